@@ -1,0 +1,1 @@
+"""The Pellucid language: from source text to running Python."""

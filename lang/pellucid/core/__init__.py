@@ -1,0 +1,1 @@
+"""The dependently typed core: terms, values, and the evaluation and comparison of types."""

@@ -1,0 +1,28 @@
+"""The limits that keep a session alive whatever it is given."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+SOURCE_BYTES = 2_000_000
+NESTING = 1_000
+REDUCTION_STEPS = 3_000_000
+INSTANCE_DEPTH = 32
+CALL_DEPTH = 2_100_000
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Let Python calls nest `CALL_DEPTH` deep, and integers print at any length.
+
+    Only direct calls of Python functions are safe at that depth. Recursion that passes through C (a generator,
+    `map`, `f(*args)`, `==` on nested data) overflows the machine's stack.
+    """
+    depth, digits = sys.getrecursionlimit(), sys.get_int_max_str_digits()
+    sys.setrecursionlimit(CALL_DEPTH)
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(depth)
+        sys.set_int_max_str_digits(digits)

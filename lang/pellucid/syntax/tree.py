@@ -1,0 +1,384 @@
+"""The syntax tree: a program as it was written. Types are expressions, so they have no nodes of their own."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pellucid.source import Span
+
+Plicity = Literal["explicit", "implicit", "instance"]
+"""How an argument is supplied: written out, found by unification (`{a : Type}`), or by search (`[Eq(a)]`)."""
+
+Mode = Literal["value", "&", "&mut"]
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    span: Span
+
+
+class Expr(Node):
+    __slots__ = ()
+
+
+class Pattern(Node):
+    __slots__ = ()
+
+
+# Expressions
+
+
+@dataclass(slots=True, eq=False)
+class Name(Expr):
+    text: str
+
+
+@dataclass(slots=True, eq=False)
+class Constant(Expr):
+    """A number or a string. A minus sign directly before a number is part of it."""
+
+    value: int | float | str
+
+
+@dataclass(slots=True, eq=False)
+class Hole(Expr):
+    name: str
+
+
+@dataclass(slots=True, eq=False)
+class Wildcard(Expr):
+    pass
+
+
+@dataclass(slots=True, eq=False)
+class Tuple(Expr):
+    """No items, or at least two."""
+
+    items: list[Expr]
+
+
+@dataclass(slots=True, eq=False)
+class List(Expr):
+    items: list[Expr]
+
+
+@dataclass(slots=True, eq=False)
+class Dict(Expr):
+    pairs: list[tuple[Expr, Expr]]
+
+
+@dataclass(slots=True, eq=False)
+class Record(Expr):
+    """`%Point{x: 1}`. The type is a `Name`, or a `Field` of a module."""
+
+    type: Expr
+    fields: list[tuple[Name, Expr]]
+
+
+@dataclass(slots=True, eq=False)
+class Update(Expr):
+    record: Expr
+    fields: list[tuple[Name, Expr]]
+
+
+@dataclass(slots=True, eq=False)
+class Call(Expr):
+    """`f(x, {a = Int})` has the argument `x`, and the named argument `a`."""
+
+    function: Expr
+    arguments: list[Expr]
+    named: list[tuple[Name, Expr]] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Field(Expr):
+    """`p.x`, but also `Shapes.area` and `Vec.vnil`: only the elaborator knows what stands before the dot."""
+
+    target: Expr
+    name: Name
+
+
+@dataclass(slots=True, eq=False)
+class Index(Expr):
+    target: Expr
+    index: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Try(Expr):
+    operand: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Binary(Expr):
+    """Any infix operator but `->`."""
+
+    operator: Name
+    left: Expr
+    right: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Unary(Expr):
+    operator: Literal["-", "not"]
+    operand: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Borrow(Expr):
+    mode: Mode
+    operand: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Ascription(Expr):
+    value: Expr
+    type: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Some(Expr):
+    constraint: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Parameter(Node):
+    """One binder. In `x : &mut T` the mode is `&mut` and the type is `T`; a receiver is `self` with no type."""
+
+    name: Name | None
+    type: Expr | None
+    plicity: Plicity = "explicit"
+    erased: bool = False
+    mode: Mode = "value"
+
+
+@dataclass(slots=True, eq=False)
+class Arrow(Expr):
+    """A function type. `() -> A` has no parameters."""
+
+    parameters: list[Parameter]
+    result: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Block(Expr):
+    statements: list[Statement]
+
+
+@dataclass(slots=True, eq=False)
+class Lambda(Expr):
+    captures: list[Name] | None
+    parameters: list[Parameter]
+    body: Block
+
+
+@dataclass(slots=True, eq=False)
+class If(Expr):
+    condition: Expr
+    then: Block
+    otherwise: Block | None
+
+
+@dataclass(slots=True, eq=False)
+class Branch(Node):
+    pattern: Pattern
+    guard: Expr | None
+    body: Block
+
+
+@dataclass(slots=True, eq=False)
+class Case(Expr):
+    subject: Expr
+    branches: list[Branch]
+
+
+@dataclass(slots=True, eq=False)
+class While(Expr):
+    condition: Expr
+    body: Block
+
+
+@dataclass(slots=True, eq=False)
+class For(Expr):
+    pattern: Pattern
+    subject: Expr
+    body: Block
+
+
+# Patterns
+
+
+@dataclass(slots=True, eq=False)
+class WildcardPattern(Pattern):
+    pass
+
+
+@dataclass(slots=True, eq=False)
+class NamePattern(Pattern):
+    """A variable, or a constructor without fields."""
+
+    name: str
+
+
+@dataclass(slots=True, eq=False)
+class ConstantPattern(Pattern):
+    value: int | float | str
+
+
+@dataclass(slots=True, eq=False)
+class TuplePattern(Pattern):
+    items: list[Pattern]
+
+
+@dataclass(slots=True, eq=False)
+class ListPattern(Pattern):
+    items: list[Pattern]
+
+
+@dataclass(slots=True, eq=False)
+class ConstructorPattern(Pattern):
+    """`vcons({n = k}, x, xs)`, or a qualified name such as `Vec.vnil`."""
+
+    constructor: Name | Field
+    arguments: list[Pattern]
+    named: list[tuple[Name, Pattern]]
+
+
+@dataclass(slots=True, eq=False)
+class RecordPattern(Pattern):
+    type: Expr
+    fields: list[tuple[Name, Pattern]]
+
+
+# Statements
+
+
+@dataclass(slots=True, eq=False)
+class Let(Node):
+    """`let`, or `mut`, whose pattern is always a name."""
+
+    pattern: Pattern
+    type: Expr | None
+    value: Expr
+    mutable: bool
+
+
+@dataclass(slots=True, eq=False)
+class Assign(Node):
+    target: Expr
+    value: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Assert(Node):
+    condition: Expr
+
+
+Statement = Let | Assign | Assert | Expr
+
+
+# Declarations
+
+
+@dataclass(slots=True, eq=False)
+class Attribute(Node):
+    """`@total`, `@derive Eq, Ord` or `@extern math.sqrt`. Each argument is a name, which may have dots."""
+
+    name: str
+    arguments: list[Name]
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Declaration(Node):
+    """`fingerprint` is the same for two top-level declarations that differ in comments and spacing alone."""
+
+    attributes: list[Attribute] = field(default_factory=list)
+    documentation: str = ""
+    fingerprint: str = ""
+
+
+@dataclass(slots=True, eq=False)
+class Def(Declaration):
+    """A function, or a constant if `parameters` is `None`.
+
+    Without a body it is a signature: a class's `eq : a -> a -> Bool`, a protocol's method, or an `@extern`.
+    """
+
+    name: Name
+    parameters: list[Parameter] | None
+    result: Expr | None
+    body: Block | None
+
+
+@dataclass(slots=True, eq=False)
+class Constructor(Declaration):
+    name: Name
+    fields: list[Parameter]
+    result: Expr | None
+
+
+@dataclass(slots=True, eq=False)
+class TypeDeclaration(Declaration):
+    name: Name
+    header: list[Parameter]
+    constructors: list[Constructor]
+    methods: list[Def]
+
+
+@dataclass(slots=True, eq=False)
+class RecordDeclaration(Declaration):
+    name: Name
+    header: list[Parameter]
+    fields: list[Parameter]
+    methods: list[Def]
+
+
+@dataclass(slots=True, eq=False)
+class Class(Declaration):
+    name: Name
+    header: list[Parameter]
+    superclasses: list[Expr]
+    methods: list[Def]
+
+
+@dataclass(slots=True, eq=False)
+class Instance(Declaration):
+    """`instance Show(List(a)) [Show(a)]` has the head `Show(List(a))`, and one parameter in its context."""
+
+    head: Call
+    context: list[Parameter]
+    methods: list[Def]
+
+
+@dataclass(slots=True, eq=False)
+class Constraint(Declaration):
+    """Either requirements in a block, or components joined by `&`."""
+
+    name: Name
+    header: list[Parameter]
+    requirements: list[Def]
+    components: list[Expr]
+
+
+@dataclass(slots=True, eq=False)
+class Protocol(Declaration):
+    name: Name
+    header: list[Parameter]
+    methods: list[Def]
+
+
+@dataclass(slots=True, eq=False)
+class Mutual(Declaration):
+    members: list[Declaration]
+
+
+@dataclass(slots=True, eq=False)
+class Import(Declaration):
+    """`opened` is whether all names come in unqualified, or else the ones that do."""
+
+    path: Name
+    opened: bool | list[Name]
+
+
+Item = Declaration | Statement
