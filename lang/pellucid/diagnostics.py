@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from pellucid.reports import Equation, Goal, SearchTree, Totality
 from pellucid.source import Span
 
 
@@ -60,6 +61,15 @@ class Diagnostic:
         """Every place to show, the main one first."""
         main = (Mark(self.span, self.points.format_map(_Attributes(self))),) if self.span else ()
         return main + self.related
+
+
+@dataclass(frozen=True)
+class ExplainedDiagnostic(Diagnostic):
+    """One that comes with a record for a view to draw. Its notes give the essentials as text."""
+
+    @property
+    def explanation(self) -> SearchTree | Goal | tuple[Equation, ...] | Totality | None:
+        raise NotImplementedError
 
 
 class Failure(Exception):
