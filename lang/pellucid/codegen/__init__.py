@@ -1,0 +1,1 @@
+"""From the erased IR to running Python."""

@@ -1,0 +1,212 @@
+"""Expressions as Python expressions.
+
+`value` returns an expression, and adds to `out` any statements that must run before it. An expression that grows too
+tall for Python's compiler is cut into assignments. Recursion here is by direct calls only, since a long chain of
+operators is a deep tree.
+"""
+
+import ast
+from dataclasses import dataclass
+
+from pellucid import ir
+from pellucid.codegen import python as py
+from pellucid.codegen.destinations import Assign, Destination, Return
+from pellucid.codegen.names import Names
+from pellucid.codegen.patterns import part
+from pellucid.codegen.unit import Site, Unit
+from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.source import Span
+
+TALLEST_EXPRESSION = 40
+_LONGEST_NESTED_LITERAL = 4
+_LARGEST_NUMERAL = 5_000_000
+_RESERVED = ast.Pass()
+
+
+@dataclass(frozen=True)
+class NumeralTooLarge(Diagnostic):
+    code = "limit"
+    says = f"this number is too large to build one constructor at a time: the most is {_LARGEST_NUMERAL:,}"
+    advises = "Use `Int` for large numbers."
+
+
+class Expressions:
+    """Writes the body of one Python function, with the lambdas inside it."""
+
+    def __init__(self, unit: Unit, names: Names) -> None:
+        self.unit = unit
+        self.names = names
+        self.owner: ir.Function | None = None
+        self.variables: dict[ir.Local | ir.Global, tuple[str, int]] = {}  # The name, and how many lambdas enclose it.
+        self.lambda_depth = 0
+        self.captured: set[str] = set()
+        self.in_loop = False
+        self._snapshot: dict[str, ast.expr] = {}
+        self._heights: dict[ast.AST, int] = {}
+
+    def emit(self, expr: ir.Expr, destination: Destination, out: list[ast.stmt]) -> None:
+        raise NotImplementedError
+
+    def perform(self, statement: ir.Statement, out: list[ast.stmt]) -> None:
+        raise NotImplementedError
+
+    def declare(self, variable: ir.Local | ir.Global) -> str:
+        name = self.names.claim(variable.name)
+        self.variables[variable] = name, self.lambda_depth
+        return name
+
+    def value(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
+        node = self._translate(expr, out)
+        return self.atom(node, out) if self.height(node) > TALLEST_EXPRESSION else node
+
+    def atom(self, node: ast.expr, out: list[ast.stmt], hint: str = "value") -> ast.expr:
+        if py.is_atom(node):
+            return node
+        name = self.names.claim(hint)
+        out.append(py.assign(name, node))
+        return py.load(name)
+
+    def values(self, exprs: list[ir.Expr], out: list[ast.stmt]) -> list[ast.expr]:
+        """Left to right: an operand is saved if a later one needs statements, in a place reserved for that."""
+        nodes, places = [], []
+        for expr in exprs:
+            nodes.append(self.value(expr, out))
+            if not py.is_atom(nodes[-1]):
+                places.append((len(nodes) - 1, len(out)))
+                out.append(_RESERVED)
+        for position, place in reversed(places):
+            if place == len(out) - 1:
+                out.pop()
+            else:
+                saving: list[ast.stmt] = []
+                nodes[position] = self.atom(nodes[position], saving)
+                out[place] = saving[0]
+        return nodes
+
+    def height(self, node: ast.AST) -> int:
+        if isinstance(node, (ast.Name, ast.Constant)) or not node._fields:
+            return 0
+        if node not in self._heights:
+            self._heights[node] = 1 + max([self.height(child) for child in ast.iter_child_nodes(node)], default=0)
+        return self._heights[node]
+
+    def joined(self, operator: type[ast.boolop], left: ast.expr, right: ast.expr) -> ast.expr:
+        """`left and right`, or `left or right`, kept flat along a chain."""
+        height = max(self.height(left), self.height(right))
+        for chain, other in ((left, right), (right, left)):
+            if isinstance(chain, ast.BoolOp) and isinstance(chain.op, operator):
+                chain.values.insert(len(chain.values) if chain is left else 0, other)
+                self._heights[chain] = max(height, self.height(other) + 1)
+                return chain
+        return ast.BoolOp(operator(), [left, right])
+
+    def at(self, span: Span | None, node: ast.expr) -> ast.expr:
+        if span is not None:
+            self.unit.place(node, Site(span, self.owner))
+        return node
+
+    def _translate(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
+        outers = self.unit.outers
+        match expr:
+            case ir.Read():
+                return self._read(expr.name)
+            case ir.Constant():
+                return ast.Constant(expr.value)
+            case ir.Builtin() if expr.name in py.OPERATORS:
+                return self.at(expr.span, py.operation(expr.name, self.values(expr.arguments, out)))
+            case ir.Builtin():
+                return self.at(expr.span, py.call(outers[expr.name], *self.values(expr.arguments, out)))
+            case ir.Call():
+                return self.at(expr.span, py.call(outers[expr.function], *self.values(expr.arguments, out)))
+            case ir.Apply():
+                function, *arguments = self.values([expr.function, *expr.arguments], out)
+                return self.at(expr.span, ast.Call(function, arguments, []))
+            case ir.Construct():
+                return self._construct(expr, out)
+            case ir.Numeral():
+                return self._numeral(expr)
+            case ir.Tuple():
+                return ast.Tuple(self.values(expr.items, out), py.LOAD) if expr.items else ast.Constant(None)
+            case ir.Field():
+                return part(self.unit, self.value(expr.target, out), expr.variant, expr.position)
+            case ir.Lambda():
+                return self.closure(expr, out)
+            case ir.ErasedType():
+                return py.load("ERASED_TYPE")
+            case ir.Hole():
+                return self.at(expr.span, py.call("hole_reached", ast.Constant(expr.name)))
+            case ir.Assert(right=None):
+                return self.at(expr.span, py.call("assert_true", self.value(expr.left, out)))
+            case ir.Assert(right=ir.Expr() as right):
+                return self.at(expr.span, py.call("assert_equal", *self.values([expr.left, right], out)))
+            case ir.Block():
+                for statement in expr.statements:
+                    self.perform(statement, out)
+                return self.value(expr.result, out)
+        return self._branching(expr, out)
+
+    def _branching(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
+        """The variable is named last, because the branches may fold into one expression and need none."""
+        destination, start = Assign(py.store("")), len(out)
+        self.emit(expr, destination, out)
+        if len(out) > start and (node := destination.delivered(out[-1:])) is not None:
+            out.pop()
+            return node
+        destination.target.id = self.names.claim("result")
+        return py.load(destination.target.id)
+
+    def _read(self, variable: ir.Local | ir.Global) -> ast.expr:
+        if isinstance(variable, ir.Global) and variable not in self.variables:
+            return py.load(self.unit.outers[variable])
+        name, depth = self.variables[variable]
+        if depth < self.lambda_depth:
+            self.captured.add(name)
+            if depth == 0 and self.in_loop:
+                self._snapshot[name] = py.load(name)
+        return py.load(name)
+
+    def closure(self, expr: ir.Lambda, out: list[ast.stmt], name: str = "") -> ast.expr:
+        """A `lambda` if possible, and otherwise a `def`.
+
+        The next turn of a loop overwrites its variables, so there a closure takes their values as defaults.
+        """
+        mark = self.names.mark()
+        self.lambda_depth += 1
+        positional = [self.declare(parameter) for parameter in expr.parameters]
+        body: list[ast.stmt] = []
+        self.emit(expr.body, Return(), body)
+        self.lambda_depth -= 1
+        self.names.release(mark, keeping=set())
+        signature = py.parameters(positional)
+        if self.lambda_depth == 0:
+            signature, self._snapshot = py.parameters(positional, self._snapshot), {}
+        if not name and (result := Return().delivered(body)) is not None:
+            return ast.Lambda(signature, result)
+        name = name or self.names.claim("fn")
+        out.append(py.function(name, signature, body))
+        return py.load(name)
+
+    def _construct(self, expr: ir.Construct, out: list[ast.stmt]) -> ast.expr:
+        constructor = self.unit.outers[expr.variant]
+        if not expr.arguments:
+            return py.load(constructor)
+        items: list[ir.Expr] = []
+        end: ir.Expr = expr
+        while isinstance(end, ir.Construct) and end.variant is expr.variant and len(end.arguments) == 2:
+            item, end = end.arguments
+            items.append(item)
+        if len(items) <= _LONGEST_NESTED_LITERAL:
+            return py.call(constructor, *self.values(expr.arguments, out))
+        *nodes, last = self.values([*items, end], out)
+        return py.call("linked", py.load(constructor), ast.List(nodes, py.LOAD), last)
+
+    def _numeral(self, expr: ir.Numeral) -> ast.expr:
+        if expr.count > _LARGEST_NUMERAL:
+            raise Failure(NumeralTooLarge(expr.span))
+        succ = self.unit.outers[expr.succ]
+        node: ast.expr = py.load(self.unit.outers[expr.zero])
+        if expr.count > _LONGEST_NESTED_LITERAL:
+            return self.at(expr.span, py.call("numeral", py.load(succ), ast.Constant(expr.count), node))
+        for _ in range(expr.count):
+            node = py.call(succ, node)
+        return node

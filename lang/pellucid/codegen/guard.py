@@ -1,0 +1,112 @@
+"""Running compiled code so that whatever goes wrong becomes a diagnostic at the right place in the program."""
+
+import ctypes
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from types import TracebackType
+from typing import TypeVar
+
+import psutil  # type: ignore[import-untyped]
+
+from pellucid import ir, limits
+from pellucid.codegen.unit import Site
+from pellucid.diagnostics import Failure
+from pellucid.runtime import faults
+
+T = TypeVar("T")
+
+# The global in which a unit keeps its sites.
+SITES = "__sites__"
+
+_MEMORY_BYTES = 1_000_000_000
+_SECONDS_BETWEEN_LOOKS = 0.02
+_CALLS_SHOWN = 5
+_DEEP = 10_000
+
+
+def guarded(action: Callable[[], T]) -> T:
+    with limits.deep_recursion():
+        try:
+            with _memory_watch():
+                return action()
+        except (Failure, ArithmeticError, ValueError, MemoryError, RecursionError) as error:
+            fault = _explained(error)
+            if fault is None:
+                raise
+            error.__traceback__ = None
+    # Raised out here, so that it does not keep a million frames alive.
+    raise Failure(fault)
+
+
+@contextmanager
+def _memory_watch() -> Iterator[None]:
+    """Raise `MemoryError` in this thread if the process grows too much. Another thread looks, so code pays nothing."""
+    running = ctypes.c_ulong(threading.get_ident())
+    finished, deciding = threading.Event(), threading.Lock()
+
+    def watch() -> None:
+        start = None
+        while not finished.wait(_SECONDS_BETWEEN_LOOKS):
+            used = psutil.Process().memory_info().rss
+            start = start or used
+            with deciding:
+                if used - start > _MEMORY_BYTES and not finished.is_set():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(running, ctypes.py_object(MemoryError))
+                    return
+
+    try:
+        threading.Thread(target=watch, daemon=True).start()
+        yield
+    finally:
+        with deciding:
+            finished.set()
+
+
+def _explained(error: Exception) -> faults.Fault | None:
+    """The fault with its place, or `None` if the error is not the running program's or has its place already."""
+    sites = _sites(error.__traceback__)
+    fault: faults.Fault
+    match error:
+        case Failure(diagnostics=[faults.Fault(span=None) as raised]):
+            fault = raised
+        case Failure():
+            return None
+        case ZeroDivisionError():
+            fault = faults.DivisionByZero(None)
+        case OverflowError():
+            fault = faults.FloatOverflow(None)
+        case MemoryError() if len(sites) < _DEEP:
+            fault = faults.OutOfMemory(None)
+        case MemoryError() | RecursionError():
+            busiest = Counter(site.owner for site in sites[:_DEEP] if site.owner).most_common(1)
+            fault = faults.RunawayRecursion(None, busiest[0][0].name.title if busiest else "fn")
+        case _ if sites:
+            fault = faults.Stopped(None, str(error))
+        case _:
+            return None
+
+    library = ""
+    for depth, site in enumerate(sites):
+        if site.owner and _in_library(site.owner):
+            library = site.owner.name.title
+        elif site.span:
+            calls = dict.fromkeys(outer.owner.name.title for outer in sites[depth:] if outer.owner)
+            return replace(fault, span=site.span, library=library, calls=tuple(calls)[:_CALLS_SHOWN])
+    return replace(fault, library=library)
+
+
+def _in_library(function: ir.Function) -> bool:
+    return bool(function.name.module) and function.span.source.name.startswith("<")
+
+
+def _sites(traceback: TracebackType | None) -> list[Site]:
+    """Where each compiled function had got to, innermost first."""
+    sites = []
+    while traceback is not None:
+        if table := traceback.tb_frame.f_globals.get(SITES):
+            sites.append(table[traceback.tb_lineno or 0])
+        traceback = traceback.tb_next
+    return sites[::-1]

@@ -1,0 +1,104 @@
+"""The running half of a session: every function, constructor and top-level variable that exists so far."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, TypeVar
+
+from pellucid import ir, limits
+from pellucid.codegen.definitions import defined_by, translate_group, translate_top_level
+from pellucid.codegen.guard import SITES, guarded
+from pellucid.codegen.names import HELPERS
+from pellucid.codegen.survey import Outer
+from pellucid.codegen.unit import Unit
+from pellucid.runtime.builtins import BUILTINS
+
+T = TypeVar("T")
+
+
+class Program:
+    """`write` receives what the program prints. `supply` gives the group of a name that is needed but not defined."""
+
+    def __init__(self, write: Callable[[str], None], supply: Callable[[ir.Global | ir.Variant], ir.Group]) -> None:
+        self.write = write
+        self._supply = supply
+        self._values: dict[Outer, Any] = {
+            name: partial(builtin.function, lambda text: self.write(text)) if builtin.writes else builtin.function
+            for name, builtin in BUILTINS.items()
+        }
+
+    def define(self, group: ir.Group) -> None:
+        """Compile a group and whatever it needs. If that fails, none of it is defined."""
+        self._load([group], [])
+
+    def run(self, statements: list[ir.Statement], result: ir.Expr | None) -> object:
+        """Run top-level code. The variables that it binds are set only if it finishes."""
+        with limits.deep_recursion():
+            unit, entry, bound, _ = translate_top_level(statements, result)
+            namespace = _executed(unit)
+        self._load([], unit.outers)
+        namespace.update({name: self._values[outer] for outer, name in unit.outers.items()})
+        value, *values = guarded(namespace.pop(entry))
+        self._values.update(zip(bound, values, strict=True))
+        return value
+
+    def release(self, name: ir.Global | ir.Variant) -> None:
+        """Forget a name. Code that was compiled against it keeps the old meaning."""
+        self._values.pop(name, None)
+
+    def value(self, name: ir.Global) -> object:
+        self._load([], [name])
+        return self._values[name]
+
+    def constructor(self, variant: ir.Variant) -> type:
+        self._load([], [variant])
+        return _class_of(variant, self._values[variant])
+
+    def source_of(self, group: ir.Group) -> str:
+        with limits.deep_recursion():
+            unit = translate_group(group)
+            return unit.text(unit.body)
+
+    def source_of_statements(self, statements: list[ir.Statement], result: ir.Expr | None) -> str:
+        with limits.deep_recursion():
+            top_level = translate_top_level(statements, result)
+            return top_level.unit.text(top_level.shown)
+
+    def guarded(self, action: Callable[[], T]) -> T:
+        """Call compiled code with room to recurse, and turn its faults into a `Failure`."""
+        return guarded(action)
+
+    def _load(self, groups: list[ir.Group], needed: Iterable[Outer]) -> None:
+        """Units may mention each other, so all of them are executed before any is linked."""
+        fresh: dict[Outer, Any] = {}
+        loaded = []
+        wanted = list(needed)
+        with limits.deep_recursion():
+            while groups or wanted:
+                if not groups:
+                    outer = wanted.pop()
+                    if not isinstance(outer, str) and outer not in self._values and outer not in fresh:
+                        groups.append(self._supply(outer))
+                    continue
+                group = groups.pop()
+                unit = translate_group(group)
+                namespace = _executed(unit)
+                for variant in group.variants:
+                    _class_of(variant, namespace[unit.outers[variant]]).__variant__ = variant
+                # A name that exists keeps its value: a second class for one constructor would match nothing.
+                fresh |= {name: namespace[unit.outers[name]] for name in defined_by(group) if name not in self._values}
+                loaded.append((unit, namespace))
+                wanted += unit.outers
+        for unit, namespace in loaded:
+            for outer, name in unit.outers.items():
+                namespace[name] = fresh[outer] if outer in fresh else self._values[outer]
+        self._values |= fresh
+
+
+def _executed(unit: Unit) -> dict[str, Any]:
+    namespace: dict[str, Any] = {**HELPERS, "__name__": "pellucid", SITES: unit.sites}
+    exec(unit.compiled(), namespace)
+    return namespace
+
+
+def _class_of(variant: ir.Variant, value: Any) -> type[Any]:
+    return value if variant.fields else type(value)  # type: ignore[no-any-return]

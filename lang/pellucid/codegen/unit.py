@@ -1,0 +1,91 @@
+"""One piece of generated Python: a declaration, or a top-level statement.
+
+Each unit is a module of its own, whose globals are just the things it mentions. So running a cell again cannot
+change what older code means, and a lambda keeps the values that top-level variables had when it was made.
+
+A line number in a unit is an index into its table of sites, which leads from a traceback to an exact span.
+"""
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass
+from types import CodeType
+from typing import NamedTuple
+
+from pellucid import ir
+from pellucid.codegen.names import HELPERS, Names, attributes
+from pellucid.codegen.survey import Outer
+from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.source import Span
+
+# Python's compiler recurses in C, so a deeper tree could overflow the machine's stack.
+_DEEPEST_TREE = 2_500
+_PYTHON_NAMES = {"slength": "len", "to_float": "float"}
+
+
+@dataclass(frozen=True)
+class TooDeepToCompile(Diagnostic):
+    code = "limit"
+    says = "this code is nested too deeply for Python to compile"
+    advises = "Move some of the inner parts into functions of their own."
+
+
+class Site(NamedTuple):
+    """A place in the program, and the function that it is in."""
+
+    span: Span | None
+    owner: ir.Function | None
+
+
+class Unit:
+    def __init__(self, outers: Iterable[Outer]) -> None:
+        """Where two of the `outers` want one name, the earlier has it."""
+        self.names = Names(HELPERS)
+        self.outers = {outer: self.names.claim(_hint(outer)) for outer in dict.fromkeys(outers)}
+        self.sites = [Site(None, None)] * 2
+        self.body: list[ast.stmt] = []
+        self._attributes: dict[ir.Variant, list[str]] = {}
+
+    def attributes(self, variant: ir.Variant) -> list[str]:
+        if variant not in self._attributes:
+            self._attributes[variant] = attributes(variant)
+        return self._attributes[variant]
+
+    def place(self, node: ast.expr | ast.stmt, site: Site) -> None:
+        node.lineno = len(self.sites)
+        self.sites.append(site)
+
+    def compiled(self) -> CodeType:
+        module = self._module(self.body)
+        try:
+            return compile(module, "<pellucid>", "exec", dont_inherit=True)
+        except (RecursionError, MemoryError):
+            raise self._too_deep() from None
+
+    def text(self, body: list[ast.stmt]) -> str:
+        return ast.unparse(self._module(body))
+
+    def _module(self, body: list[ast.stmt]) -> ast.Module:
+        """Give each node that has no site the site of its parent."""
+        pending: list[tuple[ast.AST, int, int]] = [(statement, 1, 0) for statement in body]
+        while pending:
+            node, line, depth = pending.pop()
+            if depth > _DEEPEST_TREE:
+                raise self._too_deep()
+            if node._attributes:
+                line = getattr(node, "lineno", line)
+                vars(node).update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
+            if not isinstance(node, (ast.Name, ast.Constant)):
+                pending += [(child, line, depth + 1) for child in ast.iter_child_nodes(node)]
+        return ast.Module(body, [])
+
+    def _too_deep(self) -> Failure:
+        return Failure(TooDeepToCompile(next((site.span for site in reversed(self.sites) if site.span), None)))
+
+
+def _hint(outer: Outer) -> str:
+    if isinstance(outer, str):
+        return _PYTHON_NAMES.get(outer, outer)
+    if isinstance(outer, ir.Global) and outer.module:
+        return f"{outer.module.lower()}_{outer.name}"
+    return outer.name

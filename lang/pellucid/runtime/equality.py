@@ -1,0 +1,23 @@
+"""Equality by structure, for `assert a == b`. It consults no instance, and keeps its own stack."""
+
+from pellucid.runtime.data import Data, visible_fields
+
+
+def equal(first: object, second: object) -> bool:
+    """A function equals only itself, and a float that is not a number equals another such."""
+    pending = [(first, second)]
+    while pending:
+        left, right = pending.pop()
+        if left is right:
+            continue
+        if type(left) is not type(right):
+            return False
+        if isinstance(left, Data) and isinstance(right, Data):
+            pending.extend(zip(visible_fields(left), visible_fields(right), strict=True))
+        elif isinstance(left, tuple) and isinstance(right, tuple):
+            if len(left) != len(right):
+                return False
+            pending.extend(zip(left, right, strict=True))
+        elif left != right and (left == left or right == right):
+            return False
+    return True

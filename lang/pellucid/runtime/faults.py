@@ -1,0 +1,119 @@
+"""What can go wrong while a program runs.
+
+A fault is raised with no place. Whoever ran the program reads the place off Python's traceback afterwards, so a
+program that goes right pays nothing for it.
+"""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, NoReturn
+
+from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.runtime.equality import equal
+from pellucid.runtime.printing import as_source
+
+SHOWN_CHARACTERS = 400
+
+
+@dataclass(frozen=True)
+class Fault(Diagnostic):
+    """`calls` names the functions that were running, innermost first. `library` is the one called at `span`."""
+
+    code: ClassVar[str] = "runtime"
+    calls: tuple[str, ...] = field(default=(), kw_only=True)
+    library: str = field(default="", kw_only=True)
+
+    @property
+    def message(self) -> str:
+        return f"{super().message} (in `{self.library}`)" if self.library else super().message
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return ("in " + ", called from ".join(f"`{title}`" for title in self.calls),) if self.calls else ()
+
+
+@dataclass(frozen=True)
+class DivisionByZero(Fault):
+    says = "division by zero"
+
+
+@dataclass(frozen=True)
+class FloatOverflow(Fault):
+    says = "this number is too large for a `Float`"
+
+
+@dataclass(frozen=True)
+class Stopped(Fault):
+    """A `panic`, or a primitive that has no answer."""
+
+    says = "{reason}"
+    reason: str
+
+
+@dataclass(frozen=True)
+class NoBranch(Fault):
+    says = "no branch of this `case` fits `{value}`"
+    advises = "The types rule this value out, so it came from Python."
+    value: str
+
+
+@dataclass(frozen=True)
+class HoleReached(Fault):
+    code = "hole-reached"
+    says = "the program reached the hole `?{name}`"
+    advises = "Replace the hole with an expression."
+    name: str
+
+
+@dataclass(frozen=True)
+class AssertionFalse(Fault):
+    code = "assertion"
+    says = "this assertion is false"
+
+
+@dataclass(frozen=True)
+class SidesDiffer(Fault):
+    code = "assertion"
+    says = "the two sides of this assertion differ"
+    left: str
+    right: str
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"left:  {self.left}", f"right: {self.right}", *super().notes)
+
+
+@dataclass(frozen=True)
+class RunawayRecursion(Fault):
+    code = "limit"
+    says = "`{function}` recurses too deeply"
+    advises = "Check that each call comes closer to a case that does not recurse."
+    function: str
+
+
+@dataclass(frozen=True)
+class OutOfMemory(Fault):
+    code = "limit"
+    says = "the program uses too much memory"
+    advises = "Look for a value that grows without end."
+
+
+def panic(message: str) -> NoReturn:
+    raise Failure(Stopped(None, message))
+
+
+def no_branch(value: object) -> NoReturn:
+    raise Failure(NoBranch(None, as_source(value, SHOWN_CHARACTERS)))
+
+
+def hole_reached(name: str) -> NoReturn:
+    raise Failure(HoleReached(None, name.removeprefix("?")))
+
+
+def assert_true(condition: bool) -> None:
+    if not condition:
+        raise Failure(AssertionFalse(None))
+
+
+def assert_equal(left: object, right: object) -> None:
+    if not equal(left, right):
+        raise Failure(SidesDiffer(None, as_source(left, SHOWN_CHARACTERS), as_source(right, SHOWN_CHARACTERS)))
