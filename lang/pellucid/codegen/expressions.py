@@ -62,7 +62,7 @@ class Expressions:
     def atom(self, node: ast.expr, out: list[ast.stmt], hint: str = "value") -> ast.expr:
         if py.is_atom(node):
             return node
-        name = self.names.claim(hint)
+        name = self.names.fresh(hint)
         out.append(py.assign(name, node))
         return py.load(name)
 
@@ -152,7 +152,7 @@ class Expressions:
         if len(out) > start and (node := destination.delivered(out[-1:])) is not None:
             out.pop()
             return node
-        destination.target.id = self.names.claim("result")
+        destination.target.id = self.names.fresh("result")
         return py.load(destination.target.id)
 
     def _read(self, variable: ir.Local | ir.Global) -> ast.expr:

@@ -1,6 +1,6 @@
 """Running compiled code so that whatever goes wrong becomes a diagnostic at the right place in the program."""
 
-import ctypes
+import signal
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -21,8 +21,8 @@ T = TypeVar("T")
 # The global in which a unit keeps its sites.
 SITES = "__sites__"
 
-_MEMORY_BYTES = 1_000_000_000
-_SECONDS_BETWEEN_LOOKS = 0.02
+_MEMORY_BYTES = 900_000_000
+_SECONDS_BETWEEN_LOOKS = 0.05
 _CALLS_SHOWN = 5
 _DEEP = 10_000
 
@@ -43,26 +43,31 @@ def guarded(action: Callable[[], T]) -> T:
 
 @contextmanager
 def _memory_watch() -> Iterator[None]:
-    """Raise `MemoryError` in this thread if the process grows too much. Another thread looks, so code pays nothing."""
-    running = ctypes.c_ulong(threading.get_ident())
-    finished, deciding = threading.Event(), threading.Lock()
+    """Raise `MemoryError` if the process grows too much. A timer looks, so compiled code needs no checks.
 
-    def watch() -> None:
-        start = None
-        while not finished.wait(_SECONDS_BETWEEN_LOOKS):
-            used = psutil.Process().memory_info().rss
-            start = start or used
-            with deciding:
-                if used - start > _MEMORY_BYTES and not finished.is_set():
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(running, ctypes.py_object(MemoryError))
-                    return
+    Only the main thread can have that timer, and only where Python offers it. An outer run may be using it already.
+    """
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    if not on_main_thread or not hasattr(signal, "setitimer") or any(signal.getitimer(signal.ITIMER_PROF)):
+        yield
+        return
+    start = 0
 
+    def look(*_: object) -> None:
+        nonlocal start
+        used = psutil.Process().memory_info().rss
+        start = start or used
+        if used - start > _MEMORY_BYTES:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            raise MemoryError
+
+    previous = signal.signal(signal.SIGPROF, look)
     try:
-        threading.Thread(target=watch, daemon=True).start()
+        signal.setitimer(signal.ITIMER_PROF, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
         yield
     finally:
-        with deciding:
-            finished.set()
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)
 
 
 def _explained(error: Exception) -> faults.Fault | None:

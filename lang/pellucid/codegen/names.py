@@ -5,7 +5,7 @@ A name stays as the program wrote it unless Python forbids it or it would hide s
 
 import keyword
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from pellucid import ir
 from pellucid.runtime import data, faults, printing
@@ -41,14 +41,23 @@ class Names:
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self.taken = dict.fromkeys(taken)
+        self._ever_taken = set(self.taken)
         self._suffixes: dict[str, int] = {}
 
     def claim(self, hint: str) -> str:
+        return self._claim(hint, avoiding=self.taken)
+
+    def fresh(self, hint: str) -> str:
+        """A name never used before, for a variable that lives across code that has been written already."""
+        return self._claim(hint, avoiding=self._ever_taken)
+
+    def _claim(self, hint: str, avoiding: Container[str]) -> str:
         name = base = identifier(hint)
-        while name in self.taken:
+        while name in avoiding:
             self._suffixes[base] = self._suffixes.get(base, 1) + 1
             name = identifier(f"{base.rstrip('_')}_{self._suffixes[base]}")
         self.taken[name] = None
+        self._ever_taken.add(name)
         return name
 
     def mark(self) -> int:

@@ -14,7 +14,7 @@ _LONGEST_PATH = 4
 
 @dataclass
 class Fitting:
-    """`shortcuts` are the assignments inside `tests`, for when the pattern is known to fit and the tests are not run."""
+    """`shortcuts` are the assignments inside `tests`, for a pattern that is known to fit and is not tested."""
 
     tests: list[ast.expr] = field(default_factory=list)
     shortcuts: list[ast.stmt] = field(default_factory=list)

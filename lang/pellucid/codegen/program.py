@@ -84,13 +84,15 @@ class Program:
                 namespace = _executed(unit)
                 for variant in group.variants:
                     _class_of(variant, namespace[unit.outers[variant]]).__variant__ = variant
-                # A name that exists keeps its value: a second class for one constructor would match nothing.
-                fresh |= {name: namespace[unit.outers[name]] for name in defined_by(group) if name not in self._values}
+                for name in defined_by(group):
+                    # A second class for one constructor would match none of the values that exist.
+                    if isinstance(name, ir.Global) or name not in self._values:
+                        fresh[name] = namespace[unit.outers[name]]
                 loaded.append((unit, namespace))
                 wanted += unit.outers
         for unit, namespace in loaded:
-            for outer, name in unit.outers.items():
-                namespace[name] = fresh[outer] if outer in fresh else self._values[outer]
+            for outer, python_name in unit.outers.items():
+                namespace[python_name] = fresh[outer] if outer in fresh else self._values[outer]
         self._values |= fresh
 
 
@@ -101,4 +103,4 @@ def _executed(unit: Unit) -> dict[str, Any]:
 
 
 def _class_of(variant: ir.Variant, value: Any) -> type[Any]:
-    return value if variant.fields else type(value)  # type: ignore[no-any-return]
+    return value if variant.fields else type(value)

@@ -109,15 +109,20 @@ class Statements(Expressions):
         return [py.assign(self.declare(variable), path) for variable, path in fitting.bindings]
 
     def _match(self, expr: ir.Match, destination: Destination, out: list[ast.stmt]) -> None:
-        """Arms form an `elif` chain if they can. Otherwise they follow one another, until one returns or sets a flag."""
+        """Arms form an `elif` chain if they can. Otherwise each is tried until one returns or sets a flag."""
         subject = self._subject(expr.subject, out)
         chained = len(expr.arms) <= _LONGEST_ELIF_CHAIN and all(arm.guard is None for arm in expr.arms)
         flag = "" if chained or isinstance(destination, Return) else self.names.claim("unmatched")
         branches = []
         for arm in expr.arms:
             certain = expr.complete and arm is expr.arms[-1] and arm.guard is None
+            mark = self.names.mark()
             branches.append(self._arm(arm, subject, certain, flag, destination))
-            if not branches[-1].tests and arm.guard is None:
+            final = not branches[-1].tests and arm.guard is None
+            # A lone arm is straight-line code, and its value may yet be used as an operand that mentions its names.
+            if len(branches) > 1 or not final:
+                self._leave(mark, destination)
+            if final:
                 break
         else:
             branches.append(_Branch([], destination.deliver(self.at(expr.span, py.call("no_branch", subject)))))
@@ -135,14 +140,12 @@ class Statements(Expressions):
             out += [py.when(py.conjunction(tests), body, [])] if tests else body
 
     def _arm(self, arm: ir.Arm, subject: ast.expr, certain: bool, flag: str, destination: Destination) -> _Branch:
-        mark = self.names.mark()
         fitting = fit(self.unit, arm.pattern, subject, self.names.claim)
         body = (fitting.shortcuts if certain else []) + self._bindings(fitting)
         guard = None if arm.guard is None else self.value(arm.guard, body)
         taken = [py.assign(flag, ast.Constant(False))] if flag and not certain else []
         self.emit(arm.body, destination, taken)
         body += taken if guard is None else [py.when(guard, taken, [])]
-        self._leave(mark, destination)
         return _Branch([] if certain else fitting.tests, body)
 
     def _next_turn(self, call: ir.Call, loop: Loop, out: list[ast.stmt]) -> None:

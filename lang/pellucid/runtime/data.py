@@ -51,7 +51,7 @@ def elements(value: object) -> list[object]:
 def singleton(constructor: type[Data]) -> Data:
     """The one value of a class with no fields. Calling the class gives that value from now on."""
     value = constructor()
-    constructor.__new__ = lambda _: value  # type: ignore[assignment, method-assign, misc, return-value]
+    constructor.__new__ = lambda _: value  # type: ignore[assignment, method-assign, return-value]
     return value
 
 

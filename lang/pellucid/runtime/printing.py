@@ -6,7 +6,7 @@ punctuation and smaller values; a class outside this module joins in by extendin
 
 import re
 from collections.abc import Iterable, Iterator
-from decimal import MAX_EMAX, Context
+from decimal import MAX_EMAX, Context, Decimal
 from itertools import islice
 
 from pellucid.runtime.data import Data, elements, visible_fields
@@ -108,6 +108,8 @@ def _atom(value: object) -> str:
         return "()"
     if isinstance(value, bool):
         return "true" if value else "false"
+    if isinstance(value, int):
+        return str(Decimal(value))  # Unlike `str`, this has no limit on digits.
     if isinstance(value, float):
         digits, e, exponent = repr(value).partition("e")
         return f"{digits if '.' in digits else digits + '.0'}e{int(exponent)}" if e else digits
@@ -121,8 +123,8 @@ def _source_piece(leaf: object, limit: int) -> tuple[str, int]:
     if isinstance(leaf, str):
         text = f'"{_MAY_NEED_ESCAPE.sub(_escaped, leaf[:limit])}"'
         return text, len(text) + max(len(leaf) - limit, 0)
-    huge = isinstance(leaf, int) and leaf.bit_length() > min(max(limit, 64) * 10 // 3, 14_000)
-    text = _approximately(leaf) if huge and isinstance(leaf, int) else _atom(leaf)
+    most_bits = max(limit, 100) * 10 // 3
+    text = _approximately(leaf) if isinstance(leaf, int) and leaf.bit_length() > most_bits else _atom(leaf)
     return text, len(text)
 
 
