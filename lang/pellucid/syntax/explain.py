@@ -1,0 +1,101 @@
+"""Putting into words why the grammar refused a token."""
+
+from pellucid.diagnostics import Diagnostic
+from pellucid.source import Span
+from pellucid.syntax import errors
+from pellucid.syntax.layout import INFIX, STARTS_DECLARATION, Layout
+from pellucid.syntax.lexer import KEYWORDS, Token
+
+END_OF_TEXT = "$END"
+
+_SEPARATORS = frozenset({"SEPARATOR", "NEXT_BRANCH"})
+_STARTS_EXPRESSION = frozenset(
+    {"NAME", "NUMBER", "STRING", "HOLE", "SOME", "_", "(", "[", "{", "%", "-", "not", "&", "&mut"}
+    | {"do", "fn", "if", "case", "while", "for", "let", "mut", "assert"}
+)
+_EXTENDS_EXPRESSION = INFIX | {"(", "[", ".", "?"}
+_WORDING = {
+    "NAME": "a name",
+    "BRANCH_ARROW": "`->`",
+    **dict.fromkeys([*_SEPARATORS, END_OF_TEXT], "the end of the line"),
+}
+
+
+def explain(layout: Layout, position: int, accepted: set[str], ending: Span) -> Diagnostic:
+    """The parser would have `accepted` other kinds of token at this position, which may be just past the last."""
+    tokens = layout.tokens
+    token = tokens[position] if position < len(tokens) else Token(END_OF_TEXT, "", ending)
+    previous = tokens[position - 1] if position else Token("SEPARATOR", "", token.span)
+    following = tokens[position + 1] if position + 1 < len(tokens) else token
+    starts_line = token.span.line > previous.span.line
+    fault = layout.fault
+    if isinstance(fault, errors.Unclosed) and fault.span and fault.span.start < token.span.start:
+        if fault.closer != "end" and starts_line:
+            return errors.Unclosed(fault.span, fault.opener, fault.closer, token.span)
+        if token.kind in STARTS_DECLARATION or (fault.closer == "end" and token.kind == "else"):
+            noticed = fault.noticed if fault.noticed and fault.noticed.start < token.span.start else token.span
+            return errors.Unclosed(fault.span, fault.opener, fault.closer, noticed)
+    if token.kind in STARTS_DECLARATION and "let" in accepted and following.kind in ("NAME", "do", *STARTS_DECLARATION):
+        return errors.NestedDeclaration(token.span, token.text)
+    if "do" in accepted and token.kind in _SEPARATORS and following.kind == "do":
+        return errors.DetachedDo(following.span)
+    return errors.Unexpected(token.span, _expected(accepted), _found(token), _advice(previous, token, accepted))
+
+
+def _expected(accepted: set[str]) -> str:
+    kinds = set(accepted)
+    choices = []
+    if "STRING" in kinds:
+        choices.append("a statement" if "let" in kinds else "an expression")
+        kinds -= _STARTS_EXPRESSION | STARTS_DECLARATION | {END_OF_TEXT}
+    elif "ATTRIBUTE" in kinds:
+        choices.append("a declaration")
+        kinds &= {"end"}
+    elif "?" in kinds:
+        kinds -= _EXTENDS_EXPRESSION
+        if kinds & {",", END_OF_TEXT, *_SEPARATORS}:
+            kinds -= {":", "="}
+    choices += sorted({_WORDING.get(kind, f"`{kind}`") for kind in kinds}, key=lambda words: (words != "`,`", words))
+    *others, last = choices
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _found(token: Token) -> str:
+    if token.kind == END_OF_TEXT:
+        return "the end of the text"
+    if token.text == "\n":
+        return "the end of the line"
+    if token.kind == "STRING":
+        return "a string"
+    return f"`{token.text}`" if len(token.text) <= 40 else f"`{token.text[:40]}…`"
+
+
+def _advice(previous: Token, token: Token, accepted: set[str]) -> str:
+    """A guess at what was meant, mostly from the habits of other languages."""
+    kind = token.kind
+    if kind == "%" and "?" in accepted:
+        return "there is no `%` operator; the remainder is `mod(a, b)`"
+    if previous.kind == "let" and kind == "mut":
+        return "a variable that can be assigned is declared with `mut x = …`, without `let`"
+    if previous.kind == kind == "/":
+        return "a comment starts with `#`"
+    if previous.kind in ("+", "-", "*", "/") and kind == "=":
+        return f"write the assignment in full, as in `x = x {previous.text} 1`"
+    if previous.kind in _SEPARATORS and kind in INFIX:
+        return "to continue a line, put the operator at the end of the line before"
+    if previous.kind == "." and kind == "NUMBER":
+        return "take a tuple apart with a pattern, as in `let (a, b) = pair`"
+    if kind in KEYWORDS - {"end", "else", "do"} and "NAME" in accepted and "ATTRIBUTE" not in accepted:
+        return f"`{kind}` is a keyword, so it cannot be a name"
+    if "BRANCH_ARROW" in accepted:
+        return "a branch is written `pattern -> result`"
+    if "STRING" not in accepted:
+        if "do" in accepted and kind == "->":
+            return "a result's type follows `:`, as in `def f(x : Int) : Int do … end`"
+        if "do" in accepted and (kind in ("=", "{", ":") or token.text in ("then", "of", "where")):
+            return "a body stands between `do` and `end`"
+        if previous.text == "return":
+            return "there is no `return`: the value of a block is that of its last statement"
+        if previous.kind == "NAME" and "?" in accepted and kind in ("NAME", "NUMBER", "STRING"):
+            return "the arguments of a call go in parentheses, as in `f(x, y)`"
+    return ""

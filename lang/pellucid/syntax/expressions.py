@@ -1,0 +1,206 @@
+"""Building the tree of expressions and statements.
+
+Each public method is named after a rule of `grammar.lark`, and lark calls it with the parts of that rule as soon
+as it has read them. So the tree is built bottom-up, with no recursion, however long a chain of operators is.
+"""
+
+from typing import Any
+
+from pellucid.diagnostics import Failure
+from pellucid.source import Span
+from pellucid.syntax import cover, errors, literals, tree
+from pellucid.syntax.cover import Cover, expression
+from pellucid.syntax.lexer import Token
+
+Parts = list[Any]
+"""Tokens and finished nodes in the order of the rule, with `None` for an optional part that is absent."""
+
+_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
+
+
+def extent(parts: Parts) -> Span:
+    """From the first part to the last that is present."""
+    last = len(parts) - 1
+    while parts[last] is None:
+        last -= 1
+    span: Span = parts[0].span.to(parts[last].span)
+    return span
+
+
+def nodes(parts: Parts) -> Parts:
+    """The parts without their keywords and punctuation."""
+    return [part for part in parts if type(part) is not Token]
+
+
+def name_of(token: Token) -> tree.Name:
+    return tree.Name(token.span, token.text)
+
+
+def qualified(path: list[tree.Name]) -> tree.Expr:
+    result: tree.Expr = path[0]
+    for name in path[1:]:
+        result = tree.Field(result.span.to(name.span), result, name)
+    return result
+
+
+def statement(part: tree.Statement | Cover) -> tree.Statement:
+    return part if isinstance(part, tree.Let | tree.Assign | tree.Assert) else expression(part)
+
+
+def _block(block: tree.Block | None, opener: Token, closer: Token) -> tree.Block:
+    """An empty block has no text of its own, so it takes the place of the words around it."""
+    return block or tree.Block(opener.span.to(closer.span), [])
+
+
+class ExpressionBuilder:
+    def lone_expression(self, parts: Parts) -> tree.Expr:
+        return expression(parts[0])
+
+    def path(self, parts: Parts) -> list[tree.Name]:
+        return [name_of(token) for token in parts[::2]]
+
+    def annotation(self, parts: Parts) -> cover.Annotation:
+        return cover.Annotation(extent(parts), expression(parts[1]))
+
+    # Statements
+
+    def block(self, parts: Parts) -> tree.Block | None:
+        return tree.Block(extent(parts), [statement(part) for part in parts[::2]]) if parts else None
+
+    def do_block(self, parts: Parts) -> tree.Block:
+        return tree.Block(extent(parts), parts[1].statements if parts[1] else [])
+
+    def let(self, parts: Parts) -> tree.Let:
+        keyword, target, annotation, _, value = parts
+        mutable = keyword.kind == "mut"
+        pattern = cover.pattern(cover.name(target) if mutable else target)
+        return tree.Let(extent(parts), pattern, annotation and annotation.type, expression(value), mutable)
+
+    def assign(self, parts: Parts) -> tree.Assign:
+        target = expression(parts[0])
+        if not isinstance(target, tree.Name | tree.Field | tree.Index):
+            raise Failure(errors.NotAssignable(target.span))
+        return tree.Assign(extent(parts), target, expression(parts[2]))
+
+    def assertion(self, parts: Parts) -> tree.Assert:
+        return tree.Assert(extent(parts), expression(parts[1]))
+
+    # Operators
+
+    def arrow(self, parts: Parts) -> tree.Arrow:
+        return tree.Arrow(extent(parts), cover.parameters(parts[0], bare_is_type=True), expression(parts[2]))
+
+    def binary(self, parts: Parts) -> tree.Binary:
+        left, operator, right = parts
+        return tree.Binary(left.span.to(right.span), name_of(operator), expression(left), expression(right))
+
+    def comparison(self, parts: Parts) -> tree.Binary:
+        left, operator, _ = parts
+        if isinstance(left, tree.Binary) and left.operator.text in _COMPARISONS:
+            raise Failure(errors.ChainedComparison(operator.span, left.operator.text, operator.text))
+        return self.binary(parts)
+
+    def unary(self, parts: Parts) -> tree.Expr:
+        operator, operand = parts
+        is_number = isinstance(operand, tree.Constant) and operand.span.source.text[operand.span.start].isdigit()
+        if operator.kind == "-" and is_number:
+            return tree.Constant(extent(parts), -operand.value)
+        return tree.Unary(extent(parts), operator.kind, expression(operand))
+
+    def borrow(self, parts: Parts) -> tree.Borrow:
+        return tree.Borrow(extent(parts), parts[0].kind, expression(parts[1]))
+
+    def some(self, parts: Parts) -> tree.Some:
+        return tree.Some(extent(parts), expression(parts[1]))
+
+    def call(self, parts: Parts) -> tree.Call:
+        return cover.call(parts[0], parts[1])
+
+    def field(self, parts: Parts) -> tree.Field:
+        return tree.Field(extent(parts), expression(parts[0]), name_of(parts[2]))
+
+    def index(self, parts: Parts) -> Cover:
+        target, subscript = parts
+        if isinstance(target, cover.Group) and target.opener == "[":
+            return cover.Adjacent(extent(parts), parts)
+        if isinstance(target, cover.Adjacent):
+            target.groups.append(subscript)
+            return cover.Adjacent(extent(parts), target.groups)
+        return cover.index(target, subscript)
+
+    def attempt(self, parts: Parts) -> tree.Try:
+        return tree.Try(extent(parts), expression(parts[0]))
+
+    # Operands
+
+    def name(self, parts: Parts) -> tree.Name:
+        return name_of(parts[0])
+
+    def constant(self, parts: Parts) -> tree.Constant:
+        (token,) = parts
+        return tree.Constant(token.span, literals.number(token) if token.kind == "NUMBER" else literals.string(token))
+
+    def hole(self, parts: Parts) -> tree.Hole:
+        return tree.Hole(parts[0].span, parts[0].text[1:])
+
+    def wildcard(self, parts: Parts) -> tree.Wildcard:
+        return tree.Wildcard(parts[0].span)
+
+    def record_value(self, parts: Parts) -> tree.Record:
+        return tree.Record(extent(parts), qualified(parts[1]), nodes(parts[2:]))
+
+    def update(self, parts: Parts) -> tree.Update:
+        return tree.Update(extent(parts), expression(parts[2]), nodes(parts[3:]))
+
+    def field_value(self, parts: Parts) -> tuple[tree.Name, tree.Expr]:
+        return name_of(parts[0]), expression(parts[2])
+
+    def dictionary(self, parts: Parts) -> tree.Dict:
+        return tree.Dict(extent(parts), nodes(parts))
+
+    def pair(self, parts: Parts) -> tuple[tree.Expr, tree.Expr]:
+        return expression(parts[0]), expression(parts[2])
+
+    def function(self, parts: Parts) -> tree.Lambda:
+        _, captures, parameters, arrow, body, end = parts
+        names = captures and [cover.name(entry) for entry in captures.entries]
+        return tree.Lambda(extent(parts), names, cover.parameters(parameters), _block(body, arrow, end))
+
+    def conditional(self, parts: Parts) -> tree.If:
+        _, condition, do, then, else_, otherwise, end = parts
+        then, otherwise = _block(then, do, else_ or end), else_ and _block(otherwise, else_, end)
+        return tree.If(extent(parts), expression(condition), then, otherwise)
+
+    def case(self, parts: Parts) -> tree.Case:
+        return tree.Case(extent(parts), expression(parts[1]), nodes(parts[2:]))
+
+    def branch(self, parts: Parts) -> tree.Branch:
+        pattern, _, guard, _, *statements = parts
+        body = self.block(statements)
+        assert body
+        return tree.Branch(extent(parts), cover.pattern(pattern), guard and expression(guard), body)
+
+    def while_loop(self, parts: Parts) -> tree.While:
+        return tree.While(extent(parts), expression(parts[1]), parts[2])
+
+    def for_loop(self, parts: Parts) -> tree.For:
+        _, pattern, _, subject, body = parts
+        return tree.For(extent(parts), cover.pattern(pattern), expression(subject), body)
+
+    # The cover grammar
+
+    def group(self, parts: Parts) -> cover.Group:
+        return cover.Group(parts[0].span.to(parts[-1].span), parts[0].kind, parts[1:-1:2])
+
+    def typed(self, parts: Parts) -> cover.Typed:
+        return cover.Typed(extent(parts), parts[0], parts[1].type)
+
+    def named(self, parts: Parts) -> cover.Named:
+        return cover.Named(extent(parts), parts[0], parts[2])
+
+    def erased(self, parts: Parts) -> cover.Typed:
+        quantity, name, annotation = parts
+        if quantity.text != "0":
+            advice = "only `0` may stand before a parameter, to erase it" if annotation else ""
+            raise Failure(errors.Unexpected(name.span, "`,` or an operator", f"`{name.text}`", advice))
+        return cover.Typed(extent(parts), name_of(name), annotation and annotation.type, erased=True)

@@ -1,0 +1,81 @@
+"""From text to tokens.
+
+The lexer never fails: what it cannot read becomes an `INVALID` or `OPEN_STRING` token, so that an editor can use
+it on unfinished text. The kind of a keyword or a symbol is its own text.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pellucid.source import Source, Span
+
+DECLARATION_KEYWORDS = frozenset(
+    {"def", "type", "record", "class", "instance", "constraint", "protocol", "mutual", "import"}
+)
+KEYWORDS = DECLARATION_KEYWORDS | {
+    *("let", "mut", "assert", "not"),
+    *("do", "end", "fn", "if", "else", "case", "when", "while", "for", "in"),
+}
+
+_TOKEN = re.compile(
+    r"""
+    (?: [^\S\n] | \ufeff )*+
+    (?: (?P<NAME>        [^\W\d] \w* )
+      | (?P<HOLE>        (?<! [\w)\]}?"] ) \? [^\W\d] \w* )
+      | (?P<SYMBOL>      -> | => | \|> | \|\| | && | &mut\b | \+\+ | [=!<>]=  | [-+*/<>=|&%?.,:;()\[\]{}] )
+      | (?P<NEWLINE>     \n )
+      | (?P<NUMBER>      [0-9] [0-9_]* (?: \. [0-9] [0-9_]* )? (?: [eE] [-+] [0-9] )? \w* )
+      | (?P<STRING>      " (?: [^"\\\n] | \\. )*+ " )
+      | (?P<OPEN_STRING> " .* )
+      | (?P<COMMENT>     \# .* )
+      | (?P<ATTRIBUTE>   @ [^\W\d] \w* )
+      | (?P<INVALID>     . )
+    )""",
+    re.VERBOSE,
+)
+_WORDS = frozenset({"NAME", "HOLE", "ATTRIBUTE"})
+_FOLLOWING_LETTER = re.compile(r"[^\S\n]+(\w)")
+_FOLLOWING_COLON = re.compile(r"[^\S\n]*:")
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    kind: str
+    text: str
+    span: Span
+    type: str = ""
+    """The grammar's name for the kind, which the parser fills in for lark."""
+
+
+def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
+    """Every token of `source.text[start:end]`, comments and line breaks included."""
+    text = source.text
+    end = len(text) if end is None else end
+    has_accents = not text.isascii()
+    kind = ""
+    while found := _TOKEN.match(text, start, end):
+        after_dot = kind == "."
+        kind = found.lastgroup or "INVALID"
+        first, start = found.span(kind)
+        if has_accents and kind in _WORDS:
+            while start < end and _continues_name(text[start]):
+                start += 1
+            word = unicodedata.normalize("NFC", text[first:start])
+        else:
+            word = text[first:start]
+        if kind == "SYMBOL" or word == "_":
+            kind = word
+        elif kind == "NAME" and not after_dot:
+            if word in KEYWORDS:
+                names_field = word in DECLARATION_KEYWORDS and _FOLLOWING_COLON.match(text, start, end)
+                kind = "NAME" if names_field else word
+            elif word == "some" and (letter := _FOLLOWING_LETTER.match(text, start, end)) and letter[1].isupper():
+                kind = "SOME"
+        yield Token(kind, word, Span(source, first, start))
+
+
+def _continues_name(character: str) -> bool:
+    """Many scripts write vowels and accents as combining marks, which `\\w` leaves out."""
+    return character.isalnum() or character == "_" or unicodedata.category(character).startswith("M")
