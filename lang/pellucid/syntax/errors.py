@@ -123,6 +123,10 @@ class Unopened(Malformed):
     opener: str
     closer: str
 
+    @property
+    def hint(self) -> str:
+        return "remove it, or look above for a header that lacks its `do`" if self.closer == "end" else ""
+
 
 # Grammar
 

@@ -1,5 +1,7 @@
 """Putting into words why the grammar refused a token."""
 
+from dataclasses import replace
+
 from pellucid.diagnostics import Diagnostic
 from pellucid.source import Span
 from pellucid.syntax import errors
@@ -27,19 +29,19 @@ def explain(layout: Layout, position: int, accepted: set[str], ending: Span) -> 
     token = tokens[position] if position < len(tokens) else Token(END_OF_TEXT, "", ending)
     previous = tokens[position - 1] if position else Token("SEPARATOR", "", token.span)
     following = tokens[position + 1] if position + 1 < len(tokens) else token
-    starts_line = token.span.line > previous.span.line
     fault = layout.fault
     if isinstance(fault, errors.Unclosed) and fault.span and fault.span.start < token.span.start:
-        if fault.closer != "end" and starts_line:
-            return errors.Unclosed(fault.span, fault.opener, fault.closer, token.span)
-        if token.kind in STARTS_DECLARATION or (fault.closer == "end" and token.kind == "else"):
-            noticed = fault.noticed if fault.noticed and fault.noticed.start < token.span.start else token.span
-            return errors.Unclosed(fault.span, fault.opener, fault.closer, noticed)
+        if fault.noticed and fault.noticed.start < token.span.start:
+            return fault
+        left_bracket_open = fault.closer != "end" and token.span.line > previous.span.line
+        if left_bracket_open or token.kind in STARTS_DECLARATION or token.kind == "else":
+            return replace(fault, noticed=token.span)
     if token.kind in STARTS_DECLARATION and "let" in accepted and following.kind in ("NAME", "do", *STARTS_DECLARATION):
         return errors.NestedDeclaration(token.span, token.text)
     if "do" in accepted and token.kind in _SEPARATORS and following.kind == "do":
         return errors.DetachedDo(following.span)
-    return errors.Unexpected(token.span, _expected(accepted), _found(token), _advice(previous, token, accepted))
+    expected = "a name or a pattern" if previous.kind in ("let", "for") else _expected(accepted)
+    return errors.Unexpected(token.span, expected, _found(token), _advice(previous, token, accepted))
 
 
 def _expected(accepted: set[str]) -> str:
@@ -52,9 +54,11 @@ def _expected(accepted: set[str]) -> str:
         choices.append("a declaration")
         kinds &= {"end"}
     elif "?" in kinds:
-        kinds -= _EXTENDS_EXPRESSION
-        if kinds & {",", END_OF_TEXT, *_SEPARATORS}:
-            kinds -= {":", "="}
+        kinds -= _EXTENDS_EXPRESSION | {"NAME"}
+        if kinds & _SEPARATORS:
+            kinds.discard("=")
+    if {",", "="} <= kinds:
+        kinds -= {":", "="}
     choices += sorted({_WORDING.get(kind, f"`{kind}`") for kind in kinds}, key=lambda words: (words != "`,`", words))
     *others, last = choices
     return f"{', '.join(others)} or {last}" if others else last
@@ -94,8 +98,10 @@ def _advice(previous: Token, token: Token, accepted: set[str]) -> str:
             return "a result's type follows `:`, as in `def f(x : Int) : Int do … end`"
         if "do" in accepted and (kind in ("=", "{", ":") or token.text in ("then", "of", "where")):
             return "a body stands between `do` and `end`"
+        if kind == ":" and "=" in accepted and accepted & _SEPARATORS:
+            return "a type is stated in `let x : Int = …`, in `def f(x : Int) : Int do … end`, or as `(x : Int)`"
         if previous.text == "return":
             return "there is no `return`: the value of a block is that of its last statement"
-        if previous.kind == "NAME" and "?" in accepted and kind in ("NAME", "NUMBER", "STRING"):
+        if previous.kind == "NAME" and {"?", "="} <= accepted and kind in ("NAME", "NUMBER", "STRING"):
             return "the arguments of a call go in parentheses, as in `f(x, y)`"
     return ""

@@ -30,8 +30,8 @@ START_RULES = ["program", "lone_expression"]
 
 def parse_program(source: Source, start: int = 0, end: int | None = None) -> list[tree.Item]:
     """The declarations and statements of `source.text[start:end]`. Spans are offsets in the whole source."""
-    items: list[tree.Item]
-    items, tokens = _parse("program", source, start, end)
+    parsed, tokens = _parse("program", source, start, end)
+    items: list[tree.Item] = parsed
     for item in items:
         if isinstance(item, tree.Declaration):
             item.fingerprint = _fingerprint(tokens, item.span)
@@ -63,7 +63,7 @@ def _parse(rule: str, source: Source, start: int, end: int | None) -> tuple[Any,
             return feed(lark.Token(END_OF_TEXT, ""), is_end=True), tokens
     except lark.UnexpectedToken:
         kinds = {terminal: kind for kind, terminal in terminals.items()}
-        accepted = {kinds.get(terminal, terminal) for terminal in parser.accepts()}
+        accepted = {kinds.get(terminal, terminal) for terminal in parser.accepts()}  # type: ignore[no-untyped-call]
     ending = tokens[-1].span.end if tokens else start
     raise Failure(explain(layout, position, accepted, Span(source, ending, ending)))
 
