@@ -1,0 +1,1 @@
+"""The Jupyter kernel for Pellucid, with its magics and views."""

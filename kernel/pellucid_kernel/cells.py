@@ -1,0 +1,48 @@
+"""Telling a cell's magics from its code.
+
+A magic is a line that starts with `%` and a small letter. The code is whatever remains once those lines are blanked,
+so every offset in it is still an offset in the cell.
+"""
+
+import re
+from dataclasses import dataclass
+
+from pellucid.source import Source, Span
+
+_MAGIC = re.compile(r"^[ \t]*(?P<name>%%?[a-z]\w*)[ \t]*(?P<rest>.*)", re.MULTILINE)
+_BEFORE_COMMENT = re.compile(r'(?:[^"#]+|"(?:[^"\\]|\\.)*+"?)*+')
+_CODE_LINE = re.compile(r"^[^\S\n]*[^\s#]", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class MagicLine:
+    """`name` includes the percent signs, `argument` excludes a comment, and the next line starts at `end`."""
+
+    name: Span
+    argument: Span
+    end: int
+
+    @property
+    def takes_cell(self) -> bool:
+        return self.name.text.startswith("%%")
+
+
+def magic_lines(source: Source, start: int) -> list[MagicLine]:
+    lines = []
+    for found in _MAGIC.finditer(source.text, start):
+        kept = _BEFORE_COMMENT.match(found["rest"])
+        length = len(kept[0].rstrip()) if kept else 0
+        argument = Span(source, found.start("rest"), found.start("rest") + length)
+        lines.append(MagicLine(Span(source, *found.span("name")), argument, min(found.end() + 1, len(source.text))))
+    return lines
+
+
+def without_magics(source: Source, start: int) -> Source:
+    blanked = _MAGIC.sub(lambda found: " " * len(found[0]), source.text[start:])
+    return Source(source.name, source.text[:start] + blanked)
+
+
+def first_statement(source: Source, start: int) -> int | None:
+    """Where the first line that is neither empty nor a comment has its first character."""
+    found = _CODE_LINE.search(source.text, start)
+    return found.end() - 1 if found else None

@@ -1,0 +1,79 @@
+"""A cell's outputs on their way to the client.
+
+A message for each printed line would swamp the client, so printed text is gathered. It goes out on a timer, and
+before any other output so that the order holds. Past a cap, outputs are only counted.
+"""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from pellucid.diagnostics import counted
+from pellucid_kernel.interrupts import Interrupts
+
+Send = Callable[[str, dict[str, Any]], object]
+
+MOST_CHARACTERS = 1_000_000
+MOST_VIEWS = 200
+_SECONDS_BETWEEN_BATCHES = 0.05
+
+
+class Channel:
+    def __init__(self, interrupts: Interrupts) -> None:
+        self._interrupts = interrupts
+        self._send: Send | None = None
+        self._printed: deque[str] = deque()
+        self._characters = self._views = self._lines_left_out = 0
+        self._sending = threading.Lock()
+        self._is_open = threading.Event()
+        threading.Thread(target=self._flush_now_and_then, name="pellucid-output", daemon=True).start()
+
+    def open(self, send: Send) -> None:
+        """Start on a cell. While the channel is not open, outputs go nowhere."""
+        self._characters = self._views = self._lines_left_out = 0
+        self._printed.clear()
+        self._send = send
+        self._is_open.set()
+
+    def close(self) -> None:
+        """Send what is left, and say what the caps kept back."""
+        self._flush()
+        if (excess := self._characters - MOST_CHARACTERS) > 0:
+            amount = f"{counted(self._lines_left_out, 'more line')} ({counted(excess, 'character')})"
+            self._say(f"… {amount} left out: a cell shows the first {MOST_CHARACTERS:,} characters that it prints.")
+        if self._views > MOST_VIEWS:
+            self._say(f"… {counted(self._views - MOST_VIEWS, 'more view')} left out.")
+        self._is_open.clear()
+        with self._sending:
+            self._send = None
+
+    def write(self, text: str) -> None:
+        room = MOST_CHARACTERS - self._characters
+        self._characters += len(text)
+        if room > 0:
+            self._printed.append(text[:room])
+        if len(text) > room:
+            self._lines_left_out += text.count("\n", max(room, 0))
+
+    def display(self, bundle: dict[str, str]) -> None:
+        self._views += 1
+        if self._views <= MOST_VIEWS:
+            self._interrupts.deferring(lambda: self._flush(then=bundle))
+
+    def _say(self, text: str) -> None:
+        self._flush(then={"text/plain": text})
+
+    def _flush(self, then: dict[str, str] | None = None) -> None:
+        with self._sending:
+            text = "".join([self._printed.popleft() for _ in range(len(self._printed))])
+            if self._send and text:
+                self._send("stream", {"name": "stdout", "text": text.encode(errors="replace").decode()})
+            if self._send and then:
+                self._send("display_data", {"data": then, "metadata": {}})
+
+    def _flush_now_and_then(self) -> None:
+        while self._is_open.wait():
+            time.sleep(_SECONDS_BETWEEN_BATCHES)
+            self._flush()

@@ -1,0 +1,123 @@
+"""What can go wrong with a cell, apart from the program in it."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pellucid.diagnostics import Diagnostic, listed
+
+
+@dataclass(frozen=True)
+class UnknownMagic(Diagnostic):
+    """`unloaded` says of each package that offers magics but could not be loaded, why not."""
+
+    code = "unknown-magic"
+    says = "there is no magic `{name}`"
+    name: str
+    similar: tuple[str, ...]
+    unloaded: tuple[str, ...]
+
+    @property
+    def hint(self) -> str:
+        return f"did you mean {listed(self.similar, 'or')}?" if self.similar else "`%help` lists the magics"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.unloaded
+
+
+@dataclass(frozen=True)
+class Misuse(Diagnostic):
+    code: ClassVar[str] = "magic-usage"
+    advises: ClassVar[str] = "write `{usage}`; `%help {name}` has an example"
+    name: str
+    usage: str
+
+
+@dataclass(frozen=True)
+class MissingArgument(Misuse):
+    says = "`{name}` needs an argument"
+
+
+@dataclass(frozen=True)
+class UnwantedArgument(Misuse):
+    says = "`{name}` takes no argument"
+
+
+@dataclass(frozen=True)
+class MisplacedMagic(Misuse):
+    says = "`{name}` applies to a whole cell, so only comments may stand above it"
+    advises = "move it to the top, or start a new cell here"
+
+
+@dataclass(frozen=True)
+class UnknownTopic(Diagnostic):
+    code = "magic-usage"
+    says = "`{topic}` is neither a magic nor an error code"
+    topic: str
+    similar: tuple[str, ...]
+
+    @property
+    def hint(self) -> str:
+        if self.similar:
+            return f"did you mean {listed(self.similar, 'or')}?"
+        return f"`%help` lists both, and `%info {self.topic}` looks up a name in the program"
+
+
+@dataclass(frozen=True)
+class DidNotFail(Diagnostic):
+    code = "assertion"
+    says = "this cell should fail with `{expected}`, but it ran without an error"
+    expected: str
+
+
+@dataclass(frozen=True)
+class FailedOtherwise(Diagnostic):
+    code = "assertion"
+    says = "this cell should fail with `{expected}`, but it failed with `{found}`"
+    expected: str
+    found: str
+
+
+@dataclass(frozen=True)
+class PythonRaised(Diagnostic):
+    code = "python"
+    says = "{exception}"
+    exception: str
+
+
+@dataclass(frozen=True)
+class Interrupted(Diagnostic):
+    code = "interrupted"
+    says = "the cell was interrupted"
+
+
+@dataclass(frozen=True)
+class InternalFault(Diagnostic):
+    code = "internal"
+    says = "Pellucid itself went wrong: {exception}"
+    advises = "this is not your mistake; please file a bug report with this message and the program that caused it"
+    exception: str
+    place: str
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"raised in {self.place}",)
+
+    @classmethod
+    def of(cls, error: BaseException) -> "InternalFault":
+        # Formatting a traceback of a million frames would take far longer than walking it.
+        place, step = "an unknown place", error.__traceback__
+        while step and step.tb_next:
+            step = step.tb_next
+        if step:
+            place = f"{step.tb_frame.f_globals.get('__name__')}, line {step.tb_lineno}"
+        return cls(None, described(error), place)
+
+
+def described(error: BaseException) -> str:
+    """A Python exception as its type and its message."""
+    try:
+        message = str(error.msg if isinstance(error, SyntaxError) else error)
+    except Exception:
+        message = ""
+    return f"{type(error).__name__}: {message}" if message else type(error).__name__

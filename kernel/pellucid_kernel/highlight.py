@@ -1,0 +1,37 @@
+"""A Pygments lexer, for Pellucid that is shown outside the editor: in views, the console and exported pages."""
+
+# mypy: allow-untyped-calls
+
+from pygments.lexer import RegexLexer, bygroups, using, words
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, Whitespace
+
+_DECLARING = ("class", "constraint", "def", "import", "instance", "let", "mut", "mutual", "protocol", "record", "type")
+_CONTROLLING = ("assert", "case", "do", "else", "end", "fn", "for", "if", "in", "not", "when", "while")
+
+
+class PellucidLexer(RegexLexer):
+    name = "Pellucid"
+    aliases = ["pellucid", "pel"]
+    filenames = ["*.pel"]
+    mimetypes = ["text/x-pellucid"]
+
+    tokens = {
+        "root": [
+            (r"^(%%python\b)((?s:.*))", bygroups(Name.Decorator, using(PythonLexer))),
+            (r"^%%?[a-z]\w*|@\w+", Name.Decorator),
+            (r"\n|[^\S\n]+", Whitespace),
+            (r"#.*", Comment.Single),
+            (r'"(?:[^"\\\n]|\\.)*"?', String),
+            (r"\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][-+]?\d+)?", Number),
+            (words(_DECLARING, suffix=r"\b"), Keyword.Declaration),
+            (words(_CONTROLLING, suffix=r"\b"), Keyword),
+            (r"some(?= +[A-Z])", Keyword),
+            (r"\?\w+", Name.Label),
+            (r"[A-Z]\w*", Name.Class),
+            (r"\w+", Name),
+            (r"[-+*/<>=!&|?]+", Operator),
+            (r"[()\[\]{},.:;%]", Punctuation),
+            (r".", Text),
+        ]
+    }

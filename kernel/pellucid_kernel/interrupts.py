@@ -1,0 +1,48 @@
+"""Deciding when an interrupt may land.
+
+Python raises `KeyboardInterrupt` between any two steps. In the middle of a send that corrupts the message, and
+outside a cell it loses the reply. So an interrupt waits unless a cell is running and nothing is being sent.
+"""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Interrupts:
+    """For the main thread. The methods take functions because a `with` block can be interrupted as it is left."""
+
+    def __init__(self) -> None:
+        self._open = False
+        self._waiting = False
+
+    def handle(self, *_: object) -> None:
+        """The handler for SIGINT."""
+        self._waiting = True
+        self._deliver()
+
+    def forget(self) -> None:
+        """Drop an interrupt that came too late for its cell."""
+        self._waiting = False
+
+    def allowing(self, action: Callable[[], T]) -> T:
+        try:
+            self._open = True
+            self._deliver()
+            return action()
+        finally:
+            self._open = False
+
+    def deferring(self, action: Callable[[], None]) -> None:
+        was_open, self._open = self._open, False
+        try:
+            action()
+        finally:
+            self._open = was_open
+        self._deliver()
+
+    def _deliver(self) -> None:
+        if self._open and self._waiting:
+            self._waiting = False
+            raise KeyboardInterrupt

@@ -1,0 +1,30 @@
+"""Magics about what a session holds."""
+
+from pellucid.session import queries
+from pellucid_kernel.magics import Call, magic
+from pellucid_kernel.views.bindings import bindings_view
+from pellucid_kernel.views.document import note
+from pellucid_kernel.views.info import info_view
+from pellucid_kernel.views.standings import standings_view
+
+
+@magic("%type expression", "The type of an expression, which is not run.", '%type [(1, "one")]')
+def type_of(call: Call) -> None:
+    call.show(bindings_view(queries.type_of(call.session, call.argument)))
+
+
+@magic("%info name", "A declaration, with its documentation and where it comes from.", "%info Option")
+def info(call: Call) -> None:
+    call.show(*[info_view(each) for each in queries.info(call.session, call.argument)])
+
+
+@magic("%who", "Everything that this session defines, and whether it can be used.", "let width = 80\n%who")
+def who(call: Call) -> None:
+    call.show(standings_view(queries.who(call.session)))
+
+
+@magic("%reset", "Forgets every declaration and variable.", "%reset")
+def reset(call: Call) -> None:
+    call.cell.runner.magic_state.clear()
+    call.session.reset()
+    call.show(note("The session is empty again."))

@@ -1,0 +1,211 @@
+"""Running cells: text goes in, and outputs come out. Nothing here knows how they travel.
+
+Views and magics are imported when a cell first needs one, so a kernel gives its first plain result without them.
+"""
+
+import io
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.reports import Declared, Notice, Result
+from pellucid.session import Session
+from pellucid.source import Source
+from pellucid.syntax.files import check_size
+from pellucid.syntax.parser import parse_expression
+from pellucid_kernel import cells, errors
+from pellucid_kernel.settings import python_allowed
+
+if TYPE_CHECKING:
+    from pellucid_kernel.views.document import Block
+
+Bundle = dict[str, str]
+"""One output in each of its forms, by media type."""
+
+Executor = Callable[[Source, int], Result | None]
+
+_EXPLANATIONS_SHOWN = 5
+_LONGEST_RESULT = 20_000
+
+
+class Outputs(Protocol):
+    """Where a cell's outputs go while it runs."""
+
+    def write(self, text: str) -> None: ...
+
+    def display(self, bundle: Bundle) -> None: ...
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a cell ended: with errors, with a result, or with neither."""
+
+    result: Bundle | None = None
+    errors: tuple[Diagnostic, ...] = ()
+
+
+class Runner:
+    """A session, and the cells that are run in it."""
+
+    def __init__(self, folder: Path, outputs: Outputs) -> None:
+        self.outputs = outputs
+        self.session = Session(folder, self.write, allow_python=python_allowed())
+        self.magic_state: dict[str, Any] = {}
+        """What magics keep from cell to cell, each under its own name. `%reset` empties it."""
+        self._declared: list[Declared] = []
+
+    def run(self, text: str, name: str, cell_id: str | None = None, deleted: Sequence[str] = ()) -> Outcome:
+        """Run one cell, which diagnostics will call `name`. `deleted` has the ids of cells that are gone."""
+        source = Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+        def action() -> Result | None:
+            self.withdraw(deleted)
+            check_size(source)
+            cell = Cell(self, source, cell_id)
+            result = cell.run(0)
+            if cell_id and not cell.has_code:
+                self.withdraw([cell_id])
+            return result
+
+        return self._outcome(action)
+
+    def evaluate(self, expression: str) -> Outcome:
+        """The value of one expression. It can declare and bind nothing."""
+        source = Source("expression", expression)
+
+        def action() -> Result | None:
+            parse_expression(source)
+            return self.session.execute(source) or Result("()", "Unit", ())
+
+        return self._outcome(action)
+
+    def withdraw(self, cell_ids: Sequence[str]) -> None:
+        if cell_ids and (notice := self.session.withdraw(list(cell_ids))):
+            self.announce(notice)
+
+    def write(self, text: str) -> None:
+        if self._declared:
+            self._show_declared()
+        self.outputs.write(text)
+
+    def show(self, document: "Block") -> None:
+        from pellucid_kernel.views.render import bundle
+
+        self._show_declared()
+        self.outputs.display(bundle(document))
+
+    def announce(self, event: Diagnostic | Declared | Notice) -> None:
+        """Show what the session has to say. Declarations wait for the next output, so that they share one."""
+        if isinstance(event, Declared):
+            self._declared.append(event)
+        elif isinstance(event, Diagnostic):
+            from pellucid_kernel.views.explanation import explained_view
+
+            self.show(explained_view(event))
+        elif event != Notice():
+            from pellucid_kernel.views.notice import notice_view
+
+            self.show(notice_view(event))
+
+    def errors_of(self, failure: Failure) -> tuple[Diagnostic, ...]:
+        """Show the failure's warnings, and give the rest."""
+        for diagnostic in failure.diagnostics:
+            if diagnostic.severity == "warning":
+                self.announce(diagnostic)
+        return tuple(each for each in failure.diagnostics if each.severity == "error") or (
+            errors.InternalFault.of(failure),
+        )
+
+    def _show_declared(self) -> None:
+        if self._declared:
+            from pellucid_kernel.views.declared import declared_view
+
+            declarations, self._declared = self._declared, []
+            self.show(declared_view(declarations))
+
+    def _outcome(self, action: Callable[[], Result | None]) -> Outcome:
+        printed = _Printed(self.write)
+        try:
+            try:
+                with redirect_stdout(printed), redirect_stderr(printed):
+                    result = action()
+            except Failure as failure:
+                return self._failed(failure)
+            finally:
+                self._show_declared()
+            return Outcome(result=_result_bundle(result) if result else None)
+        except KeyboardInterrupt:
+            return Outcome(errors=(errors.Interrupted(None),))
+        except BaseException as error:
+            return Outcome(errors=(errors.InternalFault.of(error),))
+
+    def _failed(self, failure: Failure) -> Outcome:
+        from pellucid_kernel.views.explanation import explanation_view
+
+        found = self.errors_of(failure)
+        for error in found[:_EXPLANATIONS_SHOWN]:
+            if explanation := explanation_view(error):
+                self.show(explanation)
+        return Outcome(errors=found)
+
+
+@dataclass
+class Cell:
+    """One run of one cell. `has_code` says that the session has been given code under the cell's id."""
+
+    runner: Runner
+    source: Source
+    id: str | None
+    has_code: bool = False
+
+    def run(self, start: int, execute: Executor | None = None) -> Result | None:
+        """Run the cell from an offset on: the magics above the code, then the code whole, then the other magics."""
+        execute = execute or self._execute
+        lines = cells.magic_lines(self.source, start)
+        if not lines:
+            return self._run_code(execute, self.source, start)
+
+        from pellucid_kernel.magics.registry import prepare
+
+        if lines[0].takes_cell and cells.first_statement(self.source, start) == lines[0].name.start:
+            return prepare(self, lines[0], at_top=True)()
+        calls = [(line.end, prepare(self, line, at_top=False)) for line in lines]
+        code = cells.without_magics(self.source, start)
+        if (code_start := cells.first_statement(code, start)) is not None:
+            calls.append((code_start + 1, lambda: self._run_code(execute, code, start)))
+        results = [call() for _, call in sorted(calls, key=lambda placed: placed[0])]
+        return next((result for result in reversed(results) if result), None)
+
+    def _run_code(self, execute: Executor, code: Source, start: int) -> Result | None:
+        self.has_code = True
+        return execute(code, start)
+
+    def _execute(self, code: Source, start: int) -> Result | None:
+        return self.runner.session.execute(code, start, cell_id=self.id, show=self.runner.announce)
+
+
+class _Printed(io.TextIOBase):
+    """Stands in for Python's standard streams, so that what Python prints stays in order with everything else."""
+
+    encoding = "utf-8"
+
+    def __init__(self, write: Callable[[str], None]) -> None:
+        self._write = write
+
+    def write(self, text: str) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        self._write(text)
+        return len(text)
+
+
+def _result_bundle(result: Result) -> Bundle:
+    texts = [result.text, result.type]
+    if any(len(text) > _LONGEST_RESULT or not text.isprintable() for text in texts):
+        from pellucid_kernel.views.shorten import clip
+
+        texts = [clip(text, _LONGEST_RESULT) for text in texts]
+    return {"text/plain": " : ".join(texts)}

@@ -1,0 +1,169 @@
+"""A document as HTML that survives an untrusted notebook, in a light theme or a dark one.
+
+So every style is inline, text keeps the theme's own colour, and every tint is translucent. Many of the styles are
+here only to undo what JupyterLab does to a table or a `<pre>`.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from htpy import Node, code, details, div, pre, span, summary, table, tbody, td, th, thead, tr
+from pygments.lexer import Lexer
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name
+
+from pellucid_kernel.highlight import PellucidLexer
+from pellucid_kernel.views import document as doc
+
+_HUES: dict[doc.Tone, str] = {
+    "neutral": "128,128,128",
+    "info": "56,132,230",
+    "good": "36,164,92",
+    "warning": "226,156,20",
+    "error": "230,72,72",
+}
+
+
+def _tint(tone: doc.Tone, strength: float) -> str:
+    return f"rgba({_HUES[tone]},{strength})"
+
+
+_CLEAR = "background:rgba(0,0,0,0)"
+_RULE = f"1px solid {_tint('neutral', 0.25)}"
+_QUIET = "opacity:0.72"
+_LABEL = f"font-size:12px;font-weight:600;{_QUIET}"
+_CODE = f"{_CLEAR};padding:0;font-size:13px;white-space:pre-wrap"
+_CELL = "text-align:left;vertical-align:baseline;padding:4px 16px 4px 0;max-width:none"
+_TABLE = "border-collapse:collapse;table-layout:auto;margin:0;font-size:13px"
+_GRID = "display:grid;grid-template-columns:100%"
+
+# Each role that has a tint has a second signal too.
+_ROLES: dict[doc.Role, str] = {
+    "keyword": "font-weight:700",
+    "quiet": _QUIET,
+    "implicit": f"font-style:italic;background:{_tint('neutral', 0.2)};border-radius:3px",
+    "dictionary": f"background:{_tint('info', 0.2)};border-bottom:2px dotted {_tint('info', 1)}",
+    "builtin": f"font-weight:700;background:{_tint('good', 0.24)};border-radius:3px",
+    "changed": f"background:{_tint('warning', 0.25)};border-bottom:2px solid {_tint('warning', 1)}",
+    "error": f"font-weight:700;background:{_tint('error', 0.22)};border-radius:3px",
+    "warning": f"font-weight:700;background:{_tint('warning', 0.25)};border-radius:3px",
+    "info": f"background:{_tint('info', 0.2)};border-radius:3px",
+}
+
+
+def draw(block: doc.Block) -> str:
+    return str(div(class_="pellucid-view", style="font-size:13px;line-height:1.5;max-width:960px")[_block(block)])
+
+
+def _block(block: doc.Block) -> Node:
+    match block:
+        case doc.Line():
+            return div[_line(block)]
+        case doc.Note(line):
+            return div(style=f"font-size:12px;{_QUIET}")[_line(line)]
+        case doc.Listing(pieces, language):
+            style = (
+                f"margin:0;padding:6px 10px;border:0;border-radius:4px;background:{_tint('neutral', 0.09)};"
+                "font-size:13px;line-height:1.45;white-space:pre;overflow-x:auto"
+            )
+            return pre(style=style)[[_piece(role, text, language) for role, text in pieces]]
+        case doc.Stack(blocks):
+            tight = all(isinstance(each, doc.Line | doc.Note) for each in blocks)
+            return div(style=f"{_GRID};gap:{1 if tight else 6}px")[[_block(each) for each in blocks]]
+        case doc.Columns(columns):
+            return div(style="display:flex;flex-wrap:wrap;gap:8px 12px")[
+                [
+                    div(style="flex:1 1 auto;min-width:120px;max-width:100%")[div(style=_LABEL)[title], _block(body)]
+                    for title, body in columns
+                ]
+            ]
+        case doc.Table(headings, rows):
+            return _table(headings, rows)
+        case doc.Facts(facts):
+            label = f"{_LABEL};white-space:nowrap;flex:0 0 92px"
+            return div(style=f"{_GRID};gap:3px")[
+                [
+                    div(style="display:flex;align-items:baseline;gap:10px")[
+                        div(style=label)[name], div(style="flex:1 1 0;min-width:0")[_block(body)]
+                    ]
+                    for name, body in facts
+                ]
+            ]
+        case doc.Tree(root, children):
+            branch = f"margin-left:6px;padding:2px 0 0 12px;border-left:1px solid {_tint('neutral', 0.45)}"
+            return div[_block(root), [div(style=branch)[_block(child)] for child in children]]
+        case doc.Folded(line, body):
+            return details[
+                summary(style="cursor:pointer;display:list-item")[_line(line)],
+                div(style="margin:4px 0 4px 14px")[_block(body)],
+            ]
+        case doc.Card():
+            return _card(block)
+        case doc.Twofold(picture):
+            return _block(picture)
+
+
+def _card(card: doc.Card) -> Node:
+    frame = f"border:{_RULE};border-left:3px solid {_tint(card.tone, 0.9)};border-radius:5px"
+    body = div(style=f"{_GRID};gap:8px;padding:8px 12px")[[_block(each) for each in card.blocks]]
+    return div(style=frame)[
+        div(style=f"padding:5px 12px;background:{_tint(card.tone, 0.11)}")[
+            span(style="font-weight:700;margin-right:8px")[card.kind], " ", _line(card.title)
+        ],
+        body if card.blocks else None,
+    ]
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[doc.Block]]) -> Node:
+    head = tr(style=_CLEAR)[[th(style=f"{_CELL};{_LABEL};white-space:nowrap")[each] for each in headings]]
+    body = [tr(style=f"{_CLEAR};border-top:{_RULE}")[[td(style=_CELL)[_block(cell)] for cell in row]] for row in rows]
+    return div(style="overflow-x:auto")[
+        table(style=f"{_TABLE};width:100%")[thead(style="border:0")[head] if headings else None, tbody[body]]
+    ]
+
+
+def _line(line: doc.Line) -> Node:
+    return [_inline(part) for part in line.parts]
+
+
+def _inline(part: doc.Inline) -> Node:
+    match part:
+        case str():
+            return _words(part)
+        case doc.Quiet(text):
+            return span(style=_QUIET)[_words(text)]
+        case doc.Code(text, role):
+            # A short term moves to the next line whole, instead of breaking at one of its spaces.
+            return code(style=f"{_CODE};display:inline-block" if " " in text and len(text) < 40 else _CODE)[
+                _piece(role, text, "pellucid")
+            ]
+        case doc.Badge(text, tone):
+            style = f"padding:1px 7px;border-radius:9px;font-size:11px;font-weight:600;background:{_tint(tone, 0.24)}"
+            return span(style=f"{style};white-space:nowrap")[_words(text)]
+
+
+def _words(text: str) -> Node:
+    """MathJax looks for formulas within one element, so a delimiter that has an element to itself starts none."""
+    return [span[piece] if index % 2 else piece for index, piece in enumerate(re.split(r"([$\\])", text))]
+
+
+def _piece(role: doc.Role, text: str, language: doc.Language | None) -> Node:
+    if role in _ROLES:
+        return span(style=_ROLES[role])[text]
+    if role != "plain" or language is None:
+        return text
+    tokens = _lexer(language).get_tokens_unprocessed(text)
+    return [_piece(_role_of(kind), word, None) for _, kind, word in tokens]
+
+
+def _role_of(kind: Any) -> doc.Role:
+    if kind in Keyword:
+        return "keyword"
+    return "quiet" if kind in Comment or kind in Name.Decorator else "plain"
+
+
+@cache
+def _lexer(language: doc.Language) -> Lexer:
+    return PythonLexer() if language == "python" else PellucidLexer()

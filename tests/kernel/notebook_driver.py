@@ -1,0 +1,89 @@
+"""Running cells for a test: in this process, or in a real kernel."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import count
+
+from pellucid_kernel.runner import Runner
+from pellucid_kernel.views.diagnostic import report
+
+
+@dataclass
+class Ran:
+    """What one cell gave. `outputs` has printed text as strings and views as bundles, in order."""
+
+    outputs: list = field(default_factory=list)
+    result: str | None = None
+    codes: list = field(default_factory=list)
+    error: str = ""
+
+    @property
+    def printed(self):
+        return "".join(each for each in self.outputs if isinstance(each, str))
+
+    @property
+    def views(self):
+        return [each for each in self.outputs if isinstance(each, dict)]
+
+    @property
+    def shown(self):
+        return "\n".join(view["text/plain"] for view in self.views)
+
+
+class Notebook:
+    def __init__(self, folder):
+        self.runner = Runner(folder, self)
+        self.numbers = count(1)
+
+    def write(self, text):
+        self.ran.outputs.append(text)
+
+    display = write
+
+    def attempt(self, text, cell_id=None, deleted=()):
+        self.ran = Ran()
+        outcome = self.runner.run(text, f"cell[{next(self.numbers)}]", cell_id, deleted)
+        self.ran.result = outcome.result and outcome.result["text/plain"]
+        self.ran.codes = [error.code for error in outcome.errors]
+        self.ran.error = report(outcome.errors)
+        return self.ran
+
+    def run(self, *arguments, **options):
+        ran = self.attempt(*arguments, **options)
+        assert not ran.codes, ran.error
+        return ran
+
+
+def send(client, code, metadata=None, **content):
+    """Start a cell in a real kernel, and give the request's id."""
+    content = {"code": code, "silent": False, "stop_on_error": False, **content}
+    request = client.session.msg("execute_request", content, metadata=metadata)
+    client.shell_channel.send(request)
+    return request["header"]["msg_id"]
+
+
+def outputs_of(client, request):
+    """The request's outputs as they come, each as its type and its content."""
+    while True:
+        message = client.get_iopub_msg(timeout=60)
+        if message["parent_header"].get("msg_id") != request:
+            continue
+        if message["content"].get("execution_state") == "idle":
+            return
+        if message["msg_type"] not in ("status", "execute_input"):
+            yield message["msg_type"], message["content"]
+
+
+def reply_to(client, request):
+    while (message := client.get_shell_msg(timeout=60))["parent_header"]["msg_id"] != request:
+        pass
+    return message["content"]
+
+
+def execute(client, code, metadata=None, **content):
+    request = send(client, code, metadata, **content)
+    return list(outputs_of(client, request)), reply_to(client, request)
+
+
+def uncoloured(lines):
+    return re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(lines))

@@ -1,0 +1,111 @@
+"""The real kernel, in its own process."""
+
+import subprocess
+import sys
+
+import jupyter_kernel_test
+import pytest
+from jupyter_client.manager import start_new_kernel
+from notebook_driver import execute, outputs_of, reply_to, send, uncoloured
+
+from pellucid_kernel.channel import MOST_CHARACTERS
+
+
+class TestConformance(jupyter_kernel_test.KernelTests):
+    kernel_name = "pellucid"
+    language_name = "pellucid"
+    file_extension = ".pel"
+    code_hello_world = 'println("hello, world")'
+    code_generate_error = "1 +"
+    code_execute_result = [{"code": "6 * 7", "result": "42 : Int"}]
+    code_display_data = [{"code": "%help", "mime": "text/html"}]
+
+
+@pytest.fixture(scope="module")
+def kernel(tmp_path_factory):
+    manager, client = start_new_kernel(kernel_name="pellucid", cwd=str(tmp_path_factory.mktemp("kernel")))
+    yield manager, client
+    client.stop_channels()
+    manager.shutdown_kernel()
+
+
+@pytest.fixture
+def client(kernel):
+    return kernel[1]
+
+
+def test_no_debugger_and_no_subshells_are_offered(client):
+    assert reply_to(client, client.kernel_info())["supported_features"] == []
+
+
+def test_the_editors_requests_get_replies(client):
+    assert reply_to(client, client.complete("pri"))["status"] == "ok"
+    assert reply_to(client, client.inspect("println"))["status"] == "ok"
+    assert reply_to(client, client.history(hist_access_type="tail", n=1))["status"] == "ok"
+    assert reply_to(client, client.is_complete("1"))["status"] in ("complete", "unknown")
+
+
+def test_an_error_is_published_and_replied_with_its_code(client):
+    [(kind, error)], reply = execute(client, "1 + )")
+    assert (kind, error["ename"], reply["ename"], reply["status"]) == ("error", "syntax", "syntax", "error")
+    assert uncoloured(error["traceback"]).startswith(f"error[syntax]: {error['evalue']}\n")
+    assert f"cell[{reply['execution_count']}]:1:" in uncoloured(error["traceback"])
+
+
+def test_outputs_keep_their_order_and_the_result_is_last(client):
+    outputs, _ = execute(client, '%help who\nprintln("between")\n1\n%help reset')
+    assert [kind for kind, _ in outputs] == ["display_data", "stream", "display_data", "execute_result"]
+
+
+def test_a_silent_cell_runs_and_shows_nothing(client):
+    outputs, reply = execute(client, 'let quiet = 5\nprintln("x")\nquiet', silent=True, user_expressions={"q": "quiet"})
+    assert outputs == []
+    assert reply["user_expressions"]["q"]["data"] == {"text/plain": "5 : Int"}
+
+
+def test_a_user_expression_can_fail_by_itself(client):
+    outputs, reply = execute(client, "", user_expressions={"bad": "let x = 1", "good": "2"})
+    assert (outputs, reply["status"]) == ([], "ok")
+    assert [value["status"] for value in reply["user_expressions"].values()] == ["error", "ok"]
+
+
+def test_cell_ids_and_deleted_cells_reach_the_session(client):
+    execute(client, "def brief() : Int do 1 end", {"cellId": "a"})
+    assert execute(client, "brief()", {"cellId": "b"})[1]["status"] == "ok"
+    assert execute(client, "brief()", {"cellId": "b", "deletedCells": ["a"]})[1]["ename"] == "unknown-name"
+
+
+def test_a_flood_of_lines_is_batched_and_capped(client):
+    outputs, _ = execute(client, "%%python\nfor n in range(150_000): print('123456789')")
+    *streams, (_, note) = outputs
+    assert "".join(content["text"] for _, content in streams) == "123456789\n" * (MOST_CHARACTERS // 10)
+    assert len(streams) < 1_000
+    assert "50,000 more lines" in note["data"]["text/plain"]
+
+
+@pytest.mark.parametrize(
+    "endless",
+    [
+        'def spin(n : Int) : Int do spin(n) end\nprintln("started")\nspin(0)',
+        '%%fails runtime\ndef spin(n : Int) : Int do spin(n) end\nprintln("started")\nspin(0)',
+        "%%python\nwhile True: print('started')",
+    ],
+)
+def test_a_print_arrives_while_the_cell_runs_and_an_interrupt_ends_it(kernel, endless):
+    manager, client = kernel
+    request = send(client, endless)
+    outputs = outputs_of(client, request)
+    next(content for kind, content in outputs if kind == "stream")
+    manager.interrupt_kernel()
+    assert list(outputs)[-1][1]["ename"] == reply_to(client, request)["ename"] == "interrupted"
+    assert execute(client, "1")[1]["status"] == "ok"
+
+
+def test_a_plain_result_needs_no_view(tmp_path):
+    script = """
+import pathlib, sys
+from pellucid_kernel.runner import Runner
+print(Runner(pathlib.Path(), None).run("1 + 2", "cell").result, {"rich", "htpy", "pygments"} & sys.modules.keys())
+"""
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout == "{'text/plain': '3 : Int'} set()\n", done.stderr

@@ -1,0 +1,76 @@
+"""Each view, from source text to what is shown."""
+
+import re
+from html import unescape
+
+import pytest
+
+STACKS = """
+type Height = ground | above(Height)
+type Pile(h : Height) = bare : Pile(ground) | plate(Int, Pile(h)) : Pile(above(h))
+@total
+def stacked(l : Height, r : Height) : Height do
+  case l do ground -> r; above(k) -> above(stacked(k, r)) end
+end
+"""
+POP = "def pop(p : Pile(above(ground))) : Pile(ground) do case p do plate(top, under) -> under end end\n"
+TWICE = "def twice(x : Float) : Float do x + x end\n"
+
+
+def assert_both_forms_say(ran, *phrases):
+    html = unescape(re.sub(r"<[^>]*>", "", "".join(view["text/html"] for view in ran.views)))
+    for phrase in phrases:
+        assert phrase in ran.shown
+        assert phrase in html
+
+
+@pytest.mark.parametrize(
+    ("setup", "cell", "phrases"),
+    [
+        ("", "%type [1.5]", ["[1.5] : List(Float)"]),
+        ("# Adds $x$ to <itself>.\n" + TWICE, "%info twice", ["Adds $x$ to <itself>.", "this session"]),
+        (TWICE + "let n = 1", "%who", ["twice", "n : Int", "ready"]),
+        (TWICE, "%core twice", ["fadd"]),
+        (TWICE, "%erased twice", ["fadd"]),
+        (TWICE, "%code twice", ["return x + x"]),
+        ("", "%%pipeline\n" + TWICE, ["1. source", "fadd", "return x + x"]),
+        (STACKS, "%normalize stacked(above(h), ground)", ["above(stacked(h, ground))", "waits for"]),
+        ("", "%dict Ord", ["OrdDict", "EqDict", "superclass"]),
+        ("", "%dict Num(Float)", ["fsub", "builtin"]),
+        ("", "%search Eq(List(Bool))", ["Eq(Bool)", "depth 2", "chosen"]),
+        ("", "%search Num(Bool)", ["Failed search", "Num(Float)"]),
+        ("", "%instances", ["Num(Int)", "Show(Bool)"]),
+        (STACKS + POP, "%refine pop", ["under : Pile(ground)", "impossible", "clash"]),
+        (STACKS, "%cover Pile(ground)", ["bare", "plate", "impossible"]),
+        (STACKS, "%totality stacked", ["stacked(k, r)", "smaller"]),
+        ("", "class Size(a : Type) do\n  size : a -> Int\nend", ["SizeDict", "size : a -> Int"]),
+        ("type T = t", 'instance Show(T) do def show(x) do "t" end end', ["ShowDict(T)"]),
+        (STACKS, POP, ["refinements", "under : Pile(ground)"]),
+        ("", "def f(flag : Bool) : Int do ?todo end", ["warning[hole]", "?todo : Int", "flag : Bool"]),
+    ],
+)
+def test_a_view(notebook, setup, cell, phrases):
+    notebook.run(setup)
+    assert_both_forms_say(notebook.run(cell), *phrases)
+
+
+def test_a_missing_instance_comes_with_its_search(notebook):
+    ran = notebook.attempt("type Blob = blob\n[blob] == [blob]")
+    assert ran.codes == ["no-instance"]
+    assert "Eq(Blob)" in ran.shown.splitlines()[0]
+
+
+def test_a_mismatch_under_a_refinement_comes_with_the_equations(notebook):
+    notebook.run("type Tag(t : Type) = number : Tag(Int)")
+    ran = notebook.attempt('def f(x : Tag(t)) : t do case x do number -> "one" end end')
+    assert ran.codes == ["type-mismatch"]
+    assert_both_forms_say(ran, "t = Int")
+
+
+def test_the_pipeline_runs_its_cell(notebook):
+    assert notebook.run(f"%%pipeline\n{TWICE}twice(2.0)").result == "4.0 : Float"
+    assert notebook.run("twice(1.0)").result == "2.0 : Float"
+
+
+def test_parsing_runs_nothing(notebook):
+    assert notebook.run("%%parse\nprintln(undefined)").printed == ""

@@ -1,0 +1,61 @@
+"""Running a notebook from top to bottom, through the real kernel."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+from pellucid_tiers import kernelspec
+
+
+def execute(notebook: NotebookNode, folder: Path, on_cell: Callable[[NotebookNode], None]) -> NotebookNode | None:
+    """Fill in the outputs, giving each cell to `on_cell` as it ends. Stops at a cell that fails, and returns it."""
+    with kernelspec.findable():
+        client = NotebookClient(
+            notebook,
+            kernel_name=kernelspec.NAME,
+            resources={"metadata": {"path": str(folder)}},
+            timeout=None,
+            record_timing=False,
+            extra_arguments=["--log-level=ERROR"],
+        )
+        return asyncio.run(_execute(client, on_cell))
+
+
+async def _execute(client: NotebookClient, on_cell: Callable[[NotebookNode], None]) -> NotebookNode | None:
+    # nbclient's own way in answers Ctrl-C by taking the kernel away from under the running cell.
+    client.km = client.create_kernel_manager()
+    await client.async_start_new_kernel(cwd=client.resources["metadata"]["path"])
+    finished = False
+    try:
+        connection = await client.async_start_new_kernel_client()
+        try:
+            failed = await _run_cells(client, on_cell)
+            info = await client.async_wait_for_reply(connection.kernel_info())
+            if info:
+                client.nb.metadata["language_info"] = info["content"]["language_info"]
+            finished = True
+            return failed
+        finally:
+            connection.stop_channels()
+    finally:
+        if client.km:
+            await client.km.shutdown_kernel(now=not finished)  # type: ignore[misc]
+
+
+async def _run_cells(client: NotebookClient, on_cell: Callable[[NotebookNode], None]) -> NotebookNode | None:
+    for index, cell in enumerate(client.nb.cells):
+        if cell.cell_type != "code":
+            continue
+        cell.outputs = []
+        try:
+            await client.async_execute_cell(cell, index, execution_count=client.code_cells_executed + 1)
+        except CellExecutionError:
+            on_cell(cell)
+            failed: NotebookNode = cell
+            return failed
+        on_cell(cell)
+    return None
