@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from ipykernel import kernel_protocol_version
 from ipykernel.kernelbase import Kernel
 
 from pellucid.diagnostics import Diagnostic, Failure
@@ -44,8 +45,16 @@ class PellucidKernel(Kernel):
 
     @property
     def kernel_info(self) -> Content:
-        # The base class offers Python's debugger, and subshells, which would run cells on other threads.
-        return {**super().kernel_info, "supported_features": []}
+        # The base class would load and offer Python's debugger, and subshells, which run cells on other threads.
+        return {
+            "protocol_version": kernel_protocol_version,
+            "implementation": self.implementation,
+            "implementation_version": self.implementation_version,
+            "language_info": self.language_info,
+            "banner": self.banner,
+            "help_links": [],
+            "supported_features": [],
+        }
 
     def pre_handler_hook(self) -> None:
         self._interrupts.forget()

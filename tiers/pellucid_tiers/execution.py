@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
 from pellucid_tiers import kernelspec
@@ -57,5 +57,10 @@ async def _run_cells(client: NotebookClient, on_cell: Callable[[NotebookNode], N
             on_cell(cell)
             failed: NotebookNode = cell
             return failed
+        except DeadKernelError:
+            # Ctrl-C cancels this task, which nbclient takes for the kernel's death.
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise asyncio.CancelledError from None
+            raise
         on_cell(cell)
     return None

@@ -10,7 +10,7 @@ from pellucid_kernel.magics.registry import registry
 from pellucid_kernel.views import document as doc
 
 
-@magic("%help [magic-or-error-code]", "This list, or one magic or error code with an example.", "%help no-instance")
+@magic("%help [magic-or-code]", "This list, or one magic or error code with an example.", "%help no-instance")
 def help_on(call: Call) -> None:
     topic = call.argument.text
     word = topic.lstrip("%").removeprefix("error[").removeprefix("warning[").removesuffix("]")

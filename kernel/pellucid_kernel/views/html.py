@@ -34,8 +34,8 @@ _CLEAR = "background:rgba(0,0,0,0)"
 _RULE = f"1px solid {_tint('neutral', 0.25)}"
 _QUIET = "opacity:0.72"
 _LABEL = f"font-size:12px;font-weight:600;{_QUIET}"
-_CODE = f"{_CLEAR};padding:0;font-size:13px;white-space:pre-wrap"
-_CELL = "text-align:left;vertical-align:baseline;padding:4px 16px 4px 0;max-width:none"
+_BARE = f"{_CLEAR};padding:0"
+_CELL = "text-align:left;vertical-align:top;padding:4px 16px 4px 0;max-width:none"
 _TABLE = "border-collapse:collapse;table-layout:auto;margin:0;font-size:13px"
 _GRID = "display:grid;grid-template-columns:100%"
 
@@ -46,7 +46,7 @@ _ROLES: dict[doc.Role, str] = {
     "implicit": f"font-style:italic;background:{_tint('neutral', 0.2)};border-radius:3px",
     "dictionary": f"background:{_tint('info', 0.2)};border-bottom:2px dotted {_tint('info', 1)}",
     "builtin": f"font-weight:700;background:{_tint('good', 0.24)};border-radius:3px",
-    "changed": f"background:{_tint('warning', 0.25)};border-bottom:2px solid {_tint('warning', 1)}",
+    "changed": "background:rgba(160,100,240,0.2);border-bottom:1px solid rgba(160,100,240,1)",
     "error": f"font-weight:700;background:{_tint('error', 0.22)};border-radius:3px",
     "warning": f"font-weight:700;background:{_tint('warning', 0.25)};border-radius:3px",
     "info": f"background:{_tint('info', 0.2)};border-radius:3px",
@@ -54,7 +54,7 @@ _ROLES: dict[doc.Role, str] = {
 
 
 def draw(block: doc.Block) -> str:
-    return str(div(class_="pellucid-view", style="font-size:13px;line-height:1.5;max-width:960px")[_block(block)])
+    return str(div(class_="pellucid-view", style="font-size:13px;line-height:1.55;max-width:960px")[_block(block)])
 
 
 def _block(block: doc.Block) -> Node:
@@ -75,17 +75,17 @@ def _block(block: doc.Block) -> Node:
         case doc.Columns(columns):
             return div(style="display:flex;flex-wrap:wrap;gap:8px 12px")[
                 [
-                    div(style="flex:1 1 auto;min-width:120px;max-width:100%")[div(style=_LABEL)[title], _block(body)]
+                    div(style="flex:1 1 40%;max-width:100%")[div(style=_LABEL)[title], _block(body)]
                     for title, body in columns
                 ]
             ]
         case doc.Table(headings, rows):
             return _table(headings, rows)
         case doc.Facts(facts):
-            label = f"{_LABEL};white-space:nowrap;flex:0 0 92px"
+            label = f"{_LABEL};white-space:nowrap;line-height:20px;flex:0 0 92px"
             return div(style=f"{_GRID};gap:3px")[
                 [
-                    div(style="display:flex;align-items:baseline;gap:10px")[
+                    div(style="display:flex;gap:10px")[
                         div(style=label)[name], div(style="flex:1 1 0;min-width:0")[_block(body)]
                     ]
                     for name, body in facts
@@ -118,7 +118,11 @@ def _card(card: doc.Card) -> Node:
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[doc.Block]]) -> Node:
     head = tr(style=_CLEAR)[[th(style=f"{_CELL};{_LABEL};white-space:nowrap")[each] for each in headings]]
-    body = [tr(style=f"{_CLEAR};border-top:{_RULE}")[[td(style=_CELL)[_block(cell)] for cell in row]] for row in rows]
+    ruled = f"{_CLEAR};border-top:{_RULE}"
+    body = [
+        tr(style=ruled if index or headings else _CLEAR)[[td(style=_CELL)[_block(cell)] for cell in row]]
+        for index, row in enumerate(rows)
+    ]
     return div(style="overflow-x:auto")[
         table(style=f"{_TABLE};width:100%")[thead(style="border:0")[head] if headings else None, tbody[body]]
     ]
@@ -134,14 +138,21 @@ def _inline(part: doc.Inline) -> Node:
             return _words(part)
         case doc.Quiet(text):
             return span(style=_QUIET)[_words(text)]
-        case doc.Code(text, role):
-            # A short term moves to the next line whole, instead of breaking at one of its spaces.
-            return code(style=f"{_CODE};display:inline-block" if " " in text and len(text) < 40 else _CODE)[
-                _piece(role, text, "pellucid")
-            ]
+        case doc.Code(text, role, quoted):
+            shade = f"background:{_tint('neutral', 0.14)};border-radius:3px;padding:0 3px" if quoted else _BARE
+            return code(style=f"font-size:13px;{shade};{_wrapping(text)}")[_piece(role, text, None)]
         case doc.Badge(text, tone):
             style = f"padding:1px 7px;border-radius:9px;font-size:11px;font-weight:600;background:{_tint(tone, 0.24)}"
-            return span(style=f"{style};white-space:nowrap")[_words(text)]
+            return span(style=f"{style};margin:0 2px;white-space:nowrap")[_words(text)]
+
+
+def _wrapping(text: str) -> str:
+    """A short term never breaks, a longer one would sooner move to the next line whole, and the rest break anywhere."""
+    if len(text) <= 28:
+        return "white-space:pre"
+    if len(text) <= 72:
+        return "white-space:pre-wrap;display:inline-block"
+    return "white-space:pre-wrap;word-wrap:break-word"
 
 
 def _words(text: str) -> Node:
@@ -159,9 +170,9 @@ def _piece(role: doc.Role, text: str, language: doc.Language | None) -> Node:
 
 
 def _role_of(kind: Any) -> doc.Role:
-    if kind in Keyword:
+    if kind in Keyword or kind in Name.Decorator:
         return "keyword"
-    return "quiet" if kind in Comment or kind in Name.Decorator else "plain"
+    return "quiet" if kind in Comment else "plain"
 
 
 @cache

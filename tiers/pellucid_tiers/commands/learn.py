@@ -16,10 +16,10 @@ DEFAULT_FOLDER = Path("pellucid-lessons")
 
 def main(arguments: Namespace) -> int:
     terminal.require_extra("lab", "jupyterlab", "JupyterLab")
-    from jupyter_server.serverapp import ServerApp
+    from jupyter_server import serverapp
     from jupyterlab.labapp import LabApp
 
-    folder, flags = split_arguments(arguments.passed_on, switches={*LabApp.flags, *ServerApp.flags})
+    folder, flags = split_arguments(arguments.passed_on, switches={*LabApp.flags, *serverapp.flags})
     lessons = sorted(notebooks_folder().glob("*.ipynb"))
     copied = copy_lessons(lessons, folder)
     print(
