@@ -232,6 +232,8 @@ class Bridge:
 
 # Totality
 
+Relation = Literal["smaller", "same", "unknown"]
+
 
 @dataclass(frozen=True)
 class Descent:
@@ -239,7 +241,7 @@ class Descent:
 
     parameter: str
     argument: str
-    relation: Literal["smaller", "same", "unknown"]
+    relation: Relation
     of: str
 
 

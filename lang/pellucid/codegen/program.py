@@ -41,6 +41,10 @@ class Program:
         self._values.update(zip(bound, values, strict=True))
         return value
 
+    def provide(self, name: ir.Global, value: object) -> None:
+        """Give a name a meaning that was not compiled."""
+        self._values[name] = value
+
     def release(self, name: ir.Global | ir.Variant) -> None:
         """Forget a name. Code that was compiled against it keeps the old meaning."""
         self._values.pop(name, None)

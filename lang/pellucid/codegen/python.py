@@ -22,7 +22,7 @@ _COMPARISONS: dict[str, ast.cmpop] = {
     **dict.fromkeys(("ge", "sge"), ast.GtE()),
 }
 _NEGATED = {"fle": "fgt", "fge": "flt"}
-_PREFIXES: dict[str, ast.unaryop] = {"neg": ast.USub(), "fneg": ast.USub(), "not": ast.Not()}
+_PREFIXES: dict[str, ast.unaryop] = {"neg": ast.USub(), "fneg": ast.USub(), "bnot": ast.Not()}
 OPERATORS = frozenset([*_ARITHMETIC, *_COMPARISONS, *_NEGATED, *_PREFIXES])
 
 

@@ -69,7 +69,7 @@ BUILTINS: dict[str, Builtin] = {
     "fdiv": Builtin(2, operator.truediv),
     "neg": Builtin(1, operator.neg),
     "fneg": Builtin(1, operator.neg),
-    "not": Builtin(1, operator.not_),
+    "bnot": Builtin(1, operator.not_),
     "concat": Builtin(2, operator.add),
     "slength": Builtin(1, len),
     "substring": Builtin(3, _substring),

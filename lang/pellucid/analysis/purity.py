@@ -1,0 +1,191 @@
+"""What a type may compute.
+
+Two calls with equal arguments are equal in a type, so a type may only compute with what always ends and always
+gives the same answer. Any other expression is represented there by a variable of its own, equal to nothing else.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.evaluation import evaluate
+from pellucid.core.reduction import Reducer
+from pellucid.core.symbols import Constructor, DataType, Function, Instance, Method
+from pellucid.core.variables import Variable
+from pellucid.source import Span
+
+_LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why a term is not total. `reason` is a clause, such as "`spin` is not marked `@total`"."""
+
+    span: Span | None
+    reason: str
+    fix: str = ""
+
+
+class Survey:
+    """Looks through a term that lies under `level` variables. `trusted` functions are being checked with it."""
+
+    def __init__(self, reducer: Reducer, level: int, trusted: frozenset[Function] = frozenset()) -> None:
+        self.reducer = reducer
+        self.level = level
+        self.trusted = trusted
+        self.obstacles: list[Obstacle] = []
+        # A value of variable type could be any function, but only a function parameter could get it called.
+        self.opaque: t.Var | t.Free | None = None
+        self.calls_parameter = False
+
+    def look(self, term: t.Term) -> list[Obstacle]:
+        waiting = [term]
+        while waiting:
+            term = waiting.pop()
+            if isinstance(term, t.Var | t.Free):
+                self._variable(term)
+            elif isinstance(term, t.Global):
+                self._global(term)
+            else:
+                self._construct(term)
+                waiting += reversed(term.children())
+        if self.opaque and self.calls_parameter:
+            self._unvouched(self.opaque)
+        return self.obstacles
+
+    def _construct(self, term: t.Term) -> None:
+        match term:
+            case t.Pending(term=None):
+                term.needed = True
+            case t.Assert():
+                self.obstacles.append(Obstacle(term.span, "`assert` can stop the program"))
+            case t.Project(constructor=Constructor(data=data)):
+                self._taken_apart(data, term.span)
+            case t.Match():
+                for branch in term.branches:
+                    self._pattern(branch.pattern)
+            case t.Let():
+                self._pattern(term.pattern)
+
+    def _pattern(self, pattern: t.Pattern | None) -> None:
+        if isinstance(pattern, t.Split):
+            if pattern.constructor:
+                self._taken_apart(pattern.constructor.data, pattern.span)
+            for inner in pattern.inner:
+                self._pattern(inner)
+
+    def _taken_apart(self, data: DataType, span: Span | None) -> None:
+        if not data.positive:
+            reason = f"`{data.name}` is not strictly positive, so taking it apart can loop without any recursion"
+            self.obstacles.append(Obstacle(span, reason))
+
+    def _global(self, term: t.Global) -> None:
+        symbol = term.symbol
+        if isinstance(symbol, Method):
+            self._taken_apart(symbol.owner, term.span)
+        if not isinstance(symbol, Function) or symbol.total or symbol.broken or symbol in self.trusted:
+            return
+        if isinstance(symbol, Instance):
+            fix = "mark the instance `@total` to see why" if not symbol.module else ""
+            obstacle = Obstacle(term.span, f"the instance `{symbol.name}` is not total", fix)
+        elif symbol.builtin:
+            obstacle = Obstacle(term.span, f"`{symbol.name}` has an effect")
+        elif symbol.extern:
+            obstacle = Obstacle(term.span, f"`{symbol.name}` calls Python")
+        else:
+            fix = f"write `@total` above `def {symbol.name}`" if not symbol.module else ""
+            obstacle = Obstacle(term.span, f"`{symbol.name}` is not marked `@total`", fix)
+        self.obstacles.append(obstacle)
+
+    def _variable(self, term: t.Var | t.Free) -> None:
+        variable = term.variable
+        if variable.positional and variable.level >= self.level:
+            return
+        if variable.mutable:
+            fix = f"copy it first, with `let fixed = {variable.name}`"
+            self.obstacles.append(Obstacle(term.span, f"`{variable.name}` can change from one read to the next", fix))
+            return
+        held = holds_code(self.reducer, variable.type)
+        origin = variable.definition or variable.part_of
+        if held == "no":
+            return
+        if isinstance(origin, Expression) and origin.computed() is not None and not origin.has_opaque:
+            self.calls_parameter |= origin.calls_parameter
+        elif variable.vouched:
+            self.calls_parameter |= held == "yes"
+        elif held == "yes":
+            self._unvouched(term)
+        else:
+            self.opaque = term
+
+    def _unvouched(self, term: t.Var | t.Free) -> None:
+        variable = term.variable
+        what = "this dictionary" if variable.plicity == "instance" and not variable.name else f"`{variable.name}`"
+        fix = "a function or dictionary parameter counts as total only if the signature's types mention it"
+        self.obstacles.append(Obstacle(term.span, f"{what} may hold a function that is not total", fix))
+
+
+def holds_code(reducer: Reducer, type: v.Value) -> Literal["yes", "maybe", "no"]:
+    """Whether a value of this type can hold a function: "maybe" if that depends on a type variable."""
+    verdict: Literal["maybe", "no"] = "no"
+    waiting = [type]
+    while waiting:
+        reducer.spend()
+        part = reducer.head(waiting.pop())
+        if isinstance(part, v.Con) and isinstance(part.symbol, DataType) and not part.symbol.holds_code:
+            given = zip(part.symbol.parameters, part.arguments, strict=False)
+            waiting += [argument for parameter, argument in given if isinstance(parameter.type, v.Sort | v.Pi)]
+        elif isinstance(part, v.Tuple):
+            waiting += part.items
+        elif isinstance(part, v.Rigid):
+            verdict = "maybe"
+        elif not isinstance(part, v.Sort | v.Anything):
+            return "yes"
+    return verdict
+
+
+class Expression(v.Lazy):
+    """An argument, or the value of a `let`, as a type sees it. `term` is filled in once it has been checked."""
+
+    __slots__ = ("_stand_in", "_survey", "_value", "depth", "env", "level", "reducer", "span", "term", "type")
+
+    def __init__(self, reducer: Reducer, env: v.Env, level: int, depth: int, type: v.Value, span: Span) -> None:
+        self.reducer, self.env, self.level, self.depth = reducer, env, level, depth
+        self.type, self.span = type, span
+        self.term: t.Term | None = None
+        self._survey: Survey | None = None
+        self._value: v.Value | None = None
+        self._stand_in: v.Value | None = None
+
+    @property
+    def obstacles(self) -> list[Obstacle]:
+        if self._survey is None and self.term is not None:
+            survey = Survey(Reducer(refinements=self.reducer.refinements), self.level)
+            survey.look(self.term)
+            self._survey = survey
+        return self._survey.obstacles if self._survey else []
+
+    @property
+    def has_opaque(self) -> bool:
+        return bool(self._survey and self._survey.opaque)
+
+    @property
+    def calls_parameter(self) -> bool:
+        return bool(self._survey and self._survey.calls_parameter)
+
+    def computed(self) -> v.Value | None:
+        if self._value is None and self.term is not None and not self.obstacles:
+            self._value = evaluate(self.term, self.env)
+        return self._value
+
+    def force(self) -> v.Value:
+        if self._stand_in is None and (value := self.computed()) is not None:
+            return value
+        if self._stand_in is None:
+            text = " ".join(self.span.text.split())
+            name = f"‹{text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME] + '…'}›"
+            variable = Variable(name, self.type, span=self.span, level=self.level, depth=self.depth, positional=False)
+            variable.stands_for = (self.term, self.env) if self.term else None
+            self._stand_in = v.Rigid(variable)
+        return self._stand_in

@@ -1,0 +1,125 @@
+"""Index unification: what a pattern teaches.
+
+Ordinary unification must make two types equal. Here they are *known* to be equal, because a constructor built the
+value, and the question is what follows. So it solves the program's own variables and never an unknown, and it has
+three outcomes. Only constructors are injective, so a call on either side is stuck, never a clash.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pellucid.core import values as v
+from pellucid.core.evaluation import opened
+from pellucid.core.readback import ReadBack, contents
+from pellucid.core.reduction import Reducer
+from pellucid.core.unification import Unifier, attempt, passed_alike, same_form
+
+_CONSTRUCTED = (v.Con, v.Tuple, v.Constant, v.Pi, v.Sort)
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """An equation, with what came of it. If it is `solved`, `left` is the variable."""
+
+    left: v.Value
+    right: v.Value
+    outcome: Literal["solved", "stuck", "clash", "cycle"]
+
+    @property
+    def impossible(self) -> bool:
+        return self.outcome in ("clash", "cycle")
+
+
+def unify_indices(reducer: Reducer, equations: list[tuple[v.Value, v.Value]]) -> tuple[Reducer, list[Fact]]:
+    """Learn from equations that hold. If they cannot all hold, the last fact says why."""
+    facts: list[Fact] = []
+    waiting, stuck = equations[::-1], list[tuple[v.Value, v.Value]]()
+    while waiting:
+        reducer.spend()
+        one, other = waiting.pop()
+        outcome = _examine(reducer, one, other)
+        if isinstance(outcome, list):
+            waiting += outcome[::-1]
+        elif outcome.outcome == "stuck":
+            stuck.append((outcome.left, outcome.right))
+        elif outcome.impossible:
+            return reducer, [*facts, outcome]
+        else:
+            assert isinstance(outcome.left, v.Rigid)
+            facts.append(outcome)
+            reducer = reducer.learning(outcome.left.variable, outcome.right)
+            waiting[:0], stuck = stuck[::-1], []
+    return reducer, facts + [Fact(one, other, "stuck") for one, other in stuck]
+
+
+def _examine(reducer: Reducer, one: v.Value, other: v.Value) -> Fact | list[tuple[v.Value, v.Value]]:
+    """One equation's outcome, or the simpler equations that it amounts to."""
+    left, right = reducer.head(one), reducer.head(other)
+    if left is right or v.ANYTHING in (left, right) or same_form(left, right) == []:
+        return []
+    variables = [(a, b) for a, b in ((left, right), (right, left)) if isinstance(a, v.Rigid) and not a.spine]
+    if variables:
+        # Of two variables the inner one is solved, so that types keep the names they were declared with.
+        variable, value = max(variables, key=lambda pair: (pair[0].variable.positional, pair[0].variable.level))
+        if not _occurs(reducer, variable, value):
+            return Fact(variable, value, "solved")
+        return Fact(variable, value, "cycle" if _occurs_under_constructors(reducer, variable, value) else "stuck")
+    if isinstance(left, _CONSTRUCTED) and isinstance(right, _CONSTRUCTED) and not (_partial(left) or _partial(right)):
+        return _constructed(reducer, left, right)
+    return [] if _already_equal(reducer, left, right) else Fact(left, right, "stuck")
+
+
+def _constructed(reducer: Reducer, left: v.Value, right: v.Value) -> Fact | list[tuple[v.Value, v.Value]]:
+    match left, right:
+        case v.Constant(), v.Constant() if v.same_constant(left.value, right.value):
+            return []
+        case v.Sort(), v.Sort() if left.owned == right.owned:
+            return []
+        case v.Pi(), v.Pi() if passed_alike(left.parameter, right.parameter):
+            if left.parameter.mentioned or right.parameter.mentioned:
+                return [] if _already_equal(reducer, left, right) else Fact(left, right, "stuck")
+            return [(left.domain, right.domain), (opened(left)[1], opened(right)[1])]
+    parts = same_form(left, right)
+    return Fact(left, right, "clash") if parts is None else parts
+
+
+def _partial(value: v.Value) -> bool:
+    """A constructor short of arguments is a function, and functions do not clash."""
+    return isinstance(value, v.Con) and len(value.arguments) < len(value.symbol.parameters)
+
+
+def _occurs(reducer: Reducer, variable: v.Rigid, value: v.Value) -> bool:
+    """Through the equations in force, and through the definitions of `let` variables."""
+    waiting, seen = [value], set()
+    while waiting:
+        for other in contents(reducer, waiting.pop(), refine=True).free:
+            if other is variable.variable:
+                return True
+            if other not in seen and other.definition and (definition := other.definition.computed()):
+                seen.add(other)
+                waiting.append(definition)
+    return False
+
+
+def _occurs_under_constructors(reducer: Reducer, variable: v.Rigid, value: v.Value) -> bool:
+    # Erased arguments do not count: a value may well be the index of one of its own parts.
+    waiting = [value]
+    while waiting:
+        reducer.spend()
+        part = reducer.head(waiting.pop())
+        if isinstance(part, v.Con):
+            given = zip(part.symbol.parameters, part.arguments, strict=False)
+            waiting += [argument for parameter, argument in given if not parameter.erased]
+        elif isinstance(part, v.Tuple):
+            waiting += part.items
+        elif isinstance(part, v.Pi):
+            waiting += [part.domain, opened(part)[1]]
+        elif same_form(part, variable) == []:
+            return True
+    return False
+
+
+def _already_equal(reducer: Reducer, left: v.Value, right: v.Value) -> bool:
+    reader = ReadBack(reducer)
+    reader.terms((left, right), 0)
+    return not reader.unknowns and attempt(reducer, lambda: Unifier(reducer).unify(left, right), keep=False)

@@ -1,0 +1,41 @@
+"""The types that are not written in Pellucid."""
+
+from pellucid import ir
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.symbols import PRELUDE, Alias, Constructor, DataType, Symbol
+
+
+def _primitive(name: str, documentation: str) -> DataType:
+    return DataType(name, PRELUDE, None, v.TYPE, [], v.TYPE, "primitive", complete=True, documentation=documentation)
+
+
+def _alias(name: str, term: t.Term, documentation: str) -> Alias:
+    return Alias(name, PRELUDE, None, v.TYPE, [], v.TYPE, term, documentation=documentation)
+
+
+INT = v.Con(_primitive("Int", "Whole numbers of any size."))
+FLOAT = v.Con(_primitive("Float", "Floating-point numbers of 64 bits."))
+STRING = v.Con(_primitive("String", "Text."))
+
+BOOL_TYPE = DataType("Bool", PRELUDE, None, v.TYPE, [], v.TYPE, "type", complete=True, documentation="Yes or no.")
+BOOL = v.Con(BOOL_TYPE)
+FALSE, TRUE = BOOL_TYPE.constructors = [
+    Constructor(name, PRELUDE, None, BOOL, [], BOOL, BOOL_TYPE, {}, ir.Variant(name, PRELUDE, (), "constructor"))
+    for name in ("false", "true")
+]
+
+SYMBOLS: list[Symbol] = [
+    INT.symbol,
+    FLOAT.symbol,
+    STRING.symbol,
+    BOOL_TYPE,
+    FALSE,
+    TRUE,
+    _alias("Unit", t.TupleType([]), "The type whose only value is `()`."),
+    _alias("Type", t.Sort(), "The type of types whose values may be copied."),
+]
+
+
+def type_of_constant(value: int | float | str) -> v.Con:
+    return INT if isinstance(value, int) else FLOAT if isinstance(value, float) else STRING

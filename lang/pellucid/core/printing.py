@@ -1,0 +1,288 @@
+"""Terms as program text.
+
+Output reads back as Pellucid. Implicit arguments and dictionaries are left out, as the programmer left them out,
+unless the printer is `explicit`; then they are written in, each piece tagged with its role.
+"""
+
+from collections.abc import Callable, Sequence
+
+from pellucid.core import terms as t
+from pellucid.core.literals import natural_constructors
+from pellucid.core.readback import ReadBack
+from pellucid.core.reduction import Reducer
+from pellucid.core.symbols import Constructor, DataType, Instance, Method, Symbol
+from pellucid.core.variables import Variable
+from pellucid.layout import TextWriter
+from pellucid.reports import Role
+from pellucid.runtime.printing import as_source
+
+_ARROW, _OR, _AND, _COMPARISON, _SUM, _PRODUCT, _POSTFIX = range(7)
+_OPERATORS = {"==": _COMPARISON, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
+
+LONGEST_UNARY = 6
+"""Larger natural numbers print as numerals."""
+
+_LONGEST_CONSTANT = 2_000
+
+
+class Printer(TextWriter):
+    def __init__(self, name_of: Callable[[Symbol], str], *, explicit: bool = False, taken: Sequence[str] = ()) -> None:
+        super().__init__(multiline=explicit)
+        self.name_of = name_of
+        self.explicit = explicit
+        self.taken = set(taken)
+        self.names: dict[Variable, str] = {}
+
+    def term(self, term: t.Term, binding: int = _ARROW) -> None:
+        """Write a term, in brackets if it binds more loosely than its place requires."""
+        if self.full:
+            return
+        match term := self._filled(term):
+            case t.Var() | t.Free():
+                self.write(self.names.get(term.variable) or term.variable.name or "_")
+            case t.Global() | t.App():
+                self._call(term, binding)
+            case t.Constant():
+                self.write(as_source(term.value, _LONGEST_CONSTANT), "literal")
+            case t.Numeral():
+                self._numeral(term.count, term.zero, term.succ)
+            case t.Sort():
+                self.write("Owned" if term.owned else "Type")
+            case t.TupleType([]):
+                self.write("Unit")
+            case t.Tuple() | t.TupleType():
+                self.bracketed("(", term.items, self.term, ")")
+            case t.Pi():
+                with self.parenthesised(binding > _ARROW):
+                    self._arrow(term)
+            case t.Lam():
+                self._lambda(term)
+            case t.Project():
+                self.term(term.target, _POSTFIX)
+                field = term.constructor and term.constructor.parameters[term.position].name
+                self.write(f".{field or term.position}")
+            case t.Match():
+                self._match(term, binding)
+            case t.Block():
+                self.write("do", "keyword")
+                self.body(term)
+                self.write("end", "keyword")
+            case t.Hole():
+                self.write(f"?{term.name}")
+            case t.Meta() | t.Pending() | t.Closed():
+                self.write("_")
+            case _:
+                self.statement(term)
+
+    def statement(self, term: t.Term) -> None:
+        match term:
+            case t.Let():
+                self.write("let ", "keyword")
+                self.pattern(term.pattern)
+                self.write(" = ")
+                self.term(term.value)
+            case t.Assert():
+                self.write("assert ", "keyword")
+                self.separated(term.children(), lambda side: self.term(side, _SUM), " == ")
+
+    def body(self, term: t.Term) -> None:
+        """What stands between `do` and `end`."""
+        term = t.bare(term)
+        self.lines(term.children() if isinstance(term, t.Block) else [term], self.term)
+
+    def _filled(self, term: t.Term) -> t.Term:
+        while True:
+            term = t.bare(term)
+            if isinstance(term, t.Meta) and term.unknown.solution:
+                term = term.unknown.solution
+            elif isinstance(term, t.Closed):
+                return ReadBack(Reducer()).term(term.value)
+            else:
+                return term
+
+    def bind(self, variable: Variable, *, fresh: bool = False) -> None:
+        name = variable.name or "_"
+        if fresh and name != "_":
+            name = unused_name(name, self.taken.__contains__)
+            self.taken.add(name)
+        self.names[variable] = name
+        self.write(name)
+
+    def parameter(self, variable: Variable, type: t.Term | None, *, named: bool = True) -> None:
+        """`x : A`, `0 x : A`, `{a : A}` or `[C(a)]`."""
+        opening, closing = {"explicit": ("", ""), "implicit": "{}", "instance": "[]"}[variable.plicity]
+        with self.playing(_role(variable) if self.explicit else None):
+            self.write(opening + ("0 " if variable.erased and variable.plicity == "explicit" else ""))
+            if type is None or (named and variable.name):
+                self.bind(variable, fresh=variable.mentioned and not self.explicit)
+                self.write(" : " if type else "")
+            if type:
+                self.write({"value": "", "&": "&", "&mut": "&mut "}[variable.mode])
+                self.term(type)
+            self.write(closing)
+
+    def _arrow(self, term: t.Pi) -> None:
+        parameter, domain = term.parameter, self._filled(term.domain)
+        named = parameter.mentioned or parameter.erased
+        plain = parameter.plicity == "explicit" and not (named and parameter.name)
+        if plain and isinstance(domain, t.TupleType) and not domain.items:
+            self.write("()")
+        else:
+            wrapped = isinstance(domain, t.Pi | t.TupleType) if plain else parameter.plicity == "explicit"
+            with self.parenthesised(wrapped):
+                self.parameter(parameter, domain, named=named)
+        self.write(" -> ")
+        self.term(term.codomain)
+
+    def _lambda(self, term: t.Term) -> None:
+        parameters = []
+        while isinstance(term, t.Lam):
+            parameters.append(term.parameter)
+            term = t.bare(term.body)
+        shown = [each for each in parameters if self.explicit or each.plicity == "explicit"]
+        self.write("fn", "keyword")
+        self.bracketed("(", shown, lambda each: self.parameter(each, None), ")")
+        self.write(" ->")
+        self.body(term)
+        self.write("end", "keyword")
+
+    def _call(self, term: t.Term, binding: int) -> None:
+        head, parameters, arguments = t.unapplied(term)
+        given = [(p, a) for p, a in zip(parameters, arguments, strict=True) if self.explicit or p.plicity == "explicit"]
+        symbol = head.symbol if isinstance(head, t.Global) else None
+        if isinstance(symbol, Constructor) and self._literal(symbol, term, given):
+            return
+        if isinstance(symbol, Method) and symbol.operator and len(given) == 2 and not self.explicit:
+            own = _OPERATORS[symbol.operator]
+            with self.parenthesised(binding > own):
+                self.term(given[0][1], own + (own == _COMPARISON))
+                self.write(f" {symbol.operator} ")
+                self.term(given[1][1], own + 1)
+            return
+        if isinstance(symbol, DataType | Instance):
+            given = [(p, a) for p, a in given if p.plicity != "implicit"]
+        if builtin := getattr(symbol, "builtin", None) if symbol and symbol.private else None:
+            self.write(builtin, "builtin")
+        elif symbol:
+            self.write(self.name_of(symbol))
+        else:
+            self.term(head, _POSTFIX)
+        if given:
+            is_unit = len(given) == 1 and isinstance(only := self._filled(given[0][1]), t.Tuple) and not only.items
+            self.bracketed("(", [] if is_unit and not isinstance(symbol, Constructor) else given, self._argument, ")")
+
+    def _argument(self, given: tuple[Variable, t.Term]) -> None:
+        parameter, argument = given
+        opening, closing = {"explicit": ("", ""), "implicit": (f"{{{parameter.name} = ", "}"), "instance": "[]"}[
+            parameter.plicity
+        ]
+        with self.playing(_role(parameter)):
+            self.write(opening)
+            self.term(argument)
+            self.write(closing)
+
+    def _literal(self, constructor: Constructor, term: t.Term, given: list[tuple[Variable, t.Term]]) -> bool:
+        """Write a record, a list or a large number in its own notation, if the term is one."""
+        if constructor.data.record and len(fields := [each for each in given if not each[0].erased]) == len(
+            constructor.variant.fields
+        ):
+            self.write(f"%{constructor.name}")
+            self.bracketed("{", fields, self._field, "}")
+            return True
+        naturals = natural_constructors(constructor.data)
+        if not naturals and (self.explicit or constructor.variant.style not in ("nil", "cons")):
+            return False
+        items: list[t.Term] = []
+        head, _, arguments = t.unapplied(term)
+        while isinstance(head, t.Global) and head.symbol in constructor.data.constructors:
+            if len(arguments) < len(head.symbol.parameters) or all(each.erased for each in head.symbol.parameters):
+                break
+            items.append(arguments[-1 if naturals else -2])
+            head, _, arguments = t.unapplied(self._filled(arguments[-1]))
+        ended = isinstance(head, t.Global) and isinstance(head.symbol, Constructor) and not head.symbol.fields
+        if naturals and (ended or isinstance(head, t.Numeral)):
+            self._numeral(len(items) + (head.count if isinstance(head, t.Numeral) else 0), *naturals)
+        elif ended:
+            self.bracketed("[", items, self.term, "]")
+        return ended or isinstance(head, t.Numeral)
+
+    def _field(self, given: tuple[Variable, t.Term]) -> None:
+        self.write(f"{given[0].name}: ")
+        self.term(given[1])
+
+    def _numeral(self, count: int, zero: Constructor, succ: Constructor) -> None:
+        if count > LONGEST_UNARY:
+            self.write(as_source(count, _LONGEST_CONSTANT), "literal")
+        else:
+            self.write(f"{succ.name}(" * count + zero.name + ")" * count)
+
+    def _match(self, term: t.Match, binding: int) -> None:
+        if term.style in ("&&", "||"):
+            own = _AND if term.style == "&&" else _OR
+            with self.parenthesised(binding > own):
+                self.term(term.subject, own)
+                self.write(f" {term.style} ")
+                self.term(term.branches[term.style == "||"].body, own + 1)
+            return
+        self.write(f"{term.style} ", "keyword")
+        self.term(term.subject)
+        self.write(" do", "keyword")
+        if term.style == "if":
+            self.body(term.branches[0].body)
+            self.write("else", "keyword")
+            self.body(term.branches[1].body)
+        else:
+            self.lines(term.branches, self._branch)
+        self.write("end", "keyword")
+
+    def _branch(self, branch: t.Branch) -> None:
+        self.pattern(branch.pattern)
+        if branch.guard:
+            self.write(" when ", "keyword")
+            self.term(branch.guard)
+        self.write(" ->")
+        body = t.bare(branch.body)
+        self.arm(body.children() if isinstance(body, t.Block) else [body], self.term, isinstance(body, t.Match))
+
+    def pattern(self, pattern: t.Pattern) -> None:
+        if isinstance(pattern, t.Bind):
+            return self.bind(pattern.variable)
+        if isinstance(pattern, t.Equals):
+            return self.term(t.Constant(pattern.value))
+        constructor = pattern.constructor
+        declared = constructor.parameters if constructor else pattern.variables
+        forced = constructor.forced if constructor and constructor.data.record else {}
+        shown = [
+            position
+            for position, each in enumerate(declared)
+            if each.plicity == "explicit" or (self.explicit and position not in forced)
+        ]
+
+        def part(position: int) -> None:
+            parameter, inner = declared[position], pattern.inner[position]
+            if constructor and constructor.data.record:
+                self.write(f"{parameter.name}: ")
+            if inner:
+                self.pattern(inner)
+            else:
+                self._argument((parameter, t.Free(pattern.variables[position])))
+
+        if constructor and constructor.data.record:
+            self.write(f"%{constructor.name}")
+            self.bracketed("{", shown, part, "}")
+        else:
+            self.write(constructor.name if constructor else "")
+            if shown or not constructor:
+                self.bracketed("(", shown, part, ")")
+
+
+def _role(parameter: Variable) -> Role | None:
+    return "implicit" if parameter.plicity == "implicit" else "dictionary" if parameter.plicity == "instance" else None
+
+
+def unused_name(name: str, is_taken: Callable[[str], bool]) -> str:
+    stem, number = name.rstrip("0123456789"), 0
+    while is_taken(name):
+        number += 1
+        name = f"{stem}{number}"
+    return name

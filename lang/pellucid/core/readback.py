@@ -1,0 +1,148 @@
+"""From values back to terms.
+
+To read back a function, apply it to a new variable and read back the result. Subclasses decide what becomes of the
+free variables and the unknowns, which is all that separates printing a type from solving an unknown with it.
+"""
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.evaluation import entries, evaluate, extended, opened
+from pellucid.core.reduction import Reducer
+from pellucid.core.variables import Variable
+from pellucid.source import Span
+
+
+class ReadBack:
+    """Reads a value back for showing: free variables are kept by name, and noted in `free` and `unknowns`.
+
+    `refine` applies the equations in force, and `unfold` computes the normal form.
+    """
+
+    def __init__(self, reducer: Reducer, *, refine: bool = False, unfold: bool = False) -> None:
+        self.reducer = reducer
+        self.refine = refine
+        self.unfold = unfold
+        self.levels: dict[Variable, int] = {}
+        self.free: dict[Variable, None] = {}
+        self.unknowns: list[v.Flex] = []
+
+    def term(self, value: v.Value, level: int = 0) -> t.Term:
+        self.reducer.spend()
+        value = self._reduced(value)
+        if type(value) is v.Con:
+            arguments = self.terms(value.arguments, level)
+            return t.applied(t.Global(value.symbol), value.symbol.parameters, arguments)
+        match value:
+            case v.Rigid() if value.variable in self.levels:
+                index = level - self.levels[value.variable] - 1
+                return self.spine(t.Var(index, value.variable), value.spine, level)
+            case v.Rigid():
+                return self.variable(value, level)
+            case v.Flex():
+                return self.unknown(value, level)
+            case v.Call():
+                arguments = self.terms(value.arguments, level)
+                call = t.applied(t.Global(value.function), value.function.parameters, arguments)
+                return self.spine(call, value.spine, level)
+            case v.Tuple():
+                return (t.TupleType if value.is_type else t.Tuple)(self.terms(value.items, level))
+            case v.Pi():
+                parameter, result = opened(value)
+                self.levels[parameter] = level
+                return t.Pi(parameter, self.term(value.domain, level), self.term(result, level + 1))
+            case v.Lam():
+                parameter = value.parameter.like(value.parameter.type)
+                self.levels[parameter] = level
+                return t.Lam(parameter, self.term(evaluate(value.body, (v.Rigid(parameter), value.env)), level + 1))
+            case v.Sort():
+                return t.Sort(value.owned)
+            case v.Constant():
+                return t.Constant(value.value)
+            case v.Numeral():
+                return t.Numeral(value.count, value.zero, value.succ)
+            case v.Suspended(t.Match() as match):
+                return self.spine(self._stuck_match(match, value.env, level), value.spine, level)
+            case v.Suspended():
+                return self.spine(value.term, value.spine, level)
+        return t.Closed(value)
+
+    def terms(self, values: tuple[v.Value, ...], level: int) -> list[t.Term]:
+        return [self.term(value, level) for value in values]
+
+    def variable(self, value: v.Rigid, level: int) -> t.Term:
+        self.free[value.variable] = None
+        return self.spine(t.Free(value.variable), value.spine, level)
+
+    def unknown(self, value: v.Flex, level: int) -> t.Term:
+        self.unknowns.append(value)
+        return self.spine(t.Meta(value.unknown), value.spine, level)
+
+    def spine(self, term: t.Term, spine: v.Spine, level: int) -> t.Term:
+        for step in spine:
+            if isinstance(step, v.Applied):
+                term = t.App(term, [step.parameter], [self.term(step.argument, level)])
+            else:
+                term = t.Project(term, step.constructor, step.position)
+        return term
+
+    def _reduced(self, value: v.Value) -> v.Value:
+        reducer = self.reducer
+        while True:
+            value = reducer.resolve(value)
+            if self.unfold and type(value) is not v.Numeral:
+                return reducer.head(value)
+            refined = self.refine and type(value) is v.Rigid and value.variable in reducer.refinements
+            if not (refined or type(value) is v.Suspended) or (reduced := reducer.step(value)) is None:
+                return value
+            value = reduced
+
+    def _stuck_match(self, match: t.Match, env: v.Env, level: int) -> t.Term:
+        subject = self.term(evaluate(match.subject, env), level)
+        branches = []
+        for branch in match.branches:
+            pattern = renamed(branch.pattern)
+            variables = t.bound_by(pattern)
+            self.levels.update({variable: level + offset for offset, variable in enumerate(variables)})
+            inner, below = extended(env, map(v.Rigid, variables)), level + len(variables)
+            guard = branch.guard and self.term(evaluate(branch.guard, inner), below)
+            branches.append(t.Branch(pattern, guard, self.term(evaluate(branch.body, inner), below)))
+        return t.Match(subject, branches, match.style, match.span, match.complete)
+
+
+class InScope(ReadBack):
+    """Reads a value back as a term of the scope that it lives in, whose size is the `level` to start from."""
+
+    def __init__(self, reducer: Reducer, span: Span | None = None) -> None:
+        super().__init__(reducer)
+        self.span = span
+
+    def variable(self, value: v.Rigid, level: int) -> t.Term:
+        variable = value.variable
+        self.free[variable] = None
+        if variable.positional:
+            return self.spine(t.Var(level - variable.level - 1, variable, self.span), value.spine, level)
+        return self.spine(t.Free(variable, level - variable.level, self.span), value.spine, level)
+
+    def unknown(self, value: v.Flex, level: int) -> t.Term:
+        self.unknowns.append(value)
+        unknown = value.unknown
+        if value.env is unknown.env:
+            return self.spine(t.Meta(unknown, level - unknown.level), value.spine, level)
+        return self.spine(t.Meta(unknown, 0, self.terms(tuple(entries(value.env)), level)), value.spine, level)
+
+
+def renamed(pattern: t.Pattern) -> t.Pattern:
+    """The same pattern, with variables of its own."""
+    if isinstance(pattern, t.Bind):
+        return t.Bind(pattern.variable.like(pattern.variable.type))
+    if isinstance(pattern, t.Split):
+        variables = [variable.like(variable.type) for variable in pattern.variables]
+        return t.Split(pattern.constructor, variables, [inner and renamed(inner) for inner in pattern.inner])
+    return pattern
+
+
+def contents(reducer: Reducer, value: v.Value, *, refine: bool = False) -> ReadBack:
+    """The free variables and unsolved unknowns of a value."""
+    reader = ReadBack(reducer, refine=refine)
+    reader.term(value)
+    return reader

@@ -1,0 +1,220 @@
+"""Reduction: the work that evaluation left, done on demand and counted in steps.
+
+What a value reduces to depends on where it is looked at. In a branch that has learned `n = succ(k)`, the call
+`add(n, m)` unfolds, and outside that branch the very same value is stuck. So a reducer carries the refinements in
+force, and nothing that used one is remembered.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pellucid import limits
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.evaluation import eliminate, evaluate, extended, project
+from pellucid.core.primitives import FALSE, TRUE
+from pellucid.core.symbols import Method
+from pellucid.core.variables import Unknown, Variable
+from pellucid.runtime.builtins import BUILTINS
+
+_FINISHED = frozenset({v.Con, v.Pi, v.Sort, v.Tuple, v.Constant, v.Lam, v.Anything})
+_STUCK, _NO_MATCH = "stuck", "no match"
+_BITS_PER_STEP = 64
+
+
+class OutOfSteps(Exception):
+    """One declaration has used all the reduction that it is allowed."""
+
+
+@dataclass(slots=True)
+class Work:
+    """What the reducers of one declaration share."""
+
+    steps: int = limits.REDUCTION_STEPS
+    refinements_used: int = 0
+    # During a trial, the unknowns solved so far; they may be unsolved again, so no unfolding is remembered.
+    trial: list[Unknown] | None = None
+
+
+class Reducer:
+    __slots__ = ("refinements", "waiting_for", "work")
+
+    def __init__(self, work: Work | None = None, refinements: Mapping[Variable, v.Value] | None = None) -> None:
+        self.work = work or Work()
+        self.refinements = refinements or {}
+        # The value whose shape the last stuck reduction needed.
+        self.waiting_for: v.Value | None = None
+
+    def learning(self, variable: Variable, value: v.Value) -> Reducer:
+        return Reducer(self.work, {**self.refinements, variable: value})
+
+    def spend(self, steps: int = 1) -> None:
+        self.work.steps -= steps
+        if self.work.steps < 0:
+            raise OutOfSteps
+
+    def resolve(self, value: v.Value) -> v.Value:
+        """Look through solved unknowns and delayed arguments, and nothing else."""
+        while True:
+            if type(value) is v.Flex:
+                unknown = value.unknown
+                if unknown.solution is None:
+                    return value
+                at_home = value.env is unknown.env and unknown.value
+                value = eliminate(at_home or evaluate(unknown.solution, value.env), value.spine)
+            elif isinstance(value, v.Lazy):
+                value = value.force()
+            else:
+                return value
+
+    def head(self, value: v.Value) -> v.Value:
+        """Reduce until the outermost form is known, or is stuck."""
+        if type(value) in _FINISHED:
+            return value
+        start, work = value, self.work
+        used = work.refinements_used
+        while type(value) not in _FINISHED and (reduced := self.step(value)) is not None:
+            value = reduced
+        if type(start) is v.Call and value is not start and used == work.refinements_used and work.trial is None:
+            start.reduced = value
+        return value
+
+    def step(self, value: v.Value) -> v.Value | None:
+        """One reduction at the head, if there is one."""
+        if type(value) is v.Call:
+            return value.reduced or self.unfold(value)
+        if type(value) is v.Rigid:
+            return self._look_up(value)
+        if type(value) is v.Numeral:
+            if value.count == 0:
+                return v.Con(value.zero)
+            return v.Con(value.succ, (v.Numeral(value.count - 1, value.zero, value.succ),))
+        if type(value) is v.Suspended:
+            return self._resume(value)
+        resolved = self.resolve(value)
+        if resolved is value:
+            self.waiting_for = value
+            return None
+        return resolved
+
+    def _look_up(self, value: v.Rigid) -> v.Value | None:
+        variable = value.variable
+        known = self.refinements.get(variable)
+        if known is not None:
+            self.work.refinements_used += 1
+        elif variable.definition is not None:
+            known = variable.definition.computed()
+        if known is None:
+            self.waiting_for = value
+            return None
+        return eliminate(known, value.spine)
+
+    def unfold(self, call: v.Call) -> v.Value | None:
+        """Replace a call by its body, unless a `case` there cannot choose: then the call itself is what is stuck."""
+        function, arguments = call.function, call.arguments
+        if function.broken:
+            return v.ANYTHING
+        self.waiting_for = None
+        if len(arguments) < len(function.parameters):
+            return None
+        if function.body is None or not function.total:
+            if isinstance(function, Method):
+                return self._select(function, call)
+            return self._compute(function.builtin, arguments) if function.builtin else None
+        value: v.Value | None = eliminate(evaluate(function.body, extended(v.EMPTY, arguments)), call.spine)
+        self.spend()
+        while type(value) is v.Suspended and value not in arguments:
+            value = self._resume(value)
+        return value
+
+    def _select(self, method: Method, call: v.Call) -> v.Value | None:
+        dictionary = self.head(call.arguments[-1])
+        if not isinstance(dictionary, v.Con | v.Anything):
+            return None
+        return eliminate(project(dictionary, method.owner.constructors[0], method.position), call.spine)
+
+    def _compute(self, builtin: str, arguments: tuple[v.Value, ...]) -> v.Value | None:
+        operands: list[int | float | str] = []
+        for argument in arguments[-BUILTINS[builtin].arity :]:
+            operand = self.head(argument)
+            if isinstance(operand, v.Con) and operand.symbol in (TRUE, FALSE):
+                operands.append(operand.symbol is TRUE)
+            elif isinstance(operand, v.Constant):
+                operands.append(operand.value)
+            else:
+                return operand if operand is v.ANYTHING else None
+        bits = sum(each.bit_length() if isinstance(each, int) else len(str(each)) for each in operands)
+        self.spend(1 + bits // _BITS_PER_STEP + (bits // _BITS_PER_STEP**2) ** 2)
+        try:
+            result = BUILTINS[builtin].function(*operands)
+        except (ArithmeticError, ValueError):
+            return None
+        if isinstance(result, bool):
+            return v.Con(TRUE if result else FALSE)
+        assert isinstance(result, int | float | str)
+        return v.Constant(result)
+
+    def _resume(self, value: v.Suspended) -> v.Value | None:
+        self.spend()
+        term = value.term
+        if type(term) is t.Match:
+            chosen = self._choose(term, value.env)
+            return chosen and eliminate(chosen, value.spine)
+        if type(term) is t.Hole:
+            self.waiting_for = value
+            return None
+        if type(term) is t.Closed:
+            return eliminate(self.step(term.value) or term.value, value.spine)
+        return eliminate(evaluate(term, value.env), value.spine)
+
+    def _choose(self, term: t.Match, env: v.Env) -> v.Value | None:
+        subject = self.head(evaluate(term.subject, env))
+        if subject is v.ANYTHING:
+            return subject
+        for branch in term.branches:
+            inner = self._match(branch.pattern, subject, env)
+            if inner is _STUCK:
+                return None
+            if isinstance(inner, str):
+                continue
+            if branch.guard:
+                guard = self.head(evaluate(branch.guard, inner))
+                if not isinstance(guard, v.Con):
+                    return None
+                if guard.symbol is FALSE:
+                    continue
+            return evaluate(branch.body, inner)
+        return None
+
+    def _match(self, pattern: t.Pattern, value: v.Value, env: v.Env) -> v.Env | str:
+        """The environment with the pattern's variables, for a value whose head is reduced; or why there is none."""
+        if type(pattern) is not t.Split:
+            if isinstance(pattern, t.Equals):
+                if not isinstance(value, v.Constant):
+                    return _STUCK
+                return env if value.value == pattern.value else _NO_MATCH
+            return (value, env)
+        constructor = pattern.constructor
+        if type(value) is v.Con:
+            if value.symbol is not constructor:
+                return _NO_MATCH
+            parts = value.arguments
+        elif constructor is None or constructor.data.record:
+            parts = tuple([project(value, constructor, position) for position in range(len(pattern.inner))])
+        else:
+            return _STUCK
+        for part in parts:
+            env = (part, env)
+        stuck = False
+        for inner, part in zip(pattern.inner, parts, strict=True):
+            if inner is not None:
+                outcome = self._match(inner, self.head(part), env)
+                if outcome is _NO_MATCH:
+                    return outcome
+                if isinstance(outcome, str):
+                    stuck = True
+                else:
+                    env = outcome
+        return _STUCK if stuck else env

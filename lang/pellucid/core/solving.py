@@ -1,0 +1,138 @@
+"""Solving one unknown.
+
+`?u(x, y) = value` has the one solution `fn(x, y) -> value end` if `x` and `y` are distinct variables, and if the
+value mentions neither `?u` nor a variable from outside the scope of `?u`. Reading the value back checks both, and
+that check is what keeps a constructor's hidden type from escaping its branch.
+"""
+
+from dataclasses import dataclass
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.evaluation import entries, evaluate
+from pellucid.core.readback import ReadBack
+from pellucid.core.reduction import Reducer
+from pellucid.core.variables import Unknown, Variable
+
+
+class Mismatch(Exception):
+    """Two values are not equal. Each subclass is a reason."""
+
+
+@dataclass
+class Different(Mismatch):
+    found: v.Value
+    expected: v.Value
+
+
+@dataclass
+class Escapes(Mismatch):
+    variable: Variable
+
+
+@dataclass
+class Infinite(Mismatch):
+    unknown: Unknown
+
+
+class Blocked(Exception):
+    """The equation cannot be decided until some other unknown is solved."""
+
+
+def assign(reducer: Reducer, unknown: Unknown, solution: t.Term) -> None:
+    unknown.solution = solution
+    unknown.value = evaluate(solution, unknown.env)
+    if reducer.work.trial is not None:
+        reducer.work.trial.append(unknown)
+
+
+def narrow(reducer: Reducer, unknown: Unknown, level: int, depth: int, env: v.Env) -> Unknown:
+    """Confine an unknown to a scope around its own."""
+    if unknown.level <= level:
+        unknown.depth = min(unknown.depth, depth)
+        return unknown
+    outer = Unknown(unknown.name, unknown.type, level, min(unknown.depth, depth), env)
+    assign(reducer, unknown, t.Meta(outer, unknown.level - level))
+    return outer
+
+
+def spine_variables(reducer: Reducer, spine: v.Spine) -> list[Variable] | None:
+    """The arguments, if they are distinct variables."""
+    variables: list[Variable] = []
+    for step in spine:
+        argument = reducer.resolve(step.argument) if isinstance(step, v.Applied) else None
+        if not isinstance(argument, v.Rigid) or argument.spine or argument.variable in variables:
+            return None
+        variables.append(argument.variable)
+    return variables
+
+
+def solve(reducer: Reducer, flex: v.Flex, parameters: list[Variable], value: v.Value) -> None:
+    """Solve `flex`, as a function of `parameters`, with `value`."""
+    unknown = flex.unknown
+    reader = _Solution(reducer, flex)
+    reader.levels.update({parameter: unknown.level + offset for offset, parameter in enumerate(parameters)})
+    solution = reader.term(value, unknown.level + len(parameters))
+    for parameter in reversed(parameters):
+        solution = t.Lam(Variable(parameter.name or "x", parameter.type), solution)
+    assign(reducer, unknown, solution)
+
+
+class _Solution(ReadBack):
+    def __init__(self, reducer: Reducer, flex: v.Flex) -> None:
+        super().__init__(reducer)
+        self.target = flex.unknown
+        self.at_home = flex.env is flex.unknown.env
+        if not self.at_home:
+            for level, entry in enumerate(entries(flex.env)):
+                if isinstance(entry, v.Rigid) and not entry.spine:
+                    self.levels[entry.variable] = level
+
+    def term(self, value: v.Value, level: int = 0) -> t.Term:
+        value = self.reducer.resolve(value)
+        if type(value) is v.Con or type(value) is v.Tuple:
+            if not value.closed:
+                term = super().term(value, level)
+                parts = term.arguments if isinstance(term, t.App) else term.children()
+                if not all(type(part) is t.Closed for part in parts):
+                    return term
+                value.closed = self.reducer.work.trial is None
+                return t.Closed(evaluate(term, v.EMPTY))
+            return t.Closed(value)
+        if type(value) is v.Numeral or type(value) is v.Constant:
+            return t.Closed(value)
+        try:
+            return super().term(value, level)
+        except Mismatch:
+            # What is out of reach may go away: a `let` has a definition, and a call may ignore an argument.
+            if (reduced := self.reducer.step(value)) is None:
+                raise
+            return self.term(reduced, level)
+
+    def variable(self, value: v.Rigid, level: int) -> t.Term:
+        variable, target = value.variable, self.target
+        head: t.Term
+        if variable.positional and self.at_home and variable.level < target.level:
+            variable.mentioned |= variable.in_type
+            head = t.Var(level - variable.level - 1, variable)
+        elif variable.positional or variable.depth > target.depth:
+            raise Escapes(variable)
+        elif variable.level == 0 or (self.at_home and variable.level <= target.level):
+            head = t.Free(variable, level - variable.level)
+        else:
+            raise Escapes(variable)
+        return self.spine(head, value.spine, level)
+
+    def unknown(self, value: v.Flex, level: int) -> t.Term:
+        other, target = value.unknown, self.target
+        if other is target:
+            raise Infinite(target)
+        if value.env is other.env and (self.at_home or other.level == 0):
+            other = narrow(self.reducer, other, target.level, target.depth, target.env)
+            return self.spine(t.Meta(other, level - other.level), value.spine, level)
+        other.depth = min(other.depth, target.depth)
+        try:
+            substitution = [self.term(entry, level) for entry in entries(value.env)]
+        except Escapes:
+            raise Blocked from None
+        return self.spine(t.Meta(other, 0, substitution), value.spine, level)

@@ -1,0 +1,146 @@
+"""What declarations declare. Terms point at these objects, so a later declaration of a name never captures them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from pellucid import ir
+from pellucid.core.variables import Variable
+from pellucid.source import Span
+
+if TYPE_CHECKING:
+    from pellucid.core.terms import Term
+    from pellucid.core.values import Value
+
+PRELUDE = "Prelude"
+
+Key = tuple[str, ...]
+"""What makes two declarations the same one: a name, with the outermost types of a function's parameters."""
+
+
+@dataclass(eq=False, repr=False)
+class Symbol:
+    """`module` is empty in the user's own program. `type` binds `parameters` in order, and ends in `result`."""
+
+    name: str
+    module: str
+    span: Span | None
+    type: Value
+    parameters: list[Variable]
+    result: Value
+    documentation: str = field(default="", kw_only=True)
+    private: bool = field(default=False, kw_only=True)
+    # A constructor has its type's key, and a method its class's.
+    key: Key = field(default=(), kw_only=True)
+    # The name of a hole that it depends on.
+    hole: str | None = field(default=None, kw_only=True)
+
+
+@dataclass(eq=False, repr=False)
+class Alias(Symbol):
+    """A built-in name for a term, such as `Unit`."""
+
+    term: Term
+
+
+@dataclass(eq=False, repr=False)
+class DataType(Symbol):
+    """A type with constructors. A record has one, and a class is the record type of its dictionaries.
+
+    `uniform` holds the header positions that are parameters, as opposed to indices. Of those, `positive_in` holds
+    the ones that occur strictly positively.
+    """
+
+    kind: Literal["primitive", "type", "record", "class"]
+    constructors: list[Constructor] = field(default_factory=list)
+    complete: bool = False
+    uniform: frozenset[int] = frozenset()
+    positive: bool = True
+    positive_in: frozenset[int] = frozenset()
+    holds_code: bool = False
+
+    @property
+    def indexed(self) -> bool:
+        return len(self.uniform) < len(self.parameters)
+
+    @property
+    def record(self) -> Constructor | None:
+        """The constructor that every value has, if fields may be read without a `case`."""
+        return self.constructors[0] if self.constructors and self.kind != "type" else None
+
+
+@dataclass(eq=False, repr=False)
+class Class(DataType):
+    """The dictionary's fields are the superclasses' dictionaries, and then the methods."""
+
+    methods: list[Method] = field(default_factory=list)
+    bridged: bool = False
+
+    @property
+    def record_name(self) -> str:
+        return f"{self.name}Dict"
+
+    @property
+    def superclass_positions(self) -> range:
+        return range(len(self.parameters), len(self.constructors[0].parameters) - len(self.methods))
+
+
+@dataclass(eq=False, repr=False)
+class Constructor(Symbol):
+    """`forced` maps each implicit parameter that the result type shows outright to that position of the header."""
+
+    data: DataType
+    forced: dict[int, int]
+    variant: ir.Variant
+
+    @property
+    def fields(self) -> list[int]:
+        """The positions of the parameters that a call or a pattern writes out."""
+        return [position for position, each in enumerate(self.parameters) if each.plicity == "explicit"]
+
+
+@dataclass(eq=False, repr=False)
+class Function(Symbol):
+    """A function or a constant. `body` lies under its parameters, and is set only once it has passed every check."""
+
+    link: ir.Global
+    body: Term | None = field(default=None, kw_only=True)
+    total: bool = field(default=False, kw_only=True)
+    builtin: str | None = field(default=None, kw_only=True)
+    extern: str | None = field(default=None, kw_only=True)
+    # Its body was rejected, and that has been reported.
+    broken: bool = field(default=False, kw_only=True)
+
+
+@dataclass(eq=False, repr=False)
+class Method(Function):
+    """Takes a class's arguments and its dictionary, and gives the field at `position`.
+
+    `signature` lists the parameters of that field's own type.
+    """
+
+    owner: Class
+    position: int
+    signature: list[Variable]
+    default: Function | None = None
+    operator: str | None = None
+
+
+@dataclass(eq=False, repr=False)
+class Implementation(Function):
+    """One method of one instance. It takes the instance's parameters and then the method's own.
+
+    If the instance leaves the method out, this only calls the `inherited` default.
+    """
+
+    inherited: Function | None = None
+
+
+@dataclass(eq=False, repr=False)
+class Instance(Function):
+    """Builds a dictionary, from the dictionaries that its context asks for."""
+
+    owner: Class
+    methods: list[Implementation] = field(default_factory=list)
+    superclasses: list[Term] = field(default_factory=list)

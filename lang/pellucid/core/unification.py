@@ -1,0 +1,315 @@
+"""Making two values equal, by solving unknowns.
+
+Two calls of one function are first compared as they stand, and are unfolded only if that fails. An equation that
+waits on an unknown, such as `add(?n, m) = zero`, is put aside in `blocked`: guessing could lose the solution.
+"""
+
+from collections.abc import Callable, Sequence
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.evaluation import apply, evaluate, extended, opened, project, result_of
+from pellucid.core.reduction import Reducer
+from pellucid.core.solving import Blocked, Different, Mismatch, solve, spine_variables
+from pellucid.core.symbols import Constructor, DataType
+from pellucid.core.variables import Unknown, Variable
+
+_NEUTRAL = (v.Rigid, v.Call, v.Suspended)
+
+
+class Unifier:
+    """With `last_resort`, equal calls that wait on unknowns are assumed to have equal arguments."""
+
+    def __init__(self, reducer: Reducer, *, last_resort: bool = False) -> None:
+        self.reducer = reducer
+        self.last_resort = last_resort
+        self.blocked: list[tuple[v.Value, v.Value]] = []
+        self.equal_calls: list[v.Call] = []
+
+    def unify(self, found: v.Value, expected: v.Value) -> None:
+        """Raises `Mismatch` if no solution makes them equal."""
+        reducer = self.reducer
+        while True:
+            reducer.spend()
+            found, expected = reducer.resolve(found), reducer.resolve(expected)
+            if found is expected:
+                return None
+            if type(found) is v.Flex or type(expected) is v.Flex:
+                return self._flexible(found, expected)
+            if type(found) is type(expected) and type(found) is not v.Con and self._alike(found, expected):
+                if type(found) is v.Call:
+                    self.equal_calls.append(found)
+                return None
+            left, left_waits = self._head(found)
+            right, right_waits = self._head(expected)
+            if type(left) is v.Flex or type(right) is v.Flex:
+                return self._flexible(left, right)
+            if left_waits or right_waits:
+                return self._waiting(found, expected, left, right)
+            # The last argument is compared by this loop, since numbers and lists nest there.
+            if type(left) is v.Con and type(right) is v.Con and left.arguments:
+                if left.symbol is not right.symbol or len(left.arguments) != len(right.arguments):
+                    raise Different(left, right)
+                if len(left.arguments) > 1:
+                    self._pairwise(left.arguments[:-1], right.arguments[:-1])
+                found, expected = left.arguments[-1], right.arguments[-1]
+            else:
+                return self._by_shape(left, right)
+
+    def _head(self, value: v.Value) -> tuple[v.Value, bool]:
+        """The reduced value, and whether an unknown keeps it from reducing further."""
+        value = self.reducer.head(value)
+        stuck = type(value) is v.Call or type(value) is v.Suspended
+        return value, stuck and type(self.reducer.waiting_for) is v.Flex
+
+    def _alike(self, left: v.Value, right: v.Value) -> bool:
+        """Whether two values are equal as they stand, with nothing unfolded or solved."""
+        self.reducer.spend()
+        left, right = self.reducer.resolve(left), self.reducer.resolve(right)
+        if left is right:
+            return True
+        if type(left) is v.Numeral and type(right) is v.Numeral:
+            return left.count == right.count and left.zero is right.zero
+        if type(left) is v.Constant and type(right) is v.Constant:
+            return v.same_constant(left.value, right.value)
+        parts = same_form(left, right)
+        if parts is None:
+            return False
+        for one, other in parts:  # noqa: SIM110 - `all` would recurse through C
+            if not self._alike(one, other):
+                return False
+        return True
+
+    def _pairwise(self, found: Sequence[v.Value], expected: Sequence[v.Value]) -> None:
+        for one, other in zip(found, expected, strict=True):
+            self.unify(one, other)
+
+    def _waiting(self, found: v.Value, expected: v.Value, left: v.Value, right: v.Value) -> None:
+        if left is v.ANYTHING or right is v.ANYTHING or self._alike(left, right):
+            return
+        parts = (same_form(found, expected) or same_form(left, right)) if self.last_resort else None
+        if parts is None:
+            self.blocked.append((found, expected))
+        for one, other in parts or ():
+            self.unify(one, other)
+
+    def _by_shape(self, left: v.Value, right: v.Value) -> None:
+        if left is v.ANYTHING or right is v.ANYTHING:
+            return None
+        if (parts := same_form(left, right)) is not None:
+            for one, other in parts:
+                self.unify(one, other)
+            if type(left) is v.Call:
+                self.equal_calls.append(left)
+            return None
+        match left, right:
+            case v.Sort(), v.Sort() if left.owned == right.owned:
+                return None
+            case v.Constant(), v.Constant() if v.same_constant(left.value, right.value):
+                return None
+            case v.Pi(), v.Pi() if passed_alike(left.parameter, right.parameter):
+                self.unify(left.domain, right.domain)
+                variable, result = opened(left)
+                return self.unify(result, result_of(right, v.Rigid(variable)))
+            case v.Suspended(t.Match() as mine), v.Suspended(t.Match() as theirs) if _same_branches(mine, theirs):
+                return self._stuck_matches(left, right, mine, theirs)
+        if parameter := _next_parameter(left) or _next_parameter(right):
+            if not all(isinstance(each, _NEUTRAL) or _next_parameter(each) for each in (left, right)):
+                raise Different(left, right)
+            argument = (v.Rigid(parameter.like(parameter.type)),)
+            return self.unify(apply(left, [parameter], argument), apply(right, [parameter], argument))
+        if isinstance(right, _NEUTRAL) and (fields := _as_projections(left, right)):
+            return self._pairwise(*fields)
+        if isinstance(left, _NEUTRAL) and (fields := _as_projections(right, left)):
+            return self._pairwise(*fields[::-1])
+        raise Different(left, right)
+
+    def _stuck_matches(self, left: v.Suspended, right: v.Suspended, one: t.Match, other: t.Match) -> None:
+        spines = _spine_pairs(left.spine, right.spine)
+        if spines is None:
+            raise Different(left, right)
+        self.unify(evaluate(one.subject, left.env), evaluate(other.subject, right.env))
+        for mine, theirs in zip(one.branches, other.branches, strict=True):
+            variables = [v.Rigid(each.like(each.type)) for each in t.bound_by(mine.pattern)]
+            here, there = extended(left.env, variables), extended(right.env, variables)
+            if mine.guard and theirs.guard:
+                self.unify(evaluate(mine.guard, here), evaluate(theirs.guard, there))
+            self.unify(evaluate(mine.body, here), evaluate(theirs.body, there))
+        for argument, counterpart in spines:
+            self.unify(argument, counterpart)
+
+    def _flexible(self, found: v.Value, expected: v.Value) -> None:
+        if isinstance(found, v.Flex) and isinstance(expected, v.Flex) and found.unknown is expected.unknown:
+            spines = _spine_pairs(found.spine, expected.spine)
+            if spines is None or found.env is not expected.env:
+                self.blocked.append((found, expected))
+            for one, other in spines or ():
+                self.unify(one, other)
+            return None
+        sides = [(one, other) for one, other in ((found, expected), (expected, found)) if isinstance(one, v.Flex)]
+        if len(sides) == 2:
+            sides.sort(key=lambda side: (len(side[0].spine), -side[0].unknown.level))
+        for flex, other in sides:
+            try:
+                return self._solve(flex, other)
+            except Blocked:
+                continue
+        self.blocked.append((found, expected))
+
+    def _solve(self, flex: v.Flex, value: v.Value) -> None:
+        if not flex.spine:
+            return solve(self.reducer, flex, [], value)
+        variables = spine_variables(self.reducer, flex.spine)
+        kind = self.reducer.head(flex.unknown.type)
+        takes_types = isinstance(kind, v.Pi) and isinstance(self.reducer.head(kind.domain), v.Sort)
+        if (takes_types or variables is None) and self._match_last_arguments(flex, self.reducer.head(value)):
+            return None
+        if variables is not None:
+            return solve(self.reducer, flex, variables, value)
+        if takes_types and not isinstance(self.reducer.head(value), v.Flex | v.Call | v.Anything):
+            raise Different(value, flex)
+        raise Blocked
+
+    def _match_last_arguments(self, flex: v.Flex, value: v.Value) -> bool:
+        """`?m(a) = Result(e, Int)` makes `?m` be `Result(e)`. In `Vec(Int, n)` the last *type* is the `Int`."""
+        arguments = [step.argument for step in flex.spine if isinstance(step, v.Applied)]
+        bare, count = v.Flex(flex.unknown, flex.env), len(flex.spine)
+        if len(arguments) < count:
+            return False
+        if isinstance(value, v.Rigid | v.Flex) and _spine_pairs(flex.spine, value.spine[-count:]) is not None:
+            front = value.spine[:-count]
+            rest = (
+                v.Rigid(value.variable, front)
+                if isinstance(value, v.Rigid)
+                else v.Flex(value.unknown, value.env, front)
+            )
+            self.unify(bare, rest)
+            self._pairwise(arguments, [step.argument for step in value.spine[-count:] if isinstance(step, v.Applied)])
+            return True
+        if not isinstance(value, v.Con) or not isinstance(value.symbol, DataType):
+            return False
+        end = self._last_fitting(flex.unknown, value.symbol, count)
+        if end is None:
+            return False
+        before, taken, after = value.arguments[: end - count], value.arguments[end - count : end], value.arguments[end:]
+        holes = [each.like(each.type) for each in value.symbol.parameters[end - count : end]] if after else []
+        solve(self.reducer, bare, holes, v.Con(value.symbol, (*before, *map(v.Rigid, holes), *after)))
+        self._pairwise(arguments, taken)
+        return True
+
+    def _last_fitting(self, unknown: Unknown, data: DataType, count: int) -> int | None:
+        """Where the last run of `count` header positions ends that an unknown of this kind could take."""
+        kind, domains = self.reducer.head(unknown.type), list[v.Value]()
+        while isinstance(kind, v.Pi) and len(domains) < count:
+            domains.append(self.reducer.head(kind.domain))
+            kind = self.reducer.head(opened(kind)[1])
+        header = [self.reducer.head(each.type) for each in data.parameters]
+        for end in range(len(header), count - 1, -1):
+            pairs = zip(domains, header[end - count : end], strict=False)
+            if all(_may_be_same_kind(one, other) for one, other in pairs):
+                return end
+        return None
+
+
+def _may_be_same_kind(one: v.Value, other: v.Value) -> bool:
+    if isinstance(one, v.Con) and isinstance(other, v.Con):
+        return one.symbol is other.symbol
+    if isinstance(one, v.Sort | v.Pi) or isinstance(other, v.Sort | v.Pi):
+        return type(one) is type(other)
+    return True
+
+
+def attempt(reducer: Reducer, action: Callable[[], object], *, keep: bool = True) -> bool:
+    """Whether `action` raises no `Mismatch`. What it solved is unsolved again if it does, or unless `keep`."""
+    work = reducer.work
+    outer, solved = work.trial, list[Unknown]()
+    work.trial, succeeded = solved, False
+    try:
+        action()
+        succeeded = True
+    except Mismatch:
+        pass
+    finally:
+        work.trial = outer
+        if not (succeeded and keep):
+            for unknown in solved:
+                unknown.solution = unknown.value = None
+        elif outer is not None:
+            outer += solved
+    return succeeded
+
+
+def passed_alike(one: Variable, other: Variable) -> bool:
+    return (one.plicity, one.erased, one.mode) == (other.plicity, other.erased, other.mode)
+
+
+def same_form(left: v.Value, right: v.Value) -> list[tuple[v.Value, v.Value]] | None:
+    """If both apply the same name in the same way, the pairs of arguments."""
+    if type(left) is v.Con and type(right) is v.Con:
+        if left.symbol is right.symbol and len(left.arguments) == len(right.arguments):
+            return list(zip(left.arguments, right.arguments, strict=True))
+    elif type(left) is v.Rigid and type(right) is v.Rigid:
+        if left.variable is right.variable:
+            return _spine_pairs(left.spine, right.spine)
+    elif type(left) is v.Call and type(right) is v.Call:
+        spines = _spine_pairs(left.spine, right.spine)
+        if left.function is right.function and len(left.arguments) == len(right.arguments) and spines is not None:
+            return [*zip(left.arguments, right.arguments, strict=True), *spines]
+    elif type(left) is v.Tuple and type(right) is v.Tuple:
+        if left.is_type == right.is_type and len(left.items) == len(right.items):
+            return list(zip(left.items, right.items, strict=True))
+    elif type(left) is v.Flex and type(right) is v.Flex:
+        if left.unknown is right.unknown and left.env is right.env:
+            return _spine_pairs(left.spine, right.spine)
+    elif type(left) is v.Suspended and type(right) is v.Suspended and left.term is right.term and left.env is right.env:
+        return _spine_pairs(left.spine, right.spine)
+    return None
+
+
+def _spine_pairs(left: v.Spine, right: v.Spine) -> list[tuple[v.Value, v.Value]] | None:
+    if len(left) != len(right):
+        return None
+    pairs = []
+    for one, other in zip(left, right, strict=True):
+        if isinstance(one, v.Applied) and isinstance(other, v.Applied):
+            pairs.append((one.argument, other.argument))
+        elif one != other:
+            return None
+    return pairs
+
+
+def _next_parameter(value: v.Value) -> Variable | None:
+    """The parameter that a lambda or a partial call still lacks."""
+    if isinstance(value, v.Lam):
+        return value.parameter
+    if isinstance(value, v.Call | v.Con):
+        parameters = (value.function if isinstance(value, v.Call) else value.symbol).parameters
+        return parameters[len(value.arguments)] if len(value.arguments) < len(parameters) else None
+    return None
+
+
+def _as_projections(built: v.Value, neutral: v.Value) -> tuple[Sequence[v.Value], Sequence[v.Value]] | None:
+    """A tuple or a record equals whatever has the same fields."""
+    if isinstance(built, v.Tuple) and not built.is_type:
+        return built.items, [project(neutral, None, position) for position in range(len(built.items))]
+    if isinstance(built, v.Con) and isinstance(record := built.symbol, Constructor) and record.data.record:
+        fields = range(len(record.data.parameters), len(built.arguments))
+        return [built.arguments[each] for each in fields], [project(neutral, record, each) for each in fields]
+    return None
+
+
+def _same_branches(one: t.Match, other: t.Match) -> bool:
+    return len(one.branches) == len(other.branches) and all(
+        _same_pattern(mine.pattern, theirs.pattern) and (mine.guard is None) == (theirs.guard is None)
+        for mine, theirs in zip(one.branches, other.branches, strict=True)
+    )
+
+
+def _same_pattern(one: t.Pattern | None, other: t.Pattern | None) -> bool:
+    if isinstance(one, t.Split) and isinstance(other, t.Split):
+        if one.constructor is not other.constructor or len(one.inner) != len(other.inner):
+            return False
+        return False not in [_same_pattern(mine, theirs) for mine, theirs in zip(one.inner, other.inner, strict=True)]
+    if isinstance(one, t.Equals) and isinstance(other, t.Equals):
+        return one.value == other.value
+    return type(one) is type(other)

@@ -1,0 +1,173 @@
+"""Values: terms evaluated as far as is free.
+
+Nothing that could take long has been done in a value. A call keeps its function's name and its arguments, so that a
+message can show `add(n, m)` as it was written, and is unfolded only when a comparison needs it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple, cast
+
+from pellucid.core.symbols import Constructor, DataType, Function
+from pellucid.core.terms import Term
+from pellucid.core.variables import Unknown, Variable
+
+
+class Value:
+    __slots__ = ()
+
+
+Env = tuple[Value, "Env"]
+"""The innermost variable's value, and the rest."""
+
+EMPTY = cast(Env, ())
+
+
+class Applied(NamedTuple):
+    parameter: Variable
+    argument: Value
+
+
+class Projected(NamedTuple):
+    constructor: Constructor | None
+    position: int
+
+
+Spine = tuple[Applied | Projected, ...]
+"""What is to be done to a value, in order, once it is known."""
+
+
+@dataclass(slots=True, eq=False)
+class Rigid(Value):
+    variable: Variable
+    spine: Spine = ()
+
+
+@dataclass(slots=True, eq=False)
+class Flex(Value):
+    """An unknown, with `env` for the variables of its scope."""
+
+    unknown: Unknown
+    env: Env
+    spine: Spine = ()
+
+
+@dataclass(slots=True, eq=False)
+class Call(Value):
+    """A global function with up to as many arguments as it has parameters. `reduced` remembers its unfolding."""
+
+    function: Function
+    arguments: tuple[Value, ...] = ()
+    spine: Spine = ()
+    reduced: Value | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Suspended(Value):
+    """A `case`, a hole or the body of an applied lambda, not yet looked into."""
+
+    term: Term
+    env: Env
+    spine: Spine = ()
+
+
+@dataclass(slots=True, eq=False)
+class Con(Value):
+    """A constructor or a type's name, with its arguments. `closed` is set once it is known to have no variables."""
+
+    symbol: Constructor | DataType
+    arguments: tuple[Value, ...] = ()
+    closed: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Lam(Value):
+    parameter: Variable
+    env: Env
+    body: Term
+
+
+@dataclass(slots=True, eq=False)
+class Pi(Value):
+    parameter: Variable
+    domain: Value
+    env: Env
+    codomain: Term
+
+
+@dataclass(slots=True, eq=False)
+class Sort(Value):
+    owned: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Constant(Value):
+    value: int | float | str
+
+
+@dataclass(slots=True, eq=False)
+class Numeral(Value):
+    count: int
+    zero: Constructor
+    succ: Constructor
+
+
+@dataclass(slots=True, eq=False)
+class Tuple(Value):
+    """A tuple of values or, if `is_type`, the type of such tuples."""
+
+    items: tuple[Value, ...]
+    is_type: bool = False
+    closed: bool = False
+
+
+class Lazy(Value):
+    """An expression of the program, evaluated only if a type needs it."""
+
+    __slots__ = ()
+
+    def computed(self) -> Value | None:
+        """Its value, if it is one that a type may compute."""
+        raise NotImplementedError
+
+    def force(self) -> Value:
+        """Its value, or else a variable that stands for it."""
+        raise NotImplementedError
+
+
+@dataclass(slots=True, eq=False)
+class Known(Lazy):
+    """The definition of a variable that is just another name for a value."""
+
+    value: Value
+
+    def computed(self) -> Value:
+        return self.value
+
+    def force(self) -> Value:
+        return self.value
+
+
+class Anything(Value):
+    """Stands for an error that has been reported. It equals every value, so that no second error follows."""
+
+    __slots__ = ()
+
+
+ANYTHING = Anything()
+TYPE = Sort()
+OWNED = Sort(owned=True)
+UNIT = Tuple((), is_type=True)
+
+
+def data_type(value: Value) -> DataType | None:
+    """The type's name, if the value is one with its arguments."""
+    return value.symbol if isinstance(value, Con) and isinstance(value.symbol, DataType) else None
+
+
+def same_constant(left: int | float | str, right: int | float | str) -> bool:
+    """Floats are the same by their bits: `0.0` is not `-0.0`, and a NaN is itself."""
+    if isinstance(left, float) and isinstance(right, float):
+        return left.hex() == right.hex()
+    return type(left) is type(right) and left == right

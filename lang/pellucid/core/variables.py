@@ -1,0 +1,73 @@
+"""Variables, and the unknowns that unification solves."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pellucid import ir
+from pellucid.source import Span
+from pellucid.syntax.tree import Mode, Plicity
+
+if TYPE_CHECKING:
+    from pellucid.core.terms import Term
+    from pellucid.core.values import Env, Lazy, Value
+
+NOWHERE = sys.maxsize
+"""The level of a variable that no scope holds, so that no unknown's solution may mention it."""
+
+
+@dataclass(slots=True, eq=False)
+class Variable:
+    """One binder, shared by the term that binds it and by the values that mention it.
+
+    `level` counts the variables bound outside it, and `depth` the blocks. A variable that is not `positional` has no
+    slot in the environment: it is a top-level variable, or it stands for an expression that a type may not compute.
+    """
+
+    name: str
+    type: Value
+    plicity: Plicity = "explicit"
+    erased: bool = False
+    mode: Mode = "value"
+    span: Span | None = None
+    level: int = NOWHERE
+    depth: int = 0
+    positional: bool = True
+    mutable: bool = False
+    # A parameter of a function type notes whether the rest of that type mentions it.
+    in_type: bool = False
+    mentioned: bool = False
+    # The functions that it holds are known to be total.
+    vouched: bool = False
+    # What a `let` bound it to, or what the pattern that bound it took apart.
+    definition: Lazy | None = None
+    part_of: Lazy | None = None
+    # The expression that it stands for, with the environment of that expression.
+    stands_for: tuple[Term, Env] | None = None
+    link: ir.Global | None = None
+
+    def like(self, type: Value, name: str | None = None, span: Span | None = None) -> Variable:
+        """A new variable that is passed in the same way as this one."""
+        name = self.name if name is None else name
+        variable = Variable(name, type, self.plicity, self.erased, self.mode, span or self.span)
+        variable.mentioned = self.mentioned
+        variable.vouched = self.mentioned or self.erased
+        return variable
+
+
+@dataclass(slots=True, eq=False)
+class Unknown:
+    """A term still to be found, which may mention the `level` variables of `env`.
+
+    `solution` is a term in that scope, and `value` is what it evaluates to in `env` itself.
+    """
+
+    name: str
+    type: Value
+    level: int
+    depth: int
+    env: Env
+    solution: Term | None = None
+    value: Value | None = None

@@ -1,0 +1,1 @@
+"""What the elaborator can find wrong with a program, by area."""

@@ -1,0 +1,219 @@
+"""Mistakes in types."""
+
+from dataclasses import dataclass
+
+from pellucid import limits
+from pellucid.diagnostics import Diagnostic, ExplainedDiagnostic, Mark, counted, listed
+from pellucid.reports import Equation, Goal, Totality
+from pellucid.source import Span
+
+
+@dataclass(frozen=True)
+class TypeMismatch(ExplainedDiagnostic):
+    """`reduced` pairs a type with what it computes to, and `reason` names the parts that differ."""
+
+    code = "type-mismatch"
+    says = "expected `{expected}`, found `{found}`"
+    points = "this has type `{found}`"
+    advises = "{fix}"
+    expected: str
+    found: str
+    reduced: tuple[tuple[str, str], ...]
+    reason: str
+    equations: tuple[Equation, ...]
+    fix: str
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        learned = [str(each) for each in self.equations if each.outcome == "solved"]
+        return (
+            *[f"`{written}` reduces to `{reduced}`" for written, reduced in self.reduced],
+            *([self.reason] if self.reason else []),
+            *([f"this branch knows {listed(learned)}"] if learned else []),
+            *[f"`{each}` holds here but teaches nothing: {each.reason}" for each in self.equations if each.reason],
+        )
+
+    @property
+    def explanation(self) -> tuple[Equation, ...] | None:
+        return self.equations or None
+
+
+@dataclass(frozen=True)
+class WrongLength(Diagnostic):
+    code = "type-mismatch"
+    says = "expected `{expected}`, found a list of {items}"
+    count: int
+    expected: str
+
+    @property
+    def items(self) -> str:
+        return counted(self.count, "item")
+
+
+@dataclass(frozen=True)
+class NotAType(Diagnostic):
+    code = "type-mismatch"
+    says = "expected a type, found {found}"
+    points = "not a type"
+    advises = "{fix}"
+    found: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class TooManyArguments(Diagnostic):
+    code = "type-mismatch"
+    says = "`{function}` takes {takes}, but is given {given}"
+    points = "one too many"
+    function: str
+    count: int
+    given: int
+
+    @property
+    def takes(self) -> str:
+        return counted(self.count, "argument")
+
+
+@dataclass(frozen=True)
+class NotAFunction(Diagnostic):
+    code = "type-mismatch"
+    says = "`{function}` is not a function, so it cannot be called"
+    points = "this has type `{type}`"
+    advises = "{fix}"
+    function: str
+    type: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class TooManyParameters(Diagnostic):
+    code = "type-mismatch"
+    says = "this function has more parameters than its type `{type}` allows"
+    points = "one too many"
+    type: str
+
+
+@dataclass(frozen=True)
+class WrongParameter(Diagnostic):
+    code = "type-mismatch"
+    says = "this parameter must be passed as in the expected type, `{type}`"
+    type: str
+
+
+@dataclass(frozen=True)
+class NoFields(Diagnostic):
+    code = "type-mismatch"
+    says = "a value of type `{type}` has no field `{name}`"
+    points = "not a record"
+    advises = "{fix}"
+    type: str
+    name: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class NotARecord(Diagnostic):
+    code = "type-mismatch"
+    says = "`{type}` is not a record"
+    type: str
+
+
+@dataclass(frozen=True)
+class MissingFields(Diagnostic):
+    code = "type-mismatch"
+    says = "this `{record}` lacks {names}"
+    record: str
+    fields: tuple[str, ...]
+
+    @property
+    def names(self) -> str:
+        return f"the field{'s' * (len(self.fields) > 1)} {listed(self.fields)}"
+
+
+@dataclass(frozen=True)
+class BrokenDependency(Diagnostic):
+    code = "type-mismatch"
+    says = "this update leaves `{field}` with the type `{found}`, but the other fields now need `{expected}`"
+    advises = "update `{field}` as well"
+    field: str
+    expected: str
+    found: str
+
+
+@dataclass(frozen=True)
+class WrongResult(Diagnostic):
+    code = "type-mismatch"
+    says = "a constructor of `{data}` must build a `{data}`, not `{found}`"
+    data: str
+    found: str
+
+
+@dataclass(frozen=True)
+class NotAClass(Diagnostic):
+    code = "type-mismatch"
+    says = "`{found}` is not a class"
+    advises = "square brackets hold a class with its arguments, as in `[Eq(a)]`"
+    found: str
+
+
+@dataclass(frozen=True)
+class AmbiguousType(Diagnostic):
+    code = "ambiguous-type"
+    says = "nothing here determines {what}"
+    advises = "{fix}"
+    what: str
+    fix: str = "say which type you mean, as in `(value : Type)` or `let name : Type = value`"
+
+
+@dataclass(frozen=True)
+class NotTotal(ExplainedDiagnostic):
+    code = "not-total"
+    says = "{subject}, but {reason}"
+    advises = "{fix}"
+    subject: str
+    reason: str
+    fix: str
+    promise: Span | None = None
+    totality: Totality | None = None
+
+    @property
+    def related(self) -> tuple[Mark, ...]:
+        return (Mark(self.promise, "promised here"),) if self.promise and self.promise != self.span else ()
+
+    @property
+    def explanation(self) -> Totality | None:
+        return self.totality
+
+
+@dataclass(frozen=True)
+class OpenHole(ExplainedDiagnostic):
+    severity = "warning"
+    code = "hole"
+    says = "`?{goal.name}` needs a value of type `{goal.type}`"
+    goal: Goal
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        goal = self.goal
+        return (
+            *([f"that reduces to `{goal.reduced}`"] if goal.reduced != goal.type else []),
+            *(["in scope:\n" + "\n".join(f"  {each}" for each in goal.variables)] if goal.variables else []),
+        )
+
+    @property
+    def explanation(self) -> Goal:
+        return self.goal
+
+
+@dataclass(frozen=True)
+class TooMuchReduction(Diagnostic):
+    code = "limit"
+    says = f"checking this takes more than {limits.REDUCTION_STEPS:,} steps of computation"
+    advises = "a type here computes something very large; try smaller numbers, or split it into lemmas"
+
+
+@dataclass(frozen=True)
+class NeedsParameter(Diagnostic):
+    code = "type-mismatch"
+    says = "expected `{type}`, found a function with no parameters"
+    type: str

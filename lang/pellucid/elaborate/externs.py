@@ -1,0 +1,59 @@
+"""The types that a Python function may be given. Whatever crosses is checked at run time, so it must be checkable."""
+
+from dataclasses import dataclass
+
+from pellucid.core import values as v
+from pellucid.core.evaluation import instantiate, opened
+from pellucid.core.symbols import DataType, Function
+from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.elaborate.errors.types import NotTotal
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.showing import show
+
+
+@dataclass(frozen=True)
+class UncheckableExtern(Diagnostic):
+    code = "bad-extern"
+    says = "an `@extern` cannot mention `{type}`, which {problem}"
+    advises = "values from Python are checked against their types as they arrive, so those have to be plain ones"
+    type: str
+    problem: str
+
+
+def check_extern(scope: Scope, function: Function) -> None:
+    if function.total:
+        raise Failure(NotTotal(function.span, f"`{function.name}` is marked `@total`", "it calls Python", ""))
+    waiting, seen = [function.type], set[DataType]()
+    while waiting:
+        type = scope.head(waiting.pop())
+        data, problem = v.data_type(type), ""
+        if isinstance(type, v.Pi):
+            if type.parameter.plicity != "explicit" or type.parameter.erased:
+                hidden = type.parameter.name or show(scope, type.domain)
+                raise Failure(UncheckableExtern(function.span, hidden, "is a variable that Python cannot be told"))
+            waiting += [opened(type)[1], type.domain]
+        elif isinstance(type, v.Tuple):
+            waiting += type.items
+        elif not isinstance(type, v.Con) or not data:
+            problem = "is not known until the program runs"
+        elif data.indexed or not all(isinstance(each.type, v.Sort) for each in data.parameters):
+            problem = "is an indexed type"
+        elif any(each.erased for one in data.constructors for each in one.parameters[len(data.parameters) :]):
+            problem = "hides a type"
+        else:
+            waiting += type.arguments
+            if data not in seen:
+                seen.add(data)
+                waiting += [
+                    field for each in data.constructors for field in _fields(instantiate(each.type, type.arguments))
+                ]
+        if problem:
+            raise Failure(UncheckableExtern(function.span, show(scope, type), problem))
+
+
+def _fields(type: v.Value) -> list[v.Value]:
+    fields = []
+    while isinstance(type, v.Pi):
+        fields.append(type.domain)
+        type = opened(type)[1]
+    return fields

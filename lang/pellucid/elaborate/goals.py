@@ -1,0 +1,68 @@
+"""Supplying the dictionary that a call needs, or saying why there is none."""
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.primitives import STRING
+from pellucid.core.readback import contents
+from pellucid.core.symbols import PRELUDE
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.classes import AmbiguousInstance, InstanceDepth, NoInstance
+from pellucid.elaborate.errors.types import AmbiguousType
+from pellucid.elaborate.names import unusable
+from pellucid.elaborate.problems import postpone
+from pellucid.elaborate.scope import Scope, Urgency
+from pellucid.elaborate.search import Search, givens_of, instances_of, instantiated, matches, search
+from pellucid.elaborate.showing import show
+from pellucid.source import Span
+
+DERIVABLE = ("Eq", "Ord", "Show")
+
+
+def dictionary_for(scope: Scope, goal: v.Value, span: Span) -> t.Term:
+    """A goal with unknowns waits for them: search never guesses."""
+
+    def find(forced: bool) -> t.Term | None:
+        found = search(scope, goal, span)
+        if found.term or (found.outcome == "waiting" and not forced):
+            return found.term
+        if found.outcome == "waiting" and scope.job.holes:
+            return scope.job.holes[0]
+        raise failure_of(found, span)
+
+    return postpone(scope, goal, span, Urgency.GOAL, find)
+
+
+def failure_of(found: Search, span: Span) -> Failure:
+    scope, leaf = found.scope, found.failing_leaf
+    if found.outcome == "waiting":
+        heads = [instantiated(scope, each)[1] for each in instances_of(scope, leaf.goal, narrowed=False)]
+        if any(matches(scope, head, leaf.goal) for head in [*heads, *[each.type for each in givens_of(scope)]]):
+            return Failure(AmbiguousType(span, f"the type in `{show(scope, leaf.goal)}`, so no instance can be chosen"))
+        leaf.outcome = "no instance"
+    if found.outcome == "too deep":
+        return Failure(InstanceDepth(span, found.report()))
+    if found.outcome == "ambiguous":
+        return Failure(AmbiguousInstance(span, found.report()))
+    if (name := instance_name(leaf.goal.symbol.name)) in scope.job.unusable:
+        return unusable(scope.job, name, span)
+    return Failure(NoInstance(span, found.report(), _fix(scope, leaf.goal)))
+
+
+def instance_name(class_name: str) -> str:
+    """Stands for a class's instances where names are listed. No program can write it."""
+    return f"instance {class_name}"
+
+
+def _fix(scope: Scope, goal: v.Con) -> str:
+    owner, text = goal.symbol, show(scope, goal)
+    argument = scope.head(goal.arguments[0]) if goal.arguments else goal
+    data = v.data_type(argument)
+    if isinstance(argument, v.Rigid) or (len(goal.arguments) > 1 and contents(scope.reducer, goal).free):
+        return f"ask the caller for it: add `[{text}]` to the signature"
+    if owner.module == PRELUDE and owner.name == "Num" and data and (data is STRING.symbol or data.name == "List"):
+        return "strings and lists are joined with `++`"
+    if isinstance(argument, v.Pi):
+        return "this is a function; is an argument missing?"
+    if owner.module == PRELUDE and owner.name in DERIVABLE and data and not data.module and not data.indexed:
+        return f"write `@derive {owner.name}` above `{data.name}`, or declare `instance {text}`"
+    return f"declare `instance {text} do … end`"

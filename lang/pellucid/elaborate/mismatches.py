@@ -1,0 +1,64 @@
+"""Saying why two types are not the same."""
+
+from pellucid.core import values as v
+from pellucid.core.primitives import FLOAT, INT, STRING
+from pellucid.core.readback import contents
+from pellucid.core.solving import Different, Escapes, Infinite, Mismatch
+from pellucid.core.variables import Variable
+from pellucid.diagnostics import Diagnostic
+from pellucid.elaborate.errors.types import AmbiguousType, TypeMismatch
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.showing import equations, show
+from pellucid.source import Span
+
+
+def mismatch(scope: Scope, span: Span, found: v.Value, expected: v.Value, reason: Mismatch | None) -> Diagnostic:
+    """With no `reason`, the equation was still waiting on an unknown when the job ended."""
+    wanted, got = show(scope, expected), show(scope, found)
+    if reason is None:
+        what = f"the unknown parts of `{got}`, which has to be `{wanted}`"
+        return AmbiguousType(span, what, "give the implicit argument by name, as in `f({n = zero}, x)`")
+    normal = [(text, show(scope, value, unfold=True)) for text, value in ((wanted, expected), (got, found))]
+    reduced = tuple(dict.fromkeys(pair for pair in normal if pair[0] != pair[1]))
+    why = _reason(scope, reason, {text for pair in normal for text in pair})
+    return TypeMismatch(span, wanted, got, reduced, why, equations(scope, scope.facts), _fix(scope, found, expected))
+
+
+def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
+    if isinstance(reason, Infinite):
+        return "the type would have to contain itself"
+    if isinstance(reason, Escapes):
+        name = reason.variable.name
+        if reason.variable.stands_for:
+            return f"{_stand_in(reason.variable)}, and that cannot leave its block"
+        return f"`{name}` is known only inside this branch or block, so it cannot escape in the type of the result"
+    assert isinstance(reason, Different)
+    found, expected = show(scope, reason.found), show(scope, reason.expected)
+    variables = [each for side in (reason.found, reason.expected) for each in contents(scope.reducer, side).free]
+    if stand_ins := [variable for variable in variables if variable.stands_for]:
+        return f"{_stand_in(stand_ins[0])}, which equals no other"
+    if found == expected:
+        return f"two different things are both called `{found}` here"
+    for side in (reason.found, reason.expected):
+        if isinstance(side, v.Call) and len(side.arguments) == len(side.function.parameters):
+            scope.head(side)
+            waits = scope.reducer.waiting_for
+            until = f" until more is known about `{show(scope, waits)}`" if isinstance(waits, v.Rigid) else ""
+            return f"`{found}` is not `{expected}`: `{show(scope, side)}` does not reduce{until}"
+    return "" if {found, expected} <= shown else f"`{found}` is not `{expected}`"
+
+
+def _stand_in(variable: Variable) -> str:
+    return f"a type cannot compute `{variable.name[1:-1]}`, so it sees only an unknown value `{variable.name}`"
+
+
+def _fix(scope: Scope, found: v.Value, expected: v.Value) -> str:
+    found, expected = scope.head(found), scope.head(expected)
+    pair = (v.data_type(found), v.data_type(expected))
+    if isinstance(found, v.Pi) and not isinstance(expected, v.Pi):
+        return "this is still a function; is an argument missing?"
+    if pair in ((INT.symbol, FLOAT.symbol), (FLOAT.symbol, INT.symbol)):
+        return "`Int` and `Float` never mix: write `2.0` for `2`, or convert with `to_float` or `round`"
+    if pair in ((INT.symbol, STRING.symbol), (FLOAT.symbol, STRING.symbol)):
+        return "`show(x)` gives a number as text"
+    return ""

@@ -1,0 +1,152 @@
+"""Finding what a name means: a variable, or else every symbol that it could stand for."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from difflib import get_close_matches
+
+from pellucid.core import terms as t
+from pellucid.core.symbols import Alias, Class, Constructor, DataType, Function, Symbol
+from pellucid.core.variables import Variable
+from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.elaborate.errors.names import (
+    Capitalisation,
+    DeclaredLater,
+    NotOpened,
+    PrivateName,
+    Repeated,
+    UnknownMember,
+    UnknownName,
+    VariableInDeclaration,
+)
+from pellucid.elaborate.namespace import Origin, Visible
+from pellucid.elaborate.scope import Job, Scope, Typed
+from pellucid.elaborate.showing import show
+from pellucid.source import Span
+from pellucid.syntax import tree
+
+ANY_NAME = "*"
+"""Is unusable after an open import has failed, since any unknown name may have been one of its."""
+
+
+def resolve(scope: Scope, node: tree.Expr) -> Variable | list[Visible] | None:
+    """`None` if the expression is not a name, plain or qualified."""
+    if isinstance(node, tree.Name):
+        return _plain(scope, node)
+    if isinstance(node, tree.Field) and (path := qualifier(node.target)):
+        return _qualified(scope, path, node)
+    return None
+
+
+def qualifier(node: tree.Expr) -> str | None:
+    """`Geo.Shapes`, if the expression is only capitalised names and dots."""
+    if isinstance(node, tree.Name):
+        return node.text if is_capitalised(node.text) else None
+    if isinstance(node, tree.Field) and is_capitalised(node.name.text) and (outer := qualifier(node.target)):
+        return f"{outer}.{node.name.text}"
+    return None
+
+
+def is_capitalised(name: str) -> bool:
+    return name[0].isupper()
+
+
+def _plain(scope: Scope, node: tree.Name) -> Variable | list[Visible]:
+    job, name = scope.job, node.text
+    if variable := scope.find(name):
+        return variable
+    if job.sees_variables and name in job.variables:
+        if job.variables[name] in job.unusable:
+            raise unusable(job, job.variables[name], node.span)
+        job.used.add(job.variables[name])
+        return job.variables[name]
+    if job.implicit_parameter and (variable := job.implicit_parameter(name, node.span)):
+        return variable
+    found = job.visible(name)
+    if name in job.unusable and not any(each.origin == Origin.OWN for each in found):
+        raise unusable(job, name, node.span)
+    if not found and ANY_NAME in job.unusable:
+        raise Failure()
+    if not found:
+        raise Failure(unknown_name(scope, name, node.span))
+    return [each for each in found if each.origin == found[0].origin] if is_capitalised(name) else found
+
+
+def unusable(job: Job, name: str | Variable, span: Span) -> Failure:
+    error = job.unusable[name]
+    return Failure(replace(error, span=span)) if error else Failure()
+
+
+def _qualified(scope: Scope, path: str, node: tree.Field) -> list[Visible] | None:
+    job, name = scope.job, node.name.text
+    job.sought.add(path)
+    modules = job.namespace.modules_called(path)
+    if found := [Visible(symbol, Origin.IMPORT) for module in modules for symbol in module.exported(name)]:
+        return found
+    for module in modules:
+        if module.symbols.get(name):
+            raise Failure(PrivateName(node.name.span, name, module.module))
+    is_also_a_name = isinstance(node.target, tree.Name) and job.visible(path)
+    owners = resolve(scope, node.target) if is_also_a_name or not modules else []
+    members = [
+        member
+        for each in (owners if isinstance(owners, list) else [])
+        for member in _members(each.symbol)
+        if not member.private or member.module == job.namespace.module
+    ]
+    if found := [Visible(member, Origin.OWN) for member in members if member.name == name]:
+        return found
+    names = [member.name for member in members] + [n for m in modules for n in m.symbols if m.exported(n)]
+    what = "declaration" if modules else "constructor or method"
+    raise Failure(UnknownMember(node.name.span, name, similar(name, names), path, what))
+
+
+def _members(symbol: Symbol) -> list[Symbol]:
+    if isinstance(symbol, Class):
+        return list(symbol.methods)
+    return list(symbol.constructors) if isinstance(symbol, DataType) and not symbol.record else []
+
+
+def mention(job: Job, symbol: Symbol, span: Span | None) -> Typed:
+    """A symbol as a term. The job notes that it depends on it."""
+    job.used.add(symbol)
+    if isinstance(symbol, Alias):
+        return Typed(symbol.term, symbol.type)
+    assert isinstance(symbol, Function | Constructor | DataType)
+    return Typed(t.Global(symbol, span), symbol.type)
+
+
+def unknown_name(scope: Scope, name: str, span: Span) -> Diagnostic:
+    job = scope.job
+    if name in job.variables:
+        return VariableInDeclaration(span, name, show(scope, job.variables[name].type))
+    if name in job.later:
+        return DeclaredLater(span, name, job.later[name])
+    for each in job.namespace.imports:
+        module = each.module
+        if module.exported(name):
+            return NotOpened(span, name, module.module, f"{module.module.rpartition('.')[2]}.{name}")
+        if module.symbols.get(name) and each.opens(name):
+            return PrivateName(span, name, module.module)
+    names = [entry.name for entry in scope.entries() if entry.name] + [each.name for each in job.declared]
+    names += [*job.namespace.visible_names(), *(job.variables if job.sees_variables else ())]
+    return UnknownName(span, name, similar(name, names))
+
+
+def similar(name: str, names: Iterable[str]) -> tuple[str, ...]:
+    """The closest spellings, whatever their case."""
+    by_lower = {each.lower(): each for each in names if each != name}
+    return tuple(by_lower[each] for each in get_close_matches(name.lower(), by_lower, n=2, cutoff=0.7))
+
+
+def require_case(name: tree.Name, what: str, *, capital: bool) -> None:
+    if is_capitalised(name.text) != capital and name.text[0].upper() != name.text[0].lower():
+        better = name.text[0].swapcase() + name.text[1:]
+        raise Failure(Capitalisation(name.span, what, "capital" if capital else "small", better))
+
+
+def require_distinct(names: Iterable[tree.Name | None]) -> None:
+    seen: dict[str, Span] = {}
+    for name in filter(None, names):
+        if name.text in seen:
+            raise Failure(Repeated(name.span, name.text, seen[name.text]))
+        seen[name.text] = name.span

@@ -1,0 +1,144 @@
+"""Work that has to wait.
+
+An overload, an instance or an equation may depend on an unknown that later code solves. Each waits in the job's
+list, is tried again when the call around it is finished, and is forced, or reported, at the end of the job.
+"""
+
+from collections.abc import Callable
+
+from pellucid.analysis.purity import Obstacle, Survey
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.evaluation import opened
+from pellucid.core.readback import contents
+from pellucid.core.reduction import Reducer
+from pellucid.core.solving import Mismatch, assign
+from pellucid.core.unification import Unifier
+from pellucid.core.variables import Variable
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.types import AmbiguousType, NotTotal
+from pellucid.elaborate.mismatches import mismatch
+from pellucid.elaborate.scope import Job, Problem, Scope, Urgency
+from pellucid.source import Span
+
+
+def equate(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> None:
+    """Make two types equal, now or once the unknowns in the way are solved."""
+    unifier = Unifier(scope.reducer)
+    try:
+        unifier.unify(found, expected)
+    except Mismatch as reason:
+        raise Failure(mismatch(scope, span, found, expected, reason)) from None
+    follow_up(scope, unifier, found, expected, span)
+
+
+def follow_up(scope: Scope, unifier: Unifier, found: v.Value, expected: v.Value, span: Span) -> None:
+    """Keep what a unification that has not failed left to do."""
+    equal_calls = scope.job.equal_calls
+    equal_calls += unifier.equal_calls
+    blocked = unifier.blocked
+
+    def attempt(forced: bool) -> bool:
+        again = Unifier(scope.reducer, last_resort=forced)
+        try:
+            for one, other in blocked:
+                again.unify(one, other)
+        except Mismatch as reason:
+            raise Failure(mismatch(scope, span, found, expected, reason)) from None
+        if forced and again.blocked == blocked:
+            raise Failure(mismatch(scope, span, found, expected, None))
+        equal_calls.extend(again.equal_calls)
+        blocked[:] = again.blocked
+        return not blocked
+
+    if blocked:
+        scope.job.problems.append(Problem(Urgency.EQUATION, attempt))
+
+
+def postpone(
+    scope: Scope, type: v.Value, span: Span, urgency: Urgency, build: Callable[[bool], t.Term | None]
+) -> t.Pending:
+    """A place for the term that `build(forced)` will give once it can."""
+    pending = t.Pending(scope.unknown(type))
+
+    def attempt(forced: bool) -> bool:
+        term = build(forced)
+        if term is None:
+            return False
+        pending.term = term
+        if pending.needed:
+            require_total(scope, term, span, "a type needs the value of this")
+            equate(scope, v.Flex(pending.placeholder, scope.env), scope.evaluate(term), span)
+        return True
+
+    scope.job.problems.append(Problem(urgency, attempt))
+    return pending
+
+
+def require_total(scope: Scope, term: t.Term, span: Span, subject: str) -> None:
+    refuse(Survey(scope.reducer, scope.size).look(term), span, subject)
+
+
+def refuse(obstacles: list[Obstacle], span: Span, subject: str) -> None:
+    if obstacles:
+        raise Failure(NotTotal(obstacles[0].span or span, subject, obstacles[0].reason, obstacles[0].fix))
+
+
+def retry(job: Job, start: int = 0) -> None:
+    """Try the problems from `start` on, for as long as that gets somewhere."""
+    while batch := job.problems[start:]:
+        del job.problems[start:]
+        stuck = 0
+        for problem in batch:
+            job.work.steps -= 1
+            if not problem.attempt(False):
+                job.problems.append(problem)
+                stuck += 1
+        if stuck == len(batch):
+            return
+
+
+def force(job: Job) -> None:
+    """Leave no problem waiting."""
+    retry(job)
+    while job.problems:
+        problem = min(job.problems, key=lambda each: each.urgency)
+        job.problems.remove(problem)
+        if not problem.attempt(True):
+            job.problems.append(problem)
+        retry(job)
+
+
+def finish(job: Job) -> None:
+    """Solve or report all that is left, and freeze the unknowns, so that no later code can give them a meaning."""
+    force(job)
+    for check in job.afterwards:
+        check()
+    job.afterwards.clear()
+    reducer = Reducer(job.work)
+    for type, span, what in job.stated:
+        if not job.holes and contents(reducer, type).unknowns:
+            raise Failure(AmbiguousType(span, what))
+    job.stated.clear()
+    for unknown, span, what in job.unknowns:
+        if unknown.solution is None and not job.holes and not _is_inhabited(reducer, unknown.type):
+            raise Failure(AmbiguousType(span, what))
+    for unknown, _, _ in job.unknowns:
+        left = reducer.resolve(v.Flex(unknown, unknown.env))
+        if isinstance(left, v.Flex):
+            any_value = Variable(left.unknown.name or "_", left.unknown.type, erased=True, level=0, positional=False)
+            assign(reducer, left.unknown, t.Free(any_value))
+    job.unknowns.clear()
+
+
+def _is_inhabited(reducer: Reducer, type: v.Value) -> bool:
+    """Whether an unknown of this type may stay unknown: some value would do, and no running code can tell which."""
+    type = reducer.head(type)
+    while isinstance(type, v.Pi):
+        type = reducer.head(opened(type)[1])
+    if data := v.data_type(type):
+        simple = [
+            each for each in data.constructors if len(each.forced) == len(each.parameters) == len(data.parameters)
+        ]
+        return data.kind == "primitive" or bool(simple)
+    return isinstance(type, v.Sort | v.Anything)

@@ -1,0 +1,114 @@
+"""Values, signatures and equations in the program's own words."""
+
+from collections.abc import Iterable
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.indices import Fact
+from pellucid.core.printing import Printer
+from pellucid.core.readback import ReadBack
+from pellucid.core.reduction import OutOfSteps, Reducer, Work
+from pellucid.core.symbols import Class, Constructor, DataType, Function, Instance, Method, Symbol
+from pellucid.core.variables import Variable
+from pellucid.elaborate.namespace import Namespace
+from pellucid.elaborate.scope import Scope
+from pellucid.reports import Binding, Equation
+
+_STEPS_TO_SHOW = 200_000
+
+
+def show(scope: Scope, value: v.Value, *, refine: bool = True, unfold: bool = False) -> str:
+    """`refine` applies what the branch has learned. A normal form that is too costly is shown as it stands."""
+    reader = ReadBack(Reducer(Work(_STEPS_TO_SHOW), scope.reducer.refinements), refine=refine, unfold=unfold)
+    try:
+        term = reader.term(value)
+    except OutOfSteps:
+        return show(scope, value, refine=refine) if unfold else "…"
+    return show_term(scope.job.namespace, term, reader.free)
+
+
+def show_term(namespace: Namespace, term: t.Term, free: Iterable[Variable] = ()) -> str:
+    printer = Printer(namespace.name_of, taken=[variable.name for variable in free])
+    printer.term(term)
+    return str(printer.text)
+
+
+def binding(scope: Scope, variable: Variable) -> Binding:
+    mode = {"value": "", "&": "&", "&mut": "&mut "}[variable.mode]
+    type = show(scope, variable.type)
+    if variable.plicity == "instance":
+        return Binding(variable.name or "_", f"[{type}]")
+    return Binding(variable.name, mode + type, variable.erased)
+
+
+def equation(scope: Scope, fact: Fact) -> Equation:
+    solved = fact.outcome == "solved"
+    left, right = show(scope, fact.left, refine=fact.outcome == "stuck"), show(scope, fact.right, refine=False)
+    if solved:
+        return Equation(left, right, "solved")
+    if fact.outcome == "cycle":
+        return Equation(left, right, "clash", f"`{left}` cannot be a part of itself")
+    if fact.outcome == "clash":
+        kind = "types" if v.data_type(fact.left) or isinstance(fact.left, v.Pi | v.Sort) else "constructors"
+        return Equation(
+            left, right, "clash", f"different {'values' if isinstance(fact.left, v.Constant) else kind} are never equal"
+        )
+    calls = [side.function.name for side in (fact.left, fact.right) if isinstance(side, v.Call)]
+    reason = f"`{calls[0]}` is a function, and may give one result for many arguments" if calls else ""
+    return Equation(left, right, "stuck", reason or "neither side is a variable that it could solve")
+
+
+def equations(scope: Scope, facts: Iterable[Fact]) -> tuple[Equation, ...]:
+    return tuple(equation(scope, fact) for fact in facts)
+
+
+def signature(namespace: Namespace, symbol: Symbol) -> str:
+    """One line, as it would be declared. Implicit parameters that nobody wrote are left out."""
+    printer, reader = Printer(namespace.name_of), ReadBack(Reducer())
+    parameters = [each for each in symbol.parameters if each.plicity != "implicit" or each.span]
+    explicit = [each for each in parameters if each.plicity != "instance"]
+    context = [each for each in parameters if each.plicity == "instance"]
+
+    def write_parameters(shown: list[Variable]) -> None:
+        if shown:
+            is_unit = shown[-1].type is v.UNIT and not shown[-1].name and not isinstance(symbol, Constructor)
+            printer.bracketed(
+                "(", shown[:-1] if is_unit else shown, lambda p: printer.parameter(p, reader.term(p.type)), ")"
+            )
+
+    def write_result() -> None:
+        printer.write(" : ")
+        printer.term(reader.term(symbol.result))
+
+    match symbol:
+        case Instance():
+            printer.write("instance ")
+            printer.term(reader.term(symbol.result))
+        case Class():
+            printer.write(f"class {namespace.name_of(symbol)}")
+            write_parameters(explicit)
+            fields = symbol.constructors[0].parameters if symbol.constructors else []
+            context = [each for each in fields if each.plicity == "instance"]
+        case DataType():
+            printer.write(f"{'record' if symbol.kind == 'record' else 'type'} {namespace.name_of(symbol)}")
+            write_parameters(explicit)
+        case Method():
+            printer.write(f"{symbol.name} : ")
+            printer.parameter(context[0], reader.term(context[0].type), named=False)
+            printer.write(" -> ")
+            printer.term(without_implicits(reader.term(symbol.result)))
+        case _:
+            printer.write(f"def {symbol.name}" if isinstance(symbol, Function) else symbol.name)
+            write_parameters(parameters)
+            write_result()
+    if context and isinstance(symbol, Instance | Class):
+        printer.write(" ")
+        printer.bracketed("[", context, lambda each: printer.term(reader.term(each.type)), "]")
+    return str(printer.text)
+
+
+def without_implicits(type: t.Term) -> t.Term:
+    """A signature's type as it was written, without the implicit parameters that its short names stood for."""
+    while isinstance(type, t.Pi) and type.parameter.plicity == "implicit" and not type.parameter.span:
+        type = type.codomain
+    return type

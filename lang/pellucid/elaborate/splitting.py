@@ -1,0 +1,129 @@
+"""One step of matching: supposing that a given constructor built a value.
+
+Checking a pattern and checking coverage both go through `split`, so they cannot disagree about what a branch learns
+or about which branches are possible.
+"""
+
+from dataclasses import dataclass, replace
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.evaluation import result_of
+from pellucid.core.indices import Fact, unify_indices
+from pellucid.core.printing import unused_name
+from pellucid.core.symbols import Constructor
+from pellucid.core.variables import Variable
+from pellucid.elaborate.scope import Scope
+from pellucid.syntax import tree
+
+Subject = v.Value | tuple["Subject", ...] | None
+"""What a match may equate with its pattern: a variable, the variables in a tuple, or nothing."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """A value that is being matched. `origin` is the whole expression that it is a part of."""
+
+    subject: Subject
+    type: v.Value
+    origin: v.Lazy | None = None
+
+
+@dataclass(frozen=True)
+class Supposition:
+    """The scope inside a constructor's pattern, with a variable and a column for each of its arguments."""
+
+    scope: Scope
+    variables: list[Variable]
+    columns: list[Column]
+    facts: list[Fact]
+
+    @property
+    def possible(self) -> bool:
+        return not (self.facts and self.facts[-1].impossible)
+
+
+def subject_of(scope: Scope, term: t.Term) -> Subject:
+    term = t.bare(term)
+    if isinstance(term, t.Tuple):
+        return tuple([subject_of(scope, item) for item in term.items])
+    if isinstance(term, t.Var | t.Free) and not term.variable.mutable:
+        return scope.evaluate(term)
+    return None
+
+
+def split(scope: Scope, column: Column, constructor: Constructor | None, names: dict[int, tree.Name]) -> Supposition:
+    """`names` are those that the pattern gives to arguments, by position. No constructor means a tuple."""
+    type = scope.head(column.type)
+    if constructor is None:
+        assert isinstance(type, v.Tuple)
+        return _split_tuple(scope, column, type, names)
+    assert isinstance(type, v.Con)
+    variables: list[Variable] = []
+    columns: list[Column] = []
+    values: list[v.Value] = []
+    facts: list[Fact] = []
+    rest = constructor.type
+    for position, declared in enumerate(constructor.parameters):
+        assert isinstance(rest, v.Pi)
+        name = names.get(position)
+        hidden = unused_name(declared.name, scope.shows) if declared.plicity == "implicit" else ""
+        variable = declared.like(rest.domain, name.text if name else hidden)
+        variable.vouched, variable.part_of = declared.erased, column.origin
+        variable.span = name.span if name else None
+        value: v.Value = v.Rigid(variable)
+        if position in constructor.forced:
+            value = type.arguments[constructor.forced[position]]
+            if constructor.data.indexed and not isinstance(scope.reducer.resolve(value), v.Rigid):
+                facts.append(Fact(v.Rigid(variable), value, "solved"))
+        scope = scope.bind(variable, value, named=name is not None)
+        variables.append(variable)
+        values.append(value)
+        columns.append(Column(value, rest.domain, column.origin))
+        rest = result_of(rest, value)
+    assert isinstance(rest, v.Con)
+    indices = [
+        pair
+        for at, pair in enumerate(zip(type.arguments, rest.arguments, strict=True))
+        if at not in constructor.forced.values()
+    ]
+    reducer, learned = unify_indices(scope.reducer, indices)
+    supposition = Supposition(scope.knowing(reducer, learned), variables, columns, facts + learned)
+    return _equated(supposition, column.subject, v.Con(constructor, tuple(values)))
+
+
+def _split_tuple(scope: Scope, column: Column, type: v.Tuple, names: dict[int, tree.Name]) -> Supposition:
+    subjects = column.subject if isinstance(column.subject, tuple) else (None,) * len(type.items)
+    variables, columns, values = [], [], []
+    for position, (item, subject) in enumerate(zip(type.items, subjects, strict=True)):
+        name = names.get(position)
+        variable = Variable(name.text if name else "", item, span=name.span if name else None, part_of=column.origin)
+        value = subject if isinstance(subject, v.Value) else v.Rigid(variable)
+        scope = scope.bind(variable, value, named=name is not None)
+        variables.append(variable)
+        values.append(value)
+        columns.append(Column(subject or value, item, column.origin))
+    return _equated(Supposition(scope, variables, columns, []), column.subject, v.Tuple(tuple(values)))
+
+
+def suppose_constant(scope: Scope, column: Column, constant: int | float | str) -> Supposition:
+    # `0.0` matches `-0.0`, which a type tells apart; so a float teaches nothing.
+    subject = None if isinstance(constant, float) else column.subject
+    return _equated(Supposition(scope, [], [], []), subject, v.Constant(constant))
+
+
+def _equated(supposition: Supposition, subject: Subject, built: v.Value) -> Supposition:
+    if not isinstance(subject, v.Value) or not supposition.possible:
+        return supposition
+    scope = supposition.scope
+    reducer = scope.reducer
+    while isinstance(subject := reducer.resolve(subject), v.Rigid) and subject.variable in reducer.refinements:
+        subject = reducer.step(subject) or subject
+    if isinstance(subject, v.Rigid) and not subject.spine:
+        # A `let` is not looked into: its value would rule out branches that the programmer has every reason to write.
+        reducer, learned = reducer.learning(subject.variable, built), [Fact(subject, built, "solved")]
+        if not subject.variable.name:
+            return replace(supposition, scope=replace(scope, reducer=reducer))
+    else:
+        reducer, learned = unify_indices(reducer, [(subject, built)])
+    return replace(supposition, scope=scope.knowing(reducer, learned), facts=supposition.facts + learned)

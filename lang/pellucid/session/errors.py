@@ -1,0 +1,107 @@
+"""What can go wrong between declarations, cells and files."""
+
+from dataclasses import dataclass
+
+from pellucid.diagnostics import Diagnostic, Mark, listed
+from pellucid.elaborate.errors.names import PythonDisabled
+
+__all__ = ["PythonDisabled"]
+
+
+@dataclass(frozen=True)
+class SetAside(Diagnostic):
+    """`problem` is the error that it gives now, unless it only waits for another declaration that is set aside."""
+
+    code = "stale"
+    says = "`{name}` is set aside: it no longer checks since {change}"
+    points = "set aside"
+    advises = "correct `{name}` and run {cell} again, or undo the change; it comes back as soon as it checks"
+    name: str
+    change: str
+    cell: str
+    problem: Diagnostic | None
+
+    @property
+    def related(self) -> tuple[Mark, ...]:
+        return (Mark(self.problem.span, self.problem.message),) if self.problem and self.problem.span else ()
+
+
+@dataclass(frozen=True)
+class StaleVariable(Diagnostic):
+    code = "stale"
+    says = "`{name}` is stale: it was computed before {change}"
+    points = "stale"
+    advises = "run {cell} again to compute it anew"
+    name: str
+    change: str
+    cell: str
+
+
+@dataclass(frozen=True)
+class EditCycle(Diagnostic):
+    code = "definition-cycle"
+    says = "this `{name}` would depend on {others}, which already depends on `{name}`"
+    advises = "declarations that need each other go in one cell, inside `mutual do … end`"
+    name: str
+    through: tuple[str, ...]
+
+    @property
+    def others(self) -> str:
+        return listed(self.through)
+
+
+@dataclass(frozen=True)
+class UnknownModule(Diagnostic):
+    code = "unknown-module"
+    says = "there is no module `{name}`"
+    name: str
+    file: str
+    similar: tuple[str, ...]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"it would be the file `{self.file}`, beside this program or in the standard library",)
+
+    @property
+    def hint(self) -> str:
+        return f"did you mean {listed(self.similar, 'or')}?" if self.similar else ""
+
+
+@dataclass(frozen=True)
+class OutsideFolder(Diagnostic):
+    code = "unknown-module"
+    says = (
+        "`{file}` is a link that leads out of this program's folder, which is not allowed while Python is switched off"
+    )
+    file: str
+
+
+@dataclass(frozen=True)
+class ImportCycle(Diagnostic):
+    code = "definition-cycle"
+    says = "these modules import each other: {chain}"
+    advises = "move what they share into a module of its own"
+    modules: tuple[str, ...]
+
+    @property
+    def chain(self) -> str:
+        return " imports ".join(f"`{name}`" for name in self.modules)
+
+
+@dataclass(frozen=True)
+class StatementInModule(Diagnostic):
+    code = "syntax"
+    says = "an imported file holds declarations only"
+    advises = "make it a constant, `def name : Type do … end`, or move it to the main program"
+
+
+@dataclass(frozen=True)
+class WrongSubject(Diagnostic):
+    """A question about the session that does not apply to what it was asked about."""
+
+    code = "type-mismatch"
+    says = "`{subject}` is not {wanted}"
+    advises = "{fix}"
+    subject: str
+    wanted: str
+    fix: str = ""

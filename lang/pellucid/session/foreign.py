@@ -1,0 +1,177 @@
+"""Calls between Python and Pellucid: the run-time shape of a checked type, and the wrappers that enforce it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pkgutil import resolve_name
+from typing import Any
+
+from pellucid import limits
+from pellucid.analysis.erasure import is_passed
+from pellucid.codegen.program import Program
+from pellucid.core import values as v
+from pellucid.core.evaluation import opened, result_of
+from pellucid.core.primitives import BOOL, FLOAT, INT, STRING
+from pellucid.core.symbols import Constructor, Function
+from pellucid.diagnostics import Failure, counted
+from pellucid.elaborate.namespace import Namespace
+from pellucid.elaborate.scope import Job
+from pellucid.elaborate.showing import show
+from pellucid.runtime import boundary
+from pellucid.runtime.boundary import Shape, to_pellucid, to_python
+from pellucid.runtime.faults import Fault
+
+_PRIMITIVES = {
+    INT.symbol: boundary.INT,
+    FLOAT.symbol: boundary.FLOAT,
+    STRING.symbol: boundary.STRING,
+    BOOL.symbol: boundary.BOOL,
+}
+
+
+@dataclass(frozen=True)
+class PythonRaised(Fault):
+    says = "Python's `{path}` raised {error}"
+    path: str
+    error: str
+
+
+@dataclass(frozen=True)
+class NoSuchPython(Fault):
+    says = "Python has no `{path}`: {error}"
+    path: str
+    error: str
+
+
+@dataclass(frozen=True)
+class WrongCount(Fault):
+    says = "`{name}` takes {takes}, but Python gave it {given}"
+    name: str
+    takes: str
+    given: int
+
+
+@dataclass(frozen=True)
+class NeedsDictionary(Fault):
+    says = "`{name}` needs a dictionary for `{constraint}`, which Python has no way to pass"
+    advises = "declare a function that calls it at one type, and call that from Python"
+    name: str
+    constraint: str
+
+
+class Boundary:
+    def __init__(self, program: Program, namespace: Namespace) -> None:
+        self.program, self.namespace = program, namespace
+
+    def shape(self, type: v.Value) -> Shape:
+        scope = Job(self.namespace).scope()
+        with limits.deep_recursion():
+            type = scope.head(type)
+            data, text = v.data_type(type), show(scope, type)
+        if data in _PRIMITIVES:
+            return _PRIMITIVES[data]
+        if isinstance(type, v.Tuple):
+            return boundary.TupleShape(text, [self.shape(item) for item in type.items]) if type.items else boundary.UNIT
+        if isinstance(type, v.Pi):
+            parameters = []
+            while isinstance(type, v.Pi):
+                parameters += [self.shape(type.domain)] if type.parameter.plicity != "implicit" else []
+                type = scope.head(opened(type)[1])
+            return (
+                boundary.FunctionShape(text, parameters, self.shape(type), self.program.guarded)
+                if parameters
+                else self.shape(type)
+            )
+        if not isinstance(type, v.Con) or not data:
+            return boundary.AnyShape(text)
+        classes = [self.program.constructor(each.variant) for each in data.constructors]
+        if classes and data.constructors[0].variant.style == "nil":
+            return boundary.ListShape(text, self.shape(type.arguments[0]), *classes)
+        applied, known = type, dict[str, Shape]()
+        known[text] = boundary.DataShape(
+            text,
+            lambda: {
+                made: self._fields(each, applied, known) for made, each in zip(classes, data.constructors, strict=True)
+            },
+        )
+        return known[text]
+
+    def _fields(self, constructor: Constructor, type: v.Con, known: dict[str, Shape]) -> list[Shape]:
+        """Indices are erased, so they are not checked: `Vec(Int, n)` is any vector of integers."""
+        shapes, rest = [], constructor.type
+        for position, parameter in enumerate(constructor.parameters):
+            assert isinstance(rest, v.Pi)
+            if not parameter.erased:
+                shape = self.shape(rest.domain)
+                shapes.append(known.get(shape.text, shape))
+            forced = constructor.forced.get(position)
+            rest = result_of(rest, v.Rigid(parameter) if forced is None else type.arguments[forced])
+        return shapes
+
+    def extern(self, function: Function) -> Callable[..., object]:
+        """What compiled code calls for an `@extern`. Nothing is imported until then."""
+        path = function.extern or ""
+
+        @cache
+        def prepared() -> tuple[Any, list[Shape], Shape]:
+            try:
+                target = resolve_name(path if "." in path else f"builtins.{path}")
+            except Exception as error:
+                raise Failure(NoSuchPython(None, path, str(error))) from None
+            return (
+                target,
+                [self.shape(each.type) for each in function.parameters if is_passed(each)],
+                self.shape(function.result),
+            )
+
+        def call(*arguments: object) -> object:
+            target, parameters, result = prepared()
+            try:
+                value = target(*map(to_python, arguments, parameters)) if function.parameters else target
+            except (Failure, RecursionError):
+                raise
+            except (Exception, SystemExit) as error:
+                raise Failure(PythonRaised(None, path, f"{type(error).__name__}: {error}")) from None
+            return to_pellucid(value, result, f"the result of `{function.name}`")
+
+        return call if function.parameters else cache(call)
+
+    def exported(self, symbol: Function | Constructor, dictionaries: Sequence[object] = ()) -> "Exported":
+        return Exported(self, symbol, dictionaries)
+
+
+class Exported:
+    """A function or constructor as Python calls it: all at once, and without its erased arguments."""
+
+    def __init__(self, crossing: Boundary, symbol: Function | Constructor, dictionaries: Sequence[object]) -> None:
+        self.crossing, self.symbol, self.dictionaries = crossing, symbol, dictionaries
+        self.parameters = [each for each in symbol.parameters if is_passed(each) and each.plicity == "explicit"]
+        self.shapes = [crossing.shape(each.type) for each in self.parameters]
+        self.result = crossing.shape(symbol.result)
+        self.__name__, self.__doc__ = symbol.name, symbol.documentation
+
+    def __repr__(self) -> str:
+        return f"<Pellucid {self.symbol.name}>"
+
+    def converted(self, arguments: Sequence[object]) -> list[object]:
+        name = self.symbol.name
+        if len(arguments) != len(self.shapes):
+            raise Failure(WrongCount(None, name, counted(len(self.shapes), "argument"), len(arguments)))
+        given = enumerate(zip(arguments, self.shapes, strict=True), 1)
+        values = [to_pellucid(value, shape, f"argument {number} of `{name}`") for number, (value, shape) in given]
+        dictionaries, passed = list(self.dictionaries), []
+        for parameter in filter(is_passed, self.symbol.parameters):
+            if parameter.plicity == "instance" and not dictionaries:
+                raise Failure(NeedsDictionary(None, name, self.crossing.shape(parameter.type).text))
+            passed.append((dictionaries if parameter.plicity == "instance" else values).pop(0))
+        return passed
+
+    def call(self, converted: list[object]) -> object:
+        program, symbol = self.crossing.program, self.symbol
+        target: Any = (
+            program.constructor(symbol.variant) if isinstance(symbol, Constructor) else program.value(symbol.link)
+        )
+        return to_python(program.guarded(partial(target, *converted)), self.result)
+
+    def __call__(self, *arguments: object) -> object:
+        return self.call(self.converted(arguments))

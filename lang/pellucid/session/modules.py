@@ -1,0 +1,139 @@
+"""Modules: finding a file, checking it once, and noticing when it has been edited."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from pellucid.core import primitives
+from pellucid.core.symbols import PRELUDE
+from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.elaborate.errors.names import PrivateName, UnknownMember
+from pellucid.elaborate.names import similar
+from pellucid.elaborate.namespace import Import, Namespace
+from pellucid.session.cells import Cell
+from pellucid.session.editing import Edit, Importer
+from pellucid.session.entries import Catalogue, Entries
+from pellucid.session.errors import ImportCycle, OutsideFolder, StatementInModule, UnknownModule
+from pellucid.source import Source
+from pellucid.syntax import tree
+from pellucid.syntax.files import read_source
+from pellucid.syntax.parser import parse_program
+
+LIBRARY = Path(__file__).parent.parent / "library"
+
+
+@dataclass(frozen=True)
+class Module:
+    source: Source
+    namespace: Namespace
+    imports: list[tree.Import]
+
+
+def _check(
+    source: Source, namespace: Namespace, catalogue: Catalogue, importer: Importer
+) -> tuple[Module, list[Diagnostic]]:
+    items = parse_program(source)
+    if statements := [item for item in items if not isinstance(item, tree.Declaration)]:
+        raise Failure(StatementInModule(statements[0].span))
+    cell = Cell(Edit(Entries(namespace, catalogue), importer, None))
+    cell.check(items)
+    return Module(source, namespace, [item for item in items if isinstance(item, tree.Import)]), cell.diagnostics
+
+
+@cache
+def prelude() -> tuple[Namespace, Catalogue]:
+    """Checked once, and shared by every session: nothing in it changes afterwards."""
+    namespace, catalogue = Namespace(PRELUDE, None, library=True), Catalogue()
+    for symbol in primitives.SYMBOLS:
+        namespace.add(symbol)
+    source = read_source(LIBRARY / "prelude.pel", "<prelude>")
+    _check(source, namespace, catalogue, Loader(LIBRARY, namespace, catalogue).imported)
+    return namespace, catalogue
+
+
+def file_of(module: str) -> Path:
+    """`Geo.BigShapes` is `geo/big_shapes.pel`."""
+    words = re.sub(r"(?<=[^\W_])(?<![A-Z])(?=[A-Z])", "_", module).lower()
+    return Path(*words.split(".")).with_suffix(".pel")
+
+
+@dataclass
+class Loader:
+    """`home` is the namespace of the program that does the importing. `warnings` come from files newly read."""
+
+    folder: Path
+    home: Namespace
+    catalogue: Catalogue
+    warnings: list[Diagnostic] = field(default_factory=list)
+    _modules: dict[str, Module] = field(default_factory=dict)
+    _loading: list[str] = field(default_factory=list)
+    _up_to_date: set[str] = field(default_factory=set)
+
+    def imported(self, node: tree.Import) -> Import:
+        if not self._loading:
+            self._up_to_date.clear()
+        module = self._load(node.path)
+        if isinstance(node.opened, bool):
+            return Import(module, node.opened)
+        for name in node.opened:
+            if not module.symbols.get(name.text):
+                close = similar(name.text, filter(module.exported, module.symbols))
+                raise Failure(UnknownMember(name.span, name.text, close, module.module, "declaration"))
+            if not module.exported(name.text):
+                raise Failure(PrivateName(name.span, name.text, module.module))
+        return Import(module, frozenset(name.text for name in node.opened))
+
+    def _load(self, path: tree.Name) -> Namespace:
+        name = path.text
+        if name == PRELUDE and self.home.prelude:
+            return self.home.prelude
+        if name in self._loading:
+            raise Failure(ImportCycle(path.span, (*self._loading[self._loading.index(name) :], name)))
+        if name not in self._up_to_date:
+            self._loading.append(name)
+            try:
+                self._modules[name] = self._current(name, *self._read(path))
+            finally:
+                self._loading.pop()
+            self._up_to_date.add(name)
+        return self._modules[name].namespace
+
+    def _current(self, name: str, source: Source, in_library: bool) -> Module:
+        known = self._modules.get(name)
+        if known and known.source.text == source.text:
+            before = {each.module for each in known.namespace.imports}
+            if {self._load(each.path) for each in known.imports} == before:
+                return known
+        namespace = Namespace(name, self.home.prelude, in_library, self.home.allow_python)
+        module, warnings = _check(source, namespace, self.catalogue, self.imported)
+        self.warnings += warnings
+        return module
+
+    def _read(self, path: tree.Name) -> tuple[Source, bool]:
+        """The source of a module, and whether it is the standard library's."""
+        file = file_of(path.text)
+        own = next(
+            (
+                each
+                for each in (file, Path(*path.text.lower().split(".")).with_suffix(".pel"))
+                if (self.folder / each).exists()
+            ),
+            None,
+        )
+        if own:
+            if not self.home.allow_python and not (self.folder / own).resolve().is_relative_to(self.folder.resolve()):
+                raise Failure(OutsideFolder(path.span, own.as_posix()))
+            return self._source(path, self.folder / own, own.as_posix()), False
+        if (LIBRARY / file).exists():
+            return self._source(path, LIBRARY / file, f"<{path.text}>"), True
+        standard = [f"Data.{each.stem.capitalize()}" for each in (LIBRARY / "data").glob("*.pel")]
+        beside = [each.stem.title().replace("_", "") for each in self.folder.glob("*.pel")]
+        close = tuple(each for each in standard if each == f"Data.{path.text}") or similar(path.text, standard + beside)
+        raise Failure(UnknownModule(path.span, path.text, file.as_posix(), close))
+
+    def _source(self, path: tree.Name, file: Path, name: str) -> Source:
+        try:
+            return read_source(file, name)
+        except Failure as failure:
+            raise Failure(*[replace(each, span=each.span or path.span) for each in failure.diagnostics]) from None

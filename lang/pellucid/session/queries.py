@@ -1,0 +1,304 @@
+"""Questions about a session. Each takes the text that it is asked about as a span of a cell, and changes nothing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pellucid import limits, reports
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.readback import ReadBack, contents
+from pellucid.core.symbols import Class, Constructor, Function, Instance, Method, Symbol
+from pellucid.core.variables import Variable
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.coverage import DecisionTree
+from pellucid.elaborate.declarations import Checked, within_limits
+from pellucid.elaborate.goals import failure_of
+from pellucid.elaborate.judgements import infer
+from pellucid.elaborate.names import resolve
+from pellucid.elaborate.namespace import origin_name
+from pellucid.elaborate.problems import finish, require_total
+from pellucid.elaborate.refinements import possibility
+from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.search import Search
+from pellucid.elaborate.search import search as search_for
+from pellucid.elaborate.showing import binding, show, show_term, signature
+from pellucid.elaborate.signatures import FreeNames
+from pellucid.elaborate.splitting import Column
+from pellucid.elaborate.toplevel import CheckedStatement, check_statement, infer_alone
+from pellucid.session import describing
+from pellucid.session.errors import WrongSubject
+from pellucid.session.listing import declaration_stages, statement_stages
+from pellucid.session.session import Session, Show
+from pellucid.source import Source, Span
+from pellucid.syntax import tree
+from pellucid.syntax.parser import parse_expression, parse_program
+
+
+@contextmanager
+def asking(session: Session, span: Span) -> Iterator[tuple[Scope, tree.Expr]]:
+    """The top-level scope, and the expression asked about."""
+    job = session.new_cell(None).job(is_statement=True)
+    with within_limits(job, span):
+        yield job.scope(), parse_expression(*span)
+
+
+def symbols_named(scope: Scope, node: tree.Expr) -> list[Symbol]:
+    """What a bare name stands for. The program's own functions are enough, if it has any of that name."""
+    found = resolve(scope, node)
+    return [each.symbol for each in found if each.origin == found[0].origin] if isinstance(found, list) else []
+
+
+def open_term(scope: Scope, node: tree.Expr) -> tuple[Typed, list[Variable]]:
+    """Elaborate an expression in which short names that are not defined, and `_`, stand for variables."""
+    free, job = FreeNames(scope), scope.job
+    with free.allowed(unless_defined=True):
+        typed = infer(scope, node)
+    require_total(scope, typed.term, node.span, "the checker can only compute what is total")
+    named = list(free.variables.values())
+    free.generalise([each.type for each in named] + [scope.evaluate(typed.term)], set())
+    finish(job)
+    return typed, named
+
+
+def type_of(session: Session, span: Span) -> tuple[reports.Binding, ...]:
+    with asking(session, span) as (scope, node):
+        if isinstance(found := resolve(scope, node), list):
+            return tuple(reports.Binding(span.text, show(scope, each.symbol.type)) for each in found)
+        type = infer_alone(scope, node).type
+        finish(scope.job)
+        return (reports.Binding(span.text, show(scope, type)),)
+
+
+def info(session: Session, span: Span) -> tuple[reports.Info, ...]:
+    with asking(session, span) as (scope, node):
+        found = resolve(scope, node)
+        if isinstance(found, Variable):
+            return (describing.variable_info(session.namespace, found),)
+        symbols = [each.symbol for each in found] if found else _declarations(scope, node)
+        if not symbols:
+            raise Failure(WrongSubject(span, span.text, "a name", "`%type` shows the type of an expression"))
+        return tuple(describing.info(session.namespace, symbol) for symbol in symbols)
+
+
+def who(session: Session) -> tuple[reports.Standing, ...]:
+    namespace, standings = session.namespace, []
+    with limits.deep_recursion():
+        for entry in session.entries.all():
+            if isinstance(entry.meaning, Checked):
+                standings += [
+                    reports.Standing(describing.info(namespace, each), "ready", "")
+                    for each in entry.meaning.members.values()
+                ]
+            else:
+                heading = next(
+                    line for line in entry.node.span.text.split("\n") if not line.startswith("@") or " do" in line
+                )
+                kind = "import" if isinstance(entry.node, tree.Import) else "declaration"
+                shown = reports.Info(
+                    entry.title, kind, heading.partition(" do")[0], (), "", origin_name(""), entry.node.span.location
+                )
+                standings.append(
+                    reports.Standing(
+                        shown, *(("set aside", f"since {entry.aside.change}") if entry.aside else ("ready", ""))
+                    )
+                )
+        for variable in session.variables.current.values():
+            standings.append(
+                reports.Standing(describing.variable_info(namespace, variable), *session.variables.state(variable))
+            )
+    return tuple(standings)
+
+
+def _declarations(scope: Scope, node: tree.Expr) -> list[Symbol]:
+    """The symbols that a name stands for, or the instance that a head such as `Eq(Int)` selects."""
+    if symbols := symbols_named(scope, node):
+        return symbols
+    if isinstance(node, tree.Call) and any(isinstance(each, Class) for each in symbols_named(scope, node.function)):
+        found = _search(scope, node)
+        if not found.term:
+            raise failure_of(found, node.span)
+        return list(found.best)
+    return []
+
+
+def stages(session: Session, span: Span) -> tuple[reports.Stages, ...]:
+    with asking(session, span) as (scope, node):
+        found = []
+        for symbol in _declarations(scope, node):
+            whole = (
+                symbol.data
+                if isinstance(symbol, Constructor)
+                else symbol.owner
+                if isinstance(symbol, Method)
+                else symbol
+            )
+            if checked := session.entries.catalogue.get(whole):
+                member = next(each for each, own in checked.members.items() if own is whole)
+                found.append(declaration_stages(session.program, session.namespace, checked, member))
+        return tuple(found) or (statement_stages(session.program, check_statement(scope.job, node)),)
+
+
+def pipeline(
+    session: Session, source: Source, start: int, cell_id: str | None, show: Show | None
+) -> tuple[tuple[reports.Stages, ...], reports.Result | None]:
+    cell, found = session.check(parse_program(source, start), cell_id), []
+    with limits.deep_recursion():
+        for item in cell.items:
+            if isinstance(item, CheckedStatement):
+                found.append(statement_stages(session.program, item))
+            elif isinstance(checked := item.meaning, Checked):
+                found += [
+                    declaration_stages(session.program, session.namespace, checked, each) for each in checked.members
+                ]
+    return tuple(found), session.run(cell, show)
+
+
+def normalize(session: Session, span: Span) -> reports.NormalForm:
+    with asking(session, span) as (scope, node):
+        (term, type), variables = open_term(scope, node)
+        value, reader = scope.evaluate(term), StuckCalls(scope)
+        normal = show_term(session.namespace, reader.term(value), reader.free)
+        bindings = tuple(binding(scope, each) for each in variables)
+        return reports.NormalForm(span.text, show(scope, type), normal, bindings, reader.described())
+
+
+class StuckCalls(ReadBack):
+    """Computes a normal form, and notes each call that is left in it."""
+
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope.reducer, unfold=True)
+        self.scope = scope
+        self.stuck: list[tuple[v.Value, v.Value]] = []
+
+    def term(self, value: v.Value, level: int = 0) -> t.Term:
+        if not isinstance(value, v.Numeral):
+            value = self.reducer.head(value)
+        if isinstance(value, v.Call) and self.reducer.waiting_for:
+            self.stuck.append((value, self.reducer.waiting_for))
+        return super().term(value, level)
+
+    def described(self) -> tuple[tuple[str, str], ...]:
+        return tuple(
+            dict.fromkeys((show(self.scope, call), show(self.scope, waits)) for call, waits in self.stuck[:20])
+        )
+
+
+def _class_named(scope: Scope, node: tree.Expr) -> Class:
+    symbols = symbols_named(scope, node)
+    if not symbols or not isinstance(symbols[0], Class):
+        raise Failure(WrongSubject(node.span, node.span.text, "a class", "`%instances` lists the classes"))
+    return symbols[0]
+
+
+def _search(scope: Scope, node: tree.Expr) -> Search:
+    (term, type), _ = open_term(scope, node)
+    goal = scope.head(scope.evaluate(term))
+    if not isinstance(v.data_type(goal), Class) or not isinstance(scope.head(type), v.Sort):
+        raise Failure(
+            WrongSubject(node.span, node.span.text, "a class with its arguments", "an example is `Eq(List(Int))`")
+        )
+    return search_for(scope, goal, node.span)
+
+
+def dictionary(session: Session, span: Span) -> reports.ClassRecord | reports.Dictionary:
+    with asking(session, span) as (scope, node):
+        if not isinstance(node, tree.Call):
+            return describing.class_record(session.namespace, _class_named(scope, node))
+        found = _search(scope, node)
+        if found.term:
+            return describing.dictionary(scope, scope.evaluate(found.term), found.goal)
+        # `Eq(List(a))` has no dictionary until `Eq(a)` is given, but its instance can be shown.
+        if len(found.best) == 1 and _lacks_only_variables(scope, found):
+            return describing.declared_dictionary(scope, found.best[0])
+        raise failure_of(found, span)
+
+
+def _lacks_only_variables(scope: Scope, found: Search) -> bool:
+    return any(isinstance(scope.head(argument), v.Rigid) for argument in found.failing_leaf.goal.arguments)
+
+
+def search(session: Session, span: Span) -> reports.SearchTree:
+    with asking(session, span) as (scope, node):
+        return _search(scope, node).report()
+
+
+def instances(session: Session, span: Span) -> tuple[reports.ClassInstances, ...]:
+    namespace = session.namespace
+    modules = namespace.reachable()[::-1]
+    if span.text.strip():
+        with asking(session, span) as (scope, node):
+            owners = [_class_named(scope, node)]
+    else:
+        symbols = [symbol for module in modules for group in module.symbols.values() for symbol in group]
+        owners = list(
+            dict.fromkeys(each for each in symbols if isinstance(each, Class) and not (each.private and each.module))
+        )
+
+    def described(owner: Class) -> reports.ClassInstances:
+        found = [each for module in modules for group in module.instances.get(owner, {}).values() for each in group]
+        heads = tuple(
+            (signature(namespace, each).removeprefix("instance "), origin_name(each.module)) for each in found
+        )
+        head = signature(namespace, owner).removeprefix("class ")
+        return reports.ClassInstances(head, origin_name(owner.module), describing.info(namespace, owner).members, heads)
+
+    return tuple(map(described, owners))
+
+
+def bridge(session: Session, span: Span) -> reports.Bridge:
+    with asking(session, span) as (scope, node):
+        owner = _class_named(scope, node)
+        if not owner.bridged:
+            raise Failure(WrongSubject(span, span.text, "bridged to Python", "write `@protocol` above the class"))
+        return session.bridges.of(owner).report
+
+
+def _functions(session: Session, span: Span) -> list[tuple[Function, Checked]]:
+    with asking(session, span) as (scope, node):
+        found = [
+            (each, session.entries.catalogue.get(each))
+            for each in _declarations(scope, node)
+            if isinstance(each, Function)
+        ]
+    defined = [(function, checked) for function, checked in found if checked and function in checked.group.bodies]
+    if not defined:
+        raise Failure(
+            WrongSubject(span, span.text, "a function with a body", "name a `def`, or an instance such as `Eq(Int)`")
+        )
+    return defined
+
+
+def refinements(session: Session, span: Span) -> tuple[reports.Refinements, ...]:
+    with limits.deep_recursion():
+        return tuple(
+            describing.refinements(session.namespace, checked, each)
+            for function, checked in _functions(session, span)
+            for each in (function.methods if isinstance(function, Instance) else [function])
+        )
+
+
+def totality(session: Session, span: Span) -> tuple[reports.Totality, ...]:
+    with asking(session, span):
+        return tuple(checked.group.report(function) for function, checked in _functions(session, span))
+
+
+def coverage(session: Session, span: Span) -> reports.Coverage:
+    with asking(session, span) as (scope, node):
+        if (
+            isinstance(node, tree.Name | tree.Field)
+            and (symbols := symbols_named(scope, node))
+            and symbols[0].parameters
+        ):
+            node = tree.Call(
+                span, node, [tree.Wildcard(span) for each in symbols[0].parameters if each.plicity == "explicit"]
+            )
+        (term, kind), variables = open_term(scope, node)
+        type = scope.head(scope.evaluate(term))
+        data = v.data_type(type)
+        if not data or data.kind == "primitive" or not isinstance(scope.head(kind), v.Sort):
+            raise Failure(WrongSubject(span, span.text, "a type with constructors", "an example is `Option(Int)`"))
+        for variable in contents(scope.reducer, type).free:
+            scope = scope.bind(variable.like(variable.type), named=False)
+        decisions = DecisionTree(Column(None, type))
+        leaves = decisions.each_constructor(scope, data)
+        return reports.Coverage(show(scope, type), tuple(possibility(decisions, leaf) for leaf in leaves))
