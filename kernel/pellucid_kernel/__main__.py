@@ -9,3 +9,6 @@ if __name__ == "__main__":
     collect_garbage_rarely()
     # The runner takes over Python's streams while a cell runs, so ipykernel need not.
     IPKernelApp.launch_instance(kernel_class=PellucidKernel, outstream_class=None)
+    # The control thread may still be answering the shutdown request, on sockets that close when Python exits.
+    if control := IPKernelApp.instance().control_thread:
+        control.join(timeout=1)

@@ -5,10 +5,9 @@ from dataclasses import replace
 from types import TracebackType
 from typing import Any
 
-from pellucid.session.errors import PythonDisabled
-
 from pellucid.diagnostics import Failure
 from pellucid.reports import Result
+from pellucid.session.errors import PythonDisabled
 from pellucid.source import Source, Span
 from pellucid_kernel import errors
 from pellucid_kernel.magics import Call, magic

@@ -14,11 +14,13 @@ from pellucid_kernel.views.shorten import clip
 _LONGEST_SENTENCE = 4_000
 _LONGEST_REPORT = 60_000
 _MOST_PARTS = 20
+_COLUMNS_IN_A_CARD = 76
+_COLUMNS_IN_A_TERMINAL = 120
 _COLOURS: dict[doc.Role, str] = {
     "error": "bold red",
     "warning": "bold yellow",
-    "info": "cyan",
-    "quiet": "cyan",
+    "info": "blue",
+    "quiet": "blue",
     "keyword": "bold",
 }
 
@@ -40,9 +42,9 @@ def report(diagnostics: Sequence[Diagnostic], *, colour: bool = False) -> str:
 def diagnostic_view(diagnostic: Diagnostic, instead_of_notes: doc.Block | None = None) -> doc.Block:
     """The same as a card. Notes only sum up an explanation, so a drawing of that may take their place."""
     blocks: list[doc.Block] = []
-    if rows := list(excerpt(_marks(diagnostic), _severity(diagnostic))):
+    if rows := list(excerpt(_marks(diagnostic), _severity(diagnostic), _COLUMNS_IN_A_CARD)):
         pieces: list[doc.Piece] = [piece for row in rows for piece in [*row, ("plain", "\n")]]
-        blocks.append(doc.Listing(pieces[:-1]))
+        blocks.append(doc.Listing(pieces[:-1], aligned=True))
     notes = [] if instead_of_notes else diagnostic.notes
     blocks += [instead_of_notes] if instead_of_notes else []
     blocks += [doc.Listing([("plain", each)]) if "\n" in each else doc.prose(each) for each in notes]
@@ -57,7 +59,7 @@ def _rows(diagnostic: Diagnostic, with_notes: bool = True) -> Iterator[Row]:
     role = _severity(diagnostic)
     yield [(role, _heading(diagnostic)), ("keyword", f": {clip(diagnostic.message, _LONGEST_SENTENCE)}")]
     marks = _marks(diagnostic)
-    yield from excerpt(marks, role)
+    yield from excerpt(marks, role, _COLUMNS_IN_A_TERMINAL)
     remarks = [("note", each) for each in diagnostic.notes[:_MOST_PARTS] if with_notes]
     if with_notes and len(diagnostic.notes) > _MOST_PARTS:
         remarks.append(("note", f"… {len(diagnostic.notes) - _MOST_PARTS:,} more left out"))

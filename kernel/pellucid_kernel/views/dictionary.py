@@ -39,8 +39,7 @@ def dictionary_view(dictionary: Dictionary, depth: int = 0) -> doc.Block:
             blocks.append(_inside(doc.line(doc.Quiet("in the field"), doc.Code(slot.name)), slot.nested, depth))
     for argument in dictionary.arguments:
         label = doc.line(doc.Quiet("takes the dictionary for"), doc.Code(argument.head))
-        later = doc.Line([*label.parts, doc.Quiet(", wherever it is used")])
-        blocks.append(_inside(label, argument, depth) if argument.slots else later)
+        blocks.append(_inside(label, argument, depth) if argument.slots else label)
     return doc.Card("Dictionary", title, blocks, "neutral" if depth else "info")
 
 

@@ -58,10 +58,14 @@ class Note:
 
 @dataclass(frozen=True)
 class Listing:
-    """Lines of program text. With a `language`, its plain pieces are highlighted."""
+    """Lines of program text. With a `language`, its plain pieces are highlighted.
+
+    Lines that are `aligned` with each other scroll when they are too long, and others wrap.
+    """
 
     pieces: Sequence[Piece]
     language: Language | None = None
+    aligned: bool = False
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from pellucid.diagnostics import Mark
 from pellucid.source import Source
 from pellucid_kernel.views.document import Piece, Role, visible
 
-_WIDEST = 120
 _LEAD_IN = 30
 _LINES_OF_ONE_MARK = 4
 _TAB = "    "
@@ -32,7 +31,7 @@ def margin(marks: Sequence[Mark]) -> int:
     return max((len(str(mark.span.source.position(mark.span.end)[0])) for mark in marks), default=1)
 
 
-def excerpt(marks: Sequence[Mark], role: Role) -> Iterator[Row]:
+def excerpt(marks: Sequence[Mark], role: Role, widest: int) -> Iterator[Row]:
     """The first mark is the main one: it comes first, and is drawn with `^` in `role`. The others get `-`."""
     width = margin(marks)
     # A cell's code and its magics are two sources with one name.
@@ -49,7 +48,7 @@ def excerpt(marks: Sequence[Mark], role: Role) -> Iterator[Row]:
         for number in sorted(underlines):
             if number > previous + 1:
                 yield [("quiet", f"{'':{width}} ⋮")]
-            yield from _rows(sources[number], sorted(underlines[number]), width, role)
+            yield from _rows(sources[number], sorted(underlines[number]), width, role, widest)
             previous = number
 
 
@@ -68,14 +67,14 @@ def _underlines(mark: Mark, main: bool) -> Iterator[_Underline]:
             yield _Underline(number, left, right, mark.label if number == last else "", main)
 
 
-def _rows(source: Source, underlines: list[_Underline], width: int, role: Role) -> Iterator[Row]:
+def _rows(source: Source, underlines: list[_Underline], width: int, role: Role, widest: int) -> Iterator[Row]:
     """One line with its marks. A long line is shown through a window, which moves on for a mark that it misses."""
     text = source.lines[underlines[0].line - 1]
     left, right = 0, -1
     for underline in underlines:
         if underline.start > right or underline.start == right < len(text):
-            left = max(0, min(underline.start - _LEAD_IN, len(text) - _WIDEST))
-            right = min(left + _WIDEST, len(text))
+            left = max(0, underline.start - _LEAD_IN) if len(text) > widest else 0
+            right = min(left + widest, len(text))
             shown = "…" * (left > 0) + _printable(text[left:right]) + "…" * (right < len(text))
             yield [("quiet", f"{underline.line:>{width}} | "), ("plain", shown.rstrip())]
         indent = (left > 0) + cell_len(_printable(text[left : underline.start]))

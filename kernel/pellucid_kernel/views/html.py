@@ -5,7 +5,7 @@ here only to undo what JupyterLab does to a table or a `<pre>`.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -30,6 +30,8 @@ def _tint(tone: doc.Tone, strength: float) -> str:
     return f"rgba({_HUES[tone]},{strength})"
 
 
+_CHARACTER_PIXELS = 8
+_NEVER_WRAPS = 60
 _CLEAR = "background:rgba(0,0,0,0)"
 _RULE = f"1px solid {_tint('neutral', 0.25)}"
 _QUIET = "opacity:0.72"
@@ -63,19 +65,15 @@ def _block(block: doc.Block) -> Node:
             return div[_line(block)]
         case doc.Note(line):
             return div(style=f"font-size:12px;{_QUIET}")[_line(line)]
-        case doc.Listing(pieces, language):
-            style = (
-                f"margin:0;padding:6px 10px;border:0;border-radius:4px;background:{_tint('neutral', 0.09)};"
-                "font-size:13px;line-height:1.45;white-space:pre;overflow-x:auto"
-            )
-            return pre(style=style)[[_piece(role, text, language) for role, text in pieces]]
+        case doc.Listing():
+            return _listing(block)
         case doc.Stack(blocks):
             tight = all(isinstance(each, doc.Line | doc.Note) for each in blocks)
             return div(style=f"{_GRID};gap:{1 if tight else 6}px")[[_block(each) for each in blocks]]
         case doc.Columns(columns):
             return div(style="display:flex;flex-wrap:wrap;gap:8px 12px")[
                 [
-                    div(style="flex:1 1 40%;max-width:100%")[div(style=_LABEL)[title], _block(body)]
+                    div(style="flex:1 1 auto;min-width:40%;max-width:100%")[div(style=_LABEL)[title], _block(body)]
                     for title, body in columns
                 ]
             ]
@@ -140,7 +138,7 @@ def _inline(part: doc.Inline) -> Node:
             return span(style=_QUIET)[_words(text)]
         case doc.Code(text, role, quoted):
             shade = f"background:{_tint('neutral', 0.14)};border-radius:3px;padding:0 3px" if quoted else _BARE
-            return code(style=f"font-size:13px;{shade};{_wrapping(text)}")[_piece(role, text, None)]
+            return code(style=f"font-size:13px;{shade};{_wrapping(text)}")[_piece(role, text)]
         case doc.Badge(text, tone):
             style = f"padding:1px 7px;border-radius:9px;font-size:11px;font-weight:600;background:{_tint(tone, 0.24)}"
             return span(style=f"{style};margin:0 2px;white-space:nowrap")[_words(text)]
@@ -160,13 +158,41 @@ def _words(text: str) -> Node:
     return [span[piece] if index % 2 else piece for index, piece in enumerate(re.split(r"([$\\])", text))]
 
 
-def _piece(role: doc.Role, text: str, language: doc.Language | None) -> Node:
-    if role in _ROLES:
-        return span(style=_ROLES[role])[text]
-    if role != "plain" or language is None:
-        return text
-    tokens = _lexer(language).get_tokens_unprocessed(text)
-    return [_piece(_role_of(kind), word, None) for _, kind, word in tokens]
+def _piece(role: doc.Role, text: str) -> Node:
+    return span(style=_ROLES[role])[text] if role in _ROLES else text
+
+
+def _listing(listing: doc.Listing) -> Node:
+    style = (
+        f"margin:0;padding:6px 10px;border:0;border-radius:4px;background:{_tint('neutral', 0.09)};font-size:13px;"
+        f"line-height:1.45;overflow-x:auto;word-break:normal;white-space:{'pre' if listing.aligned else 'pre-wrap'}"
+    )
+    rows: list[list[doc.Piece]] = [[]]
+    for role, text in _highlighted(listing):
+        for part in text.splitlines(keepends=True):
+            rows[-1].append((role, part))
+            if part.endswith("\n"):
+                rows.append([])
+    return pre(style=style)[[_row(row) for row in rows if row]]
+
+
+def _row(pieces: Sequence[doc.Piece]) -> Node:
+    """What wraps hangs a little to the right of where its line starts."""
+    text = "".join(text for _, text in pieces)
+    drawn = [_piece(role, text) for role, text in pieces]
+    if len(text) < _NEVER_WRAPS:
+        return drawn
+    hang = (len(text) - len(text.lstrip(" ")) + 4) * _CHARACTER_PIXELS
+    return span(style=f"display:block;padding-left:{hang}px;text-indent:-{hang}px")[drawn]
+
+
+def _highlighted(listing: doc.Listing) -> Iterator[doc.Piece]:
+    for role, text in listing.pieces:
+        if role == "plain" and listing.language:
+            for _, kind, word in _lexer(listing.language).get_tokens_unprocessed(text):
+                yield _role_of(kind), word
+        else:
+            yield role, text
 
 
 def _role_of(kind: Any) -> doc.Role:

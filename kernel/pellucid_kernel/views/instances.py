@@ -14,8 +14,16 @@ def _class(found: ClassInstances) -> doc.Block:
     by_origin: dict[str, list[str]] = {}
     for head, origin in found.instances:
         by_origin.setdefault(origin, []).append(head)
-    rows = [("methods", doc.series(found.methods))]
-    rows += [(origin, doc.series(heads)) for origin, heads in by_origin.items()]
+    rows: list[tuple[str, doc.Block]] = [("methods", doc.codes(found.methods))]
+    rows += [(origin, _heads(heads)) for origin, heads in by_origin.items()]
     blocks: list[doc.Block] = [doc.facts(*rows)]
     blocks += [] if by_origin else [doc.note("It has no instances yet.")]
-    return doc.Card("Instances", doc.line(doc.Code(found.head), doc.Quiet(f"a class of {found.origin}")), blocks)
+    return doc.Card("Instances", doc.line(doc.Code(found.head), doc.Quiet(f"(a class of {found.origin})")), blocks)
+
+
+def _heads(heads: Sequence[str]) -> doc.Block:
+    """The plain ones share a line, and each that has a context gets its own."""
+    plain = [head for head in heads if not head.endswith("]")]
+    return doc.Stack(
+        [*([doc.series(plain)] if plain else []), *[doc.code(head) for head in heads if head.endswith("]")]]
+    )

@@ -43,11 +43,11 @@ def error_text(output: NotebookNode, colour: bool) -> str:
 
 def _read(path: Path) -> NotebookNode:
     with warnings.catch_warnings(action="ignore"):  # Missing or repeated cell ids do not matter here.
-        notebook: NotebookNode = nbformat.convert(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")), 4)
+        notebook = nbformat.convert(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")), 4)
         notebook.nbformat_minor = max(notebook.nbformat_minor, 5)
-        notebook = nbformat.validator.normalize(notebook)[1]
-        nbformat.validate(notebook, relax_add_props=True)
-    return notebook
+        repaired: NotebookNode = nbformat.validator.normalize(notebook)[1]
+        nbformat.validate(repaired, relax_add_props=True)
+    return repaired
 
 
 def _show_outputs(cell: NotebookNode) -> None:
