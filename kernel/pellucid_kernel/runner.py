@@ -6,7 +6,7 @@ Views and magics are imported when a cell first needs one, so a kernel gives its
 import io
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -160,6 +160,7 @@ class Cell:
     source: Source
     id: str | None
     has_code: bool = False
+    _cell_magics: set[str] = field(default_factory=set)
 
     def run(self, start: int, execute: Executor | None = None) -> Result | None:
         """Run the cell from an offset on: the magics above the code, then the code whole, then the other magics."""
@@ -171,7 +172,10 @@ class Cell:
         from pellucid_kernel.magics.registry import prepare
 
         if lines[0].takes_cell and cells.first_statement(self.source, start) == lines[0].name.start:
-            return prepare(self, lines[0], at_top=True)()
+            # Cell magics may be stacked, but each only once.
+            is_new = lines[0].name.text not in self._cell_magics
+            self._cell_magics.add(lines[0].name.text)
+            return prepare(self, lines[0], at_top=is_new)()
         calls = [(line.end, prepare(self, line, at_top=False)) for line in lines]
         code = cells.without_magics(self.source, start)
         if (code_start := cells.first_statement(code, start)) is not None:

@@ -167,3 +167,7 @@ def test_python_can_be_turned_off(tmp_path, monkeypatch, environment, codes):
         monkeypatch.setenv(name, value)
     ran = Notebook(tmp_path).attempt("%%python\nprint(1)")
     assert (ran.codes, ran.printed) == (codes, "" if codes else "1\n")
+
+
+def test_a_cell_magic_cannot_be_stacked_on_itself(notebook):
+    assert notebook.attempt("%%pipeline\n" * 2_000).codes == ["magic-usage"]
