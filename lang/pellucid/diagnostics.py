@@ -8,8 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from pellucid.reports import Equation, Goal, SearchTree, Totality
+from pellucid.reports import Conformance, Equation, Goal, Safety, SearchTree, Totality
 from pellucid.source import Span
+
+Explanation = SearchTree | Goal | tuple[Equation, ...] | Totality | Conformance | Safety
 
 
 class Mark(NamedTuple):
@@ -68,7 +70,7 @@ class ExplainedDiagnostic(Diagnostic):
     """One that comes with a record for a view to draw. Its notes give the essentials as text."""
 
     @property
-    def explanation(self) -> SearchTree | Goal | tuple[Equation, ...] | Totality | None:
+    def explanation(self) -> Explanation | None:
         raise NotImplementedError
 
 

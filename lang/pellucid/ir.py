@@ -29,6 +29,8 @@ class Global:
     name: str
     module: str
     title: str
+    # The code of a function that the compiler made, which no declaration holds.
+    definition: Group | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -44,6 +46,22 @@ class Variant:
     fields: tuple[str, ...]
     style: Literal["constructor", "record", "nil", "cons"]
     hidden: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Descriptor:
+    """What is remembered of a type that has been hidden: its name, and the size of its values in 64-bit words."""
+
+    name: str
+    words: int
+
+
+@dataclass(frozen=True, slots=True)
+class Interface:
+    """A constraint at run time, with its requirements in the order of their slots."""
+
+    name: str
+    requirements: tuple[str, ...]
 
 
 # Expressions
@@ -180,6 +198,61 @@ class Assert(Expr):
     left: Expr
     right: Expr | None
     span: Span
+
+
+@dataclass(slots=True, eq=False)
+class Static(Expr):
+    value: Descriptor | Interface
+
+
+@dataclass(slots=True, eq=False)
+class Slot(Expr):
+    """A part of one of the runtime's own objects, such as a package's `payload`."""
+
+    target: Expr
+    name: str
+
+
+@dataclass(slots=True, eq=False)
+class Code(Expr):
+    """The index of a function in the code table. `title` says which function that is."""
+
+    function: Global
+    title: str
+
+
+@dataclass(slots=True, eq=False)
+class Witnesses(Expr):
+    descriptor: Expr
+    indices: list[Expr]
+
+
+@dataclass(slots=True, eq=False)
+class Pack(Expr):
+    interface: Interface
+    payload: Expr
+    witnesses: Expr
+    span: Span | None
+
+
+@dataclass(slots=True, eq=False)
+class Dispatch(Expr):
+    """A call through the code table, by the index in one `slot` of the argument at `source`.
+
+    If that argument is a package, its payload is passed in its place. A bound's witnesses are not passed at all.
+    """
+
+    name: str
+    slot: int
+    source: int
+    through: Literal["bound", "package", "package again"]
+    arguments: list[Expr]
+    span: Span | None
+
+
+def reads(exprs: list[Expr]) -> list[Local | Global | None]:
+    """The name that each expression is, if it is just a name."""
+    return [each.name if isinstance(each, Read) else None for each in exprs]
 
 
 # Patterns

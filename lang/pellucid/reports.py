@@ -230,6 +230,52 @@ class Bridge:
     left_out: tuple[tuple[str, str], ...]
 
 
+# Constraints and protocols
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A requirement at one type, with the `function` that meets it or the `reason` that none does.
+
+    `component` names the part of a composition that asks for it.
+    """
+
+    name: str
+    type: str
+    component: str
+    met: bool
+    function: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Conformance:
+    """`kind` is "constraint" or "protocol". The witnesses are in the order of their slots."""
+
+    type: str
+    interface: str
+    kind: str
+    witnesses: tuple[Witness, ...]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    type: str
+    component: str
+    safe: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class Safety:
+    """Whether each requirement can be called on a `form`, which is `some C` or `Box(P)`."""
+
+    interface: str
+    form: str
+    verdicts: tuple[Verdict, ...]
+
+
 # Totality
 
 Relation = Literal["smaller", "same", "unknown"]

@@ -1,14 +1,14 @@
 """Calls through a dictionary that is known at compile time."""
 
 from pellucid.core import terms as t
-from pellucid.core.symbols import Class, Function, Instance, Method
+from pellucid.core.symbols import Class, Dispatch, Function, Instance, Method
 from pellucid.core.variables import Variable
 
 
 def method_call(term: t.Term) -> tuple[Method, t.Term, list[Variable], list[t.Term]] | None:
     """A use of a class's method, as `add(x, y)` or as `d.add(x, y)`: its dictionary, and its own arguments."""
     head, parameters, arguments = t.unapplied(term)
-    if isinstance(head, t.Global) and isinstance(method := head.symbol, Method):
+    if isinstance(head, t.Global) and isinstance(method := head.symbol, Method) and not isinstance(method, Dispatch):
         own = len(method.parameters)
         return (method, arguments[own - 1], parameters[own:], arguments[own:]) if len(arguments) >= own else None
     if isinstance(head, t.Project) and head.constructor and isinstance(owner := head.constructor.data, Class):

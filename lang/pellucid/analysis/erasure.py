@@ -7,14 +7,26 @@ function that is passed around takes one argument at a time.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from pellucid import ir
 from pellucid.analysis.dictionaries import builtin_behind, implementation, known_instance, method_call
 from pellucid.analysis.simplify import builtin
+from pellucid.analysis.witnesses import constraint_evidence
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.primitives import BOOL_TYPE, TRUE
-from pellucid.core.symbols import Class, Constructor, DataType, Function, Implementation, Method
+from pellucid.core.symbols import (
+    Class,
+    Constructor,
+    DataType,
+    Dispatch,
+    Function,
+    Implementation,
+    Method,
+    Packer,
+    Requirement,
+)
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure, Mark
 from pellucid.source import Span
@@ -41,6 +53,8 @@ class _Target:
     parameters: list[Variable]
     call: Callable[[list[ir.Expr]], ir.Expr]
 
+
+_EVIDENCE = {"class": "dict", "constraint": "witnesses", "protocol": "table"}
 
 _Argument = tuple[Variable, t.Term | ir.Expr]
 
@@ -70,7 +84,9 @@ class Eraser:
 
     def bind(self, variable: Variable) -> ir.Local:
         data = v.data_type(variable.type) if variable.plicity == "instance" else None
-        self.locals[variable] = local = ir.Local(variable.name or (f"{data.name.lower()}_dict" if data else "_"))
+        self.locals[variable] = local = ir.Local(
+            variable.name or (f"{data.name.lower()}_{_EVIDENCE[data.kind]}" if data else "_")
+        )
         return local
 
     def term(self, term: t.Term) -> ir.Expr:
@@ -97,6 +113,8 @@ class Eraser:
                 return ir.Block([self.statement(step) for step in term.steps], self.term(term.result))
             case t.Assert():
                 return ir.Assert(self.term(term.left), self._optional(term.right), term.span)
+            case t.Evidence():
+                return constraint_evidence(term, self.term, self._witness)
             case t.Hole():
                 return ir.Hole(term.name, term.span)
         return ir.ErasedType()
@@ -131,6 +149,8 @@ class Eraser:
         return ir.IsVariant(constructor.variant, fields, len(constructor.data.constructors) == 1)
 
     def _read(self, variable: Variable, span: Span | None) -> ir.Expr:
+        if is_unit(variable):
+            return ir.Constant(None)
         name = variable.link or self.locals.get(variable)
         if variable.erased or name is None:
             raise Failure(ErasedUse(span, variable.name, variable.span))
@@ -162,6 +182,13 @@ class Eraser:
         match head:
             case t.Global(DataType()):
                 return ir.ErasedType()
+            case t.Global(Dispatch() as dispatch):
+                return self._direct(_dispatch(dispatch, span), given, span)
+            case t.Global(Packer() as packer):
+                target = _Target(packer.parameters, lambda a: ir.Pack(packer.interface, a[1], a[0], span))
+                return self._direct(target, given, span)
+            case t.Lam() if given and not more:
+                return self._applied_lambda(head, given, span)
             case t.Global(Method() as method):
                 target = _method(method, span)
                 return self._direct(_Target(method.parameters[:-1] + target.parameters, target.call), given, span)
@@ -172,6 +199,18 @@ class Eraser:
             case t.Project():
                 return self._curried(self._project(head), given, span)
         return self._curried(self.term(head), given, span)
+
+    def _witness(self, witness: t.Witness) -> ir.Lambda:
+        parameters = [self.bind(each) for each in witness.parameters if is_passed(each)]
+        return ir.Lambda(parameters, self.term(witness.call))
+
+    def _applied_lambda(self, function: t.Term, given: list[_Argument], span: Span | None) -> ir.Expr:
+        steps: list[ir.Statement] = []
+        while given and isinstance(function, t.Lam) and not function.parameter.erased:
+            argument = self._argument(*given.pop(0))
+            steps.append(ir.Let(ir.Bind(self.bind(function.parameter)), argument))
+            function = function.body
+        return self._curried(ir.Block(steps, self.term(function)), given, span)
 
     def _in_order(self, term: t.App, order: list[int]) -> ir.Expr:
         given: list[_Argument] = list(zip(term.parameters, term.arguments, strict=True))
@@ -266,11 +305,22 @@ def _function(function: Function, span: Span | None) -> _Target:
 
 def _method(method: Method, span: Span | None) -> _Target:
     record = method.owner.constructors[0]
+    if isinstance(method, Requirement):
+        parameters = [method.parameters[-1], *method.signature]
+        return _Target(parameters, lambda arguments: ir.Dispatch(method.name, method.slot, 0, "bound", arguments, span))
 
     def call(arguments: list[ir.Expr]) -> ir.Expr:
         return ir.Apply(ir.Field(arguments[0], record.variant, slot_of(record, method.position)), arguments[1:], span)
 
     return _Target([method.parameters[-1], *method.signature], call)
+
+
+def _dispatch(method: Dispatch, span: Span | None) -> _Target:
+    source = sum(map(is_passed, method.signature[: method.receiver]))
+    through: Literal["package", "package again"] = "package again" if method.repacks else "package"
+    return _Target(
+        method.signature, lambda arguments: ir.Dispatch(method.name, method.slot, source, through, arguments, span)
+    )
 
 
 def _is_implementation(term: t.Term) -> bool:
@@ -281,10 +331,8 @@ def _is_implementation(term: t.Term) -> bool:
 def _contracted(function: ir.Lambda) -> ir.Expr:
     """`fn(x) -> f(x) end` is `f`."""
     body = function.body
-    if isinstance(body, ir.Call) and body.arguments:
-        passed = [each.name if isinstance(each, ir.Read) else None for each in body.arguments]
-        if passed == function.parameters:
-            return ir.Read(body.function)
+    if isinstance(body, ir.Call) and body.arguments and ir.reads(body.arguments) == function.parameters:
+        return ir.Read(body.function)
     return function
 
 

@@ -52,7 +52,8 @@ class ErasedPrinter(TextWriter):
                 self.write(node.name.title if isinstance(node.name, ir.Global) else node.name.name)
             case ir.Call():
                 self.write(node.function.title)
-                self._arguments(node.arguments)
+                if node.arguments or not node.function.title.endswith(")"):
+                    self._arguments(node.arguments)
             case ir.Apply():
                 self.statement(node.function)
                 self._arguments(node.arguments)
@@ -75,6 +76,26 @@ class ErasedPrinter(TextWriter):
                 self.write(f"?{node.name}")
             case _:
                 self._control(node)
+                self._packages(node)
+
+    def _packages(self, node: ir.Expr) -> None:
+        match node:
+            case ir.Static():
+                self.write(node.value.name, "dictionary")
+            case ir.Slot():
+                self.statement(node.target)
+                self.write(f".{node.name}")
+            case ir.Code():
+                self.write(node.title, "dictionary")
+            case ir.Witnesses():
+                self.statement(node.descriptor)
+                self.bracketed("{", node.indices, self.statement, "}")
+            case ir.Pack():
+                self.write("pack", "builtin")
+                self._arguments([node.payload, node.witnesses])
+            case ir.Dispatch():
+                self.write(f"slot {node.slot}: {node.name}", "builtin")
+                self._arguments(node.arguments)
 
     def _control(self, node: ir.Expr) -> None:
         match node:

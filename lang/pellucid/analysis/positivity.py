@@ -71,10 +71,7 @@ def _only_positively(reducer: Reducer, targets: set[_Target], type: v.Value) -> 
 
 
 def _parts(reducer: Reducer, value: v.Value) -> list[t.Term]:
-    parts = [ReadBack(reducer).term(value)]
-    for part in parts:
-        parts += part.children()
-    return parts
+    return t.subterms(ReadBack(reducer).term(value))
 
 
 def _mentions(reducer: Reducer, targets: set[_Target], value: v.Value) -> bool:

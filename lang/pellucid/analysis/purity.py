@@ -11,7 +11,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import evaluate
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import Constructor, DataType, Function, Instance, Method
+from pellucid.core.symbols import Constructor, DataType, Dispatch, Function, Instance, Method
 from pellucid.core.variables import Variable
 from pellucid.source import Span
 
@@ -89,6 +89,10 @@ class Survey:
         if isinstance(symbol, Instance):
             fix = "mark the instance `@total` to see why" if not symbol.module else ""
             obstacle = Obstacle(term.span, f"the instance `{symbol.name}` is not total", fix)
+        elif isinstance(symbol, Dispatch):
+            obstacle = Obstacle(
+                term.span, f"`{symbol.name}` is called through a package or a box, which could hold any code"
+            )
         elif symbol.builtin:
             obstacle = Obstacle(term.span, f"`{symbol.name}` has an effect")
         elif symbol.extern:

@@ -14,6 +14,7 @@ from pellucid.codegen.names import HELPERS, Names
 from pellucid.codegen.statements import Loop, Statements
 from pellucid.codegen.survey import Outer, mentions, tail_cycles
 from pellucid.codegen.unit import Site, Unit
+from pellucid.runtime.packages import CodeTable
 
 
 class TopLevel(NamedTuple):
@@ -29,9 +30,9 @@ def defined_by(group: ir.Group) -> list[ir.Global | ir.Variant]:
     return [*group.variants, *(function.name for function in group.functions)]
 
 
-def translate_group(group: ir.Group) -> Unit:
+def translate_group(group: ir.Group, code: CodeTable) -> Unit:
     mentioned = {function.name: mentions([function.body]) for function in group.functions}
-    unit = Unit([*defined_by(group), *(outer for outers in mentioned.values() for outer in outers)])
+    unit = Unit([*defined_by(group), *(outer for outers in mentioned.values() for outer in outers)], code)
     unit.body += [py.data_class(unit.outers[variant], unit.attributes(variant)) for variant in group.variants]
     cycles = tail_cycles(group.functions)
     for function in group.functions:
@@ -48,10 +49,10 @@ def translate_group(group: ir.Group) -> Unit:
     return unit
 
 
-def translate_top_level(statements: list[ir.Statement], result: ir.Expr | None) -> TopLevel:
+def translate_top_level(statements: list[ir.Statement], result: ir.Expr | None, code: CodeTable) -> TopLevel:
     bound = [name for each in statements if isinstance(each, ir.Let) for name in _globals_bound(each.pattern)]
     own = set(bound)
-    unit = Unit([outer for outer in mentions([*statements, result]) if outer not in own])
+    unit = Unit([outer for outer in mentions([*statements, result]) if outer not in own], code)
     writer = _writer(unit, list(unit.outers))
     body: list[ast.stmt] = []
     for statement in statements:

@@ -143,7 +143,50 @@ class Expressions:
                 for statement in expr.statements:
                     self.perform(statement, out)
                 return self.value(expr.result, out)
-        return self._branching(expr, out)
+        return self._interface(expr, out) or self._branching(expr, out)
+
+    def _interface(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr | None:
+        outers = self.unit.outers
+        match expr:
+            case ir.Static():
+                return py.load(outers[expr.value])
+            case ir.Slot():
+                return py.attribute(self.value(expr.target, out), expr.name)
+            case ir.Code():
+                return ast.Constant(self.unit.code.index_of(expr))
+            case ir.Witnesses():
+                return py.call(outers["Witnesses"], *self._witnesses(expr, out))
+            case ir.Pack():
+                descriptor, indices = self._witnesses(expr.witnesses, out)
+                parts = py.load(outers[expr.interface]), descriptor, self.value(expr.payload, out), indices
+                return self.at(expr.span, py.call(outers["Package"], *parts))
+            case ir.Dispatch():
+                return self._dispatch(expr, out)
+        return None
+
+    def _witnesses(self, expr: ir.Expr, out: list[ast.stmt]) -> tuple[ast.expr, ast.expr]:
+        if isinstance(expr, ir.Witnesses):
+            return self.value(expr.descriptor, out), ast.Tuple(self.values(expr.indices, out), py.LOAD)
+        passed = self.atom(self.value(expr, out), out, "witnesses")
+        return py.attribute(passed, "descriptor"), py.attribute(passed, "indices")
+
+    def atoms_to(self, position: int, exprs: list[ir.Expr], out: list[ast.stmt], hint: str) -> list[ast.expr]:
+        """Operands, of which the one at `position` is going to be read twice."""
+        nodes = self.values(exprs, out)
+        if not py.is_atom(nodes[position]):
+            for at in range(position + 1):
+                nodes[at] = self.atom(nodes[at], out, hint if at == position else "value")
+        return nodes
+
+    def _dispatch(self, expr: ir.Dispatch, out: list[ast.stmt]) -> ast.expr:
+        outers, arguments = self.unit.outers, self.atoms_to(expr.source, expr.arguments, out, "package")
+        source = arguments[expr.source]
+        arguments[expr.source : expr.source + 1] = [] if expr.through == "bound" else [py.attribute(source, "payload")]
+        index = part(self.unit, py.attribute(source, "indices"), None, expr.slot)
+        call = self.at(expr.span, ast.Call(ast.Subscript(py.load(outers["CODE"]), index, py.LOAD), arguments, []))
+        return (
+            self.at(expr.span, py.call(outers["repacked"], source, call)) if expr.through == "package again" else call
+        )
 
     def _branching(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
         """The variable is named last, because the branches may fold into one expression and need none."""

@@ -11,6 +11,7 @@ from pellucid.codegen.names import HELPERS
 from pellucid.codegen.survey import Outer
 from pellucid.codegen.unit import Unit
 from pellucid.runtime.builtins import BUILTINS
+from pellucid.runtime.packages import CodeTable, Package, Witnesses, repacked
 
 T = TypeVar("T")
 
@@ -25,6 +26,8 @@ class Program:
             name: partial(builtin.function, lambda text: self.write(text)) if builtin.writes else builtin.function
             for name, builtin in BUILTINS.items()
         }
+        self.code = CodeTable()
+        self._values |= {"CODE": self.code.functions, "Package": Package, "Witnesses": Witnesses, "repacked": repacked}
 
     def define(self, group: ir.Group) -> None:
         """Compile a group and whatever it needs. If that fails, none of it is defined."""
@@ -33,7 +36,7 @@ class Program:
     def run(self, statements: list[ir.Statement], result: ir.Expr | None) -> object:
         """Run top-level code. The variables that it binds are set only if it finishes."""
         with limits.deep_recursion():
-            unit, entry, bound, _ = translate_top_level(statements, result)
+            unit, entry, bound, _ = translate_top_level(statements, result, self.code)
             namespace = _executed(unit)
         self._load([], unit.outers)
         namespace.update({name: self._values[outer] for outer, name in unit.outers.items()})
@@ -59,12 +62,12 @@ class Program:
 
     def source_of(self, group: ir.Group) -> str:
         with limits.deep_recursion():
-            unit = translate_group(group)
+            unit = translate_group(group, self.code)
             return unit.text(unit.body)
 
     def source_of_statements(self, statements: list[ir.Statement], result: ir.Expr | None) -> str:
         with limits.deep_recursion():
-            top_level = translate_top_level(statements, result)
+            top_level = translate_top_level(statements, result, self.code)
             return top_level.unit.text(top_level.shown)
 
     def guarded(self, action: Callable[[], T]) -> T:
@@ -80,11 +83,13 @@ class Program:
             while groups or wanted:
                 if not groups:
                     outer = wanted.pop()
-                    if not isinstance(outer, str) and outer not in self._values and outer not in fresh:
-                        groups.append(self._supply(outer))
+                    if isinstance(outer, ir.Descriptor | ir.Interface):
+                        fresh[outer] = self._values.get(outer, outer)
+                    elif not isinstance(outer, str) and outer not in self._values and outer not in fresh:
+                        groups.append(getattr(outer, "definition", None) or self._supply(outer))
                     continue
                 group = groups.pop()
-                unit = translate_group(group)
+                unit = translate_group(group, self.code)
                 namespace = _executed(unit)
                 for variant in group.variants:
                     _class_of(variant, namespace[unit.outers[variant]]).__variant__ = variant
@@ -98,6 +103,9 @@ class Program:
             for outer, python_name in unit.outers.items():
                 namespace[python_name] = fresh[outer] if outer in fresh else self._values[outer]
         self._values |= fresh
+        for outer in [*needed, *[each for unit, _ in loaded for each in unit.outers]]:
+            if isinstance(outer, ir.Global) and outer in self.code.indices:
+                self.code.functions[self.code.indices[outer]] = self._values[outer]
 
 
 def _executed(unit: Unit) -> dict[str, Any]:

@@ -44,6 +44,10 @@ def store(name: str) -> ast.Name:
     return ast.Name(name, STORE)
 
 
+def attribute(target: ast.expr, name: str) -> ast.expr:
+    return ast.Attribute(target, name, LOAD)
+
+
 def call(function: str, *arguments: ast.expr) -> ast.expr:
     return ast.Call(load(function), list(arguments), [])
 

@@ -6,7 +6,14 @@ from pellucid import ir
 from pellucid.codegen.python import OPERATORS
 
 # Something defined outside a function's body. A string is the name of a primitive.
-Outer = ir.Global | ir.Variant | str
+Outer = ir.Global | ir.Variant | ir.Descriptor | ir.Interface | str
+
+
+_NEEDS: dict[type, tuple[str, ...]] = {
+    ir.Pack: ("Package",),
+    ir.Witnesses: ("Witnesses",),
+    ir.Dispatch: ("CODE", "repacked"),
+}
 
 
 def mentions(roots: Iterable[object]) -> list[Outer]:
@@ -15,7 +22,7 @@ def mentions(roots: Iterable[object]) -> list[Outer]:
     pending = list(roots)
     while pending:
         node = pending.pop()
-        if isinstance(node, (ir.Global, ir.Variant)):
+        if isinstance(node, (ir.Global, ir.Variant, ir.Descriptor, ir.Interface)):
             found[node] = None
         elif isinstance(node, list):
             pending += node
@@ -24,6 +31,7 @@ def mentions(roots: Iterable[object]) -> list[Outer]:
         elif isinstance(node, (ir.Expr, ir.Pattern, ir.Arm, ir.Let)) and not isinstance(node, (ir.Bind, ir.Constant)):
             if isinstance(node, ir.Builtin) and node.name not in OPERATORS:
                 found[node.name] = None
+            found.update(dict.fromkeys(_NEEDS.get(type(node), ())))
             slots: tuple[str, ...] = node.__slots__
             pending += [getattr(node, slot) for slot in slots]
     return list(found)

@@ -16,6 +16,7 @@ from pellucid import ir
 from pellucid.codegen.names import HELPERS, Names, attributes
 from pellucid.codegen.survey import Outer
 from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.runtime.packages import CodeTable
 from pellucid.source import Span
 
 # Python's compiler recurses in C, so a deeper tree could overflow the machine's stack.
@@ -38,8 +39,9 @@ class Site(NamedTuple):
 
 
 class Unit:
-    def __init__(self, outers: Iterable[Outer]) -> None:
+    def __init__(self, outers: Iterable[Outer], code: CodeTable) -> None:
         """Where two of the `outers` want one name, the earlier has it."""
+        self.code = code
         self.names = Names(HELPERS)
         self.outers = {outer: self.names.claim(_hint(outer)) for outer in dict.fromkeys(outers)}
         self.sites = [Site(None, None)] * 2
@@ -88,4 +90,6 @@ def _hint(outer: Outer) -> str:
         return _PYTHON_NAMES.get(outer, outer)
     if isinstance(outer, ir.Global) and outer.module:
         return f"{outer.module.lower()}_{outer.name}"
+    if isinstance(outer, ir.Descriptor):
+        return f"{outer.name}_type"
     return outer.name

@@ -60,6 +60,9 @@ def _evaluate_rarer(term: t.Term, env: v.Env) -> v.Value:
             return evaluate(term.term, env) if term.term else v.Flex(term.placeholder, env)
         case t.Free():
             return _free(term, env)
+        case t.Evidence():
+            parts = term.header + term.children()
+            return v.Con(term.owner.constructors[0], tuple([evaluate(part, env) for part in parts]))
         case t.Block():
             for step in term.steps:
                 if isinstance(step, t.Let):

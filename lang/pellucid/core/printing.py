@@ -39,7 +39,7 @@ class Printer(TextWriter):
             return
         match term := self._filled(term):
             case t.Var() | t.Free():
-                self.write(self.names.get(term.variable) or term.variable.name or "_")
+                self._variable(term.variable)
             case t.Global() | t.App():
                 self._call(term, binding)
             case t.Constant():
@@ -69,10 +69,21 @@ class Printer(TextWriter):
                 self.write("end", "keyword")
             case t.Hole():
                 self.write(f"?{term.name}")
+            case t.Evidence():
+                self.term(t.applied(t.Global(term.owner), term.owner.parameters, term.header))
+                named = [f"{m.name}: {w.title}" for m, w in zip(term.owner.methods, term.witnesses, strict=True)]
+                self.bracketed("{", named, self.write, "}")
             case t.Meta() | t.Pending() | t.Closed():
                 self.write("_")
             case _:
                 self.statement(term)
+
+    def _variable(self, variable: Variable) -> None:
+        if variable.plicity == "instance" and not variable.name:
+            # A dictionary with no name is known by its type.
+            self.term(ReadBack(Reducer()).term(variable.type))
+        else:
+            self.write(self.names.get(variable) or variable.name or "_")
 
     def statement(self, term: t.Term) -> None:
         match term:

@@ -120,7 +120,7 @@ class Reducer:
         if len(arguments) < len(function.parameters):
             return None
         if function.body is None or not function.total:
-            if isinstance(function, Method):
+            if isinstance(function, Method) and function.total:
                 return self._select(function, call)
             return self._compute(function.builtin, arguments) if function.builtin else None
         value: v.Value | None = eliminate(evaluate(function.body, extended(v.EMPTY, arguments)), call.spine)

@@ -52,7 +52,7 @@ class DataType(Symbol):
     the ones that occur strictly positively.
     """
 
-    kind: Literal["primitive", "type", "record", "class"]
+    kind: Literal["primitive", "type", "record", "class", "constraint", "protocol"]
     constructors: list[Constructor] = field(default_factory=list)
     complete: bool = False
     uniform: frozenset[int] = frozenset()
@@ -67,14 +67,37 @@ class DataType(Symbol):
     @property
     def record(self) -> Constructor | None:
         """The constructor that every value has, if fields may be read without a `case`."""
-        return self.constructors[0] if self.constructors and self.kind != "type" else None
+        return self.constructors[0] if self.constructors and self.kind in ("record", "class") else None
 
 
 @dataclass(eq=False, repr=False)
-class Class(DataType):
-    """The dictionary's fields are the superclasses' dictionaries, and then the methods."""
+class Interface(DataType):
+    """A class, a constraint or a protocol: the type of a record of functions, which `methods` select from."""
 
     methods: list[Method] = field(default_factory=list)
+    # The wrappers and tables that erasure has made for it, so that each is made once.
+    generated: dict[tuple[object, ...], ir.Global] = field(default_factory=dict)
+
+
+@dataclass(eq=False, repr=False)
+class Constraint(Interface):
+    """There is a `package` type, with a `packer` to make its values, only if the constraint is object-safe."""
+
+    package: PackageType | None = None
+    packer: Packer | None = None
+
+
+@dataclass(eq=False, repr=False)
+class PackageType(DataType):
+    """`some C`."""
+
+    constraint: Constraint = field(kw_only=True)
+
+
+@dataclass(eq=False, repr=False)
+class Class(Interface):
+    """The dictionary's fields are the superclasses' dictionaries, and then the methods."""
+
     bridged: bool = False
 
     @property
@@ -120,11 +143,37 @@ class Method(Function):
     `signature` lists the parameters of that field's own type.
     """
 
-    owner: Class
+    owner: Interface
     position: int
     signature: list[Variable]
     default: Function | None = None
     operator: str | None = None
+
+    @property
+    def slot(self) -> int:
+        return self.position - len(self.owner.parameters)
+
+
+@dataclass(eq=False, repr=False)
+class Requirement(Method):
+    """A constraint's function, for a type variable that the constraint bounds. `component` first asked for it."""
+
+    component: str = ""
+
+
+@dataclass(eq=False, repr=False)
+class Dispatch(Method):
+    """A constraint's function, for its packages. It takes no dictionary: the argument at `receiver` holds one."""
+
+    receiver: int = 0
+    repacks: bool = False
+
+
+@dataclass(eq=False, repr=False)
+class Packer(Function):
+    """Takes a type, its witnesses and a payload, and gives a package. The checker inserts it; no program names it."""
+
+    interface: ir.Interface
 
 
 @dataclass(eq=False, repr=False)

@@ -9,7 +9,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from pellucid.core.symbols import Constructor, DataType, Function
+from pellucid import ir
+from pellucid.core.symbols import Constructor, DataType, Function, Interface, Method
 from pellucid.core.variables import Unknown, Variable
 from pellucid.source import Span
 
@@ -279,7 +280,40 @@ class Closed(Term):
     value: Value
 
 
+@dataclass(slots=True, eq=False)
+class Witness:
+    """`function` takes `parameters` and makes `call`. If that is a bound's own requirement, `given` says which."""
+
+    function: Term
+    parameters: list[Variable]
+    call: Term
+    title: str
+    given: tuple[Term, Method] | None
+
+
+@dataclass(slots=True, eq=False)
+class Evidence(Term):
+    """That a type meets a constraint or a protocol: a witness for each requirement. The type is last in `header`."""
+
+    owner: Interface
+    header: list[Term]
+    descriptor: ir.Descriptor
+    witnesses: list[Witness]
+    span: Span
+
+    def children(self) -> list[Term]:
+        return [witness.function for witness in self.witnesses]
+
+
 UNIT = Tuple([])
+
+
+def subterms(term: Term) -> list[Term]:
+    """The term and everything inside it."""
+    parts = [term]
+    for part in parts:
+        parts += part.children()
+    return parts
 
 
 def bare(term: Term) -> Term:

@@ -6,6 +6,7 @@ message can show `add(n, m)` as it was written, and is unfolded only when a comp
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
@@ -137,16 +138,21 @@ class Lazy(Value):
 
 
 @dataclass(slots=True, eq=False)
-class Known(Lazy):
-    """The definition of a variable that is just another name for a value."""
+class Later(Lazy):
+    """A value that is always to be had, from `force`."""
 
-    value: Value
+    make: Callable[[], Value]
 
     def computed(self) -> Value:
-        return self.value
+        return self.make()
 
     def force(self) -> Value:
-        return self.value
+        return self.make()
+
+
+def known(value: Value) -> Lazy:
+    """The definition of a variable that is just another name for a value."""
+    return Later(lambda: value)
 
 
 class Anything(Value):

@@ -17,7 +17,7 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.names import UnknownMember
 from pellucid.elaborate.errors.types import NotAFunction, TooManyArguments
 from pellucid.elaborate.goals import dictionary_for
-from pellucid.elaborate.judgements import check
+from pellucid.elaborate.judgements import check, package_expected
 from pellucid.elaborate.names import require_distinct, similar
 from pellucid.elaborate.problems import equate, follow_up, refuse, retry
 from pellucid.elaborate.scope import Scope, Typed
@@ -162,7 +162,7 @@ class _Call:
     def try_result(self, expected: v.Value) -> bool:
         """Learn from the expected type. If it does not fit, the error waits until the arguments have filled it in."""
         scope = self.scope
-        if not self.waiting or isinstance(scope.head(expected), v.Sort):
+        if not self.waiting or isinstance(scope.head(expected), v.Sort) or package_expected(scope, expected):
             return False
         unifier = Unifier(scope.reducer)
         if not attempt(scope.reducer, lambda: unifier.unify(self.type, expected)):
@@ -177,5 +177,6 @@ def _need_for_context(scope: Scope, node: tree.Expr) -> int:
     if isinstance(node, tree.Name) and not scope.find(node.text) and len(scope.job.visible(node.text)) > 1:
         return 2
     return int(
-        isinstance(node, tree.List | tree.Hole) or (isinstance(node, tree.Constant) and isinstance(node.value, int))
+        isinstance(node, tree.List | tree.Hole | tree.Record)
+        or (isinstance(node, tree.Constant) and isinstance(node.value, int))
     )

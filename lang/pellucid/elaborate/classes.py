@@ -4,24 +4,21 @@ from dataclasses import dataclass
 
 from pellucid import ir
 from pellucid.analysis.positivity import classify
-from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.evaluation import instantiate, project
 from pellucid.core.printing import unused_name
-from pellucid.core.readback import ReadBack
 from pellucid.core.symbols import PRELUDE, Class, Function, Method
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.attributes import attributes_of
-from pellucid.elaborate.data import header_of, new_constructor
+from pellucid.elaborate.data import header_of
 from pellucid.elaborate.definitions import signature_of
 from pellucid.elaborate.errors.classes import CannotBridge, OwnSuperclass
-from pellucid.elaborate.functions import declare_parameter, function_type
+from pellucid.elaborate.errors.types import NotAClass
+from pellucid.elaborate.functions import declare_parameter
+from pellucid.elaborate.interfaces import define_record, selector, with_header
 from pellucid.elaborate.names import require_case, require_distinct
 from pellucid.elaborate.operators import METHODS
-from pellucid.elaborate.problems import finish
 from pellucid.elaborate.scope import Job, Scope
-from pellucid.elaborate.signatures import Signature
 from pellucid.syntax import tree
 
 
@@ -47,40 +44,33 @@ def declare_class(job: Job, node: tree.Class) -> tuple[Class, list[Default]]:
     bodies = [each for each in node.methods if each.body]
     require_distinct(each.name for each in declared)
     require_distinct(each.name for each in bodies)
-    scope, variables = _with_header(job, owner)
+    scope, variables = with_header(job, owner)
     _define_record(scope, owner, variables, node, declared)
     classify([owner], scope.reducer)
     scopes = {}
-    for written in declared:
-        dictionary = Variable("", v.Con(owner, tuple(map(v.Rigid, variables))), "instance")
-        scopes[written.name.text] = inner = scope.bind(dictionary)
-        job.declare(_method(inner, owner, [*variables, dictionary], written))
-        dictionary.vouched = dictionary.mentioned
+    for position, written in enumerate(declared, len(variables) + len(node.superclasses)):
+        attributes_of(written, "a method", "total")
+        method, scopes[written.name.text] = selector(Method, scope, owner, variables, position)
+        method.documentation = written.documentation
+        if owner.module == PRELUDE:
+            method.operator = next((operator for operator, called in METHODS.items() if called == method.name), None)
+        job.declare(method)
     if "protocol" in attributes:
         _require_bridgeable(owner, attributes["protocol"])
     methods = {method.name: method for method in owner.methods}
     return owner, [_default(scopes[each.name.text], methods[each.name.text], each) for each in bodies]
 
 
-def _with_header(job: Job, owner: Class) -> tuple[Scope, list[Variable]]:
-    scope, variables = job.scope(), list[Variable]()
-    for declared in owner.parameters:
-        arrow = instantiate(owner.type, map(v.Rigid, variables))
-        assert isinstance(arrow, v.Pi)
-        variables.append(Variable(declared.name, arrow.domain, "implicit", erased=True, vouched=True))
-        scope = scope.bind(variables[-1])
-    return scope, variables
-
-
 def _define_record(
     scope: Scope, owner: Class, header: list[Variable], node: tree.Class, methods: list[tree.Def]
 ) -> None:
-    job, fields = scope.job, list[Variable]()
+    fields: list[Variable] = []
     taken = {each.name.text for each in methods}
     for written in node.superclasses:
         field, _ = declare_parameter(scope, tree.Parameter(written.span, None, written, "instance"))
         superclass = v.data_type(scope.head(field.type))
-        assert superclass
+        if not isinstance(superclass, Class):
+            raise Failure(NotAClass(written.span, written.span.text))
         if superclass is owner:
             raise Failure(OwnSuperclass(written.span, owner.name))
         field.name, field.vouched = unused_name(f"{superclass.name.lower()}_dict", taken.__contains__), True
@@ -92,40 +82,7 @@ def _define_record(
         # A later method's type may state a law about an earlier one.
         fields.append(Variable(method.name.text, signature_of(scope, method).type, span=method.name.span, vouched=True))
         scope = scope.bind(fields[-1], named=len(method.name.text) > 1)
-    finish(job)
-    result = v.Con(owner, tuple(map(v.Rigid, header)))
-    type = function_type(job.scope(), header + fields, result)
-    new_constructor(
-        owner, tree.Name(node.name.span, owner.record_name), Signature(scope, header + fields, result, type)
-    )
-
-
-def _method(scope: Scope, owner: Class, parameters: list[Variable], node: tree.Def) -> Method:
-    attributes_of(node, "a method", "total")
-    name, record = node.name.text, owner.constructors[0]
-    position = next(at for at, each in enumerate(record.parameters) if each.name == name and each.plicity == "explicit")
-    arguments = tuple(map(v.Rigid, parameters))
-    superclasses = [
-        project(arguments[-1], record, at) for at in range(len(parameters) - 1, position - len(owner.methods))
-    ]
-    arrow = instantiate(
-        record.type, [*arguments[:-1], *superclasses, *[v.Call(each, arguments) for each in owner.methods]]
-    )
-    assert isinstance(arrow, v.Pi)
-    type = function_type(scope.job.scope(), parameters, arrow.domain)
-    link = ir.Global(name, owner.module, name)
-    method = Method(
-        name, owner.module, node.name.span, type, parameters, arrow.domain, link, owner, position, [], total=True
-    )
-    method.documentation, method.private, method.key = node.documentation, owner.private, owner.key
-    written = ReadBack(scope.reducer).term(arrow.domain)
-    while isinstance(written, t.Pi):
-        method.signature.append(written.parameter)
-        written = written.codomain
-    if owner.module == PRELUDE:
-        method.operator = next((operator for operator, called in METHODS.items() if called == name), None)
-    owner.methods.append(method)
-    return method
+    define_record(scope, owner, tree.Name(node.name.span, owner.record_name), header + fields)
 
 
 def _default(scope: Scope, method: Method, node: tree.Def) -> Default:

@@ -46,6 +46,8 @@ class Leaf(NamedTuple):
     scope: Scope
     path: Path | None
     facts: tuple[Fact, ...]
+    # The result type of the last constructor supposed.
+    builds: v.Value | None = None
 
     @property
     def impossible(self) -> bool:
@@ -140,7 +142,9 @@ def _suppose(here: Leaf, column: Column, case: _Case) -> Leaf:
     # An erased argument need not exist, so its type being empty would prove nothing.
     parts = zip(supposition.variables, supposition.columns, strict=True)
     columns = [Column(None, v.UNIT) if variable.erased else each for variable, each in parts]
-    return Leaf(supposition.scope, Path(column, case, columns, here.path), (*here.facts, *supposition.facts))
+    return Leaf(
+        supposition.scope, Path(column, case, columns, here.path), (*here.facts, *supposition.facts), supposition.builds
+    )
 
 
 def _case_of(pattern: t.Split | t.Equals) -> _Case:

@@ -14,6 +14,7 @@ from pellucid.core.symbols import DataType, Function, Instance, Symbol
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.attributes import attributes_of
 from pellucid.elaborate.classes import Default, declare_class
+from pellucid.elaborate.constraints import declare_constraint
 from pellucid.elaborate.data import DataNode, declare_type, define_constructors
 from pellucid.elaborate.definitions import declare_function, define_against
 from pellucid.elaborate.errors.names import ConstantCycle, Duplicate, Misplaced
@@ -42,7 +43,7 @@ class Checked:
 
     @property
     def variants(self) -> list[ir.Variant]:
-        types = [symbol for symbol in self.job.declared if isinstance(symbol, DataType)]
+        types = [each for each in self.job.declared if isinstance(each, DataType) and each.kind != "constraint"]
         return [constructor.variant for data in types for constructor in data.constructors]
 
     @cached_property
@@ -128,6 +129,8 @@ def _declare(checked: Checked, members: list[tree.Declaration]) -> list[Callable
             instance, scope = declare_instance(job, node)
             _note(checked, node, instance)
             bodies.append(partial(_define_instance, checked, scope, instance, node))
+        elif isinstance(node, tree.Constraint):
+            _note(checked, node, declare_constraint(job, node))
         elif isinstance(node, tree.Class):
             owner, defaults = declare_class(job, node)
             _note(checked, node, owner)
@@ -179,10 +182,7 @@ def _define_instance(checked: Checked, scope: Scope, instance: Instance, node: t
 
 
 def _mentioned(term: t.Term) -> set[Symbol]:
-    parts = [term]
-    for part in parts:
-        parts += part.children()
-    return {part.symbol for part in parts if isinstance(part, t.Global)}
+    return {part.symbol for part in t.subterms(term) if isinstance(part, t.Global)}
 
 
 def _require_no_constant_cycle(group: Group) -> None:

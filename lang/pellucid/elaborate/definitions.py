@@ -76,7 +76,7 @@ def define_against(scope: Scope, function: Function, node: tree.Def, type: v.Val
         # An annotation may call the method's type variables by names of its own.
         if name not in aliases and stands_for_parameter(scope, name):
             aliases[name] = variable = free_variable(name, scope.fresh_type(span))
-            variable.definition = v.Known(v.Flex(inside.unknown(variable.type), inside.env))
+            variable.definition = v.known(v.Flex(inside.unknown(variable.type), inside.env))
         return aliases.get(name)
 
     job.implicit_parameter = alias

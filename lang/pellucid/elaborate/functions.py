@@ -8,7 +8,7 @@ from pellucid.core import values as v
 from pellucid.core.evaluation import result_of
 from pellucid.core.readback import InScope, contents
 from pellucid.core.solving import narrow
-from pellucid.core.symbols import Class
+from pellucid.core.symbols import Interface
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.types import NeedsParameter, NotAClass, TooManyParameters, WrongParameter
@@ -40,7 +40,7 @@ def declare_parameter(scope: Scope, node: tree.Parameter) -> tuple[Variable, t.T
     else:
         type = unknown = scope.fresh_type(node.span, f"the type of `{name or '_'}`")
         term = t.Meta(unknown.unknown)
-    if node.plicity == "instance" and not isinstance(v.data_type(scope.head(type)), Class):
+    if node.plicity == "instance" and not isinstance(v.data_type(scope.head(type)), Interface):
         raise Failure(NotAClass(node.span, show(scope, type)))
     erased = node.erased or node.plicity == "implicit"
     return Variable(name, type, node.plicity, erased, node.mode, node.span, vouched=erased), term

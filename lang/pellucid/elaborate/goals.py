@@ -1,27 +1,41 @@
 """Supplying the dictionary that a call needs, or saying why there is none."""
 
+from collections.abc import Callable
+
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.primitives import STRING
 from pellucid.core.readback import contents
-from pellucid.core.symbols import PRELUDE
+from pellucid.core.symbols import PRELUDE, Interface
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.classes import AmbiguousInstance, InstanceDepth, NoInstance
 from pellucid.elaborate.errors.types import AmbiguousType
 from pellucid.elaborate.names import unusable
 from pellucid.elaborate.problems import postpone
 from pellucid.elaborate.scope import Scope, Urgency
-from pellucid.elaborate.search import Search, givens_of, instances_of, instantiated, matches, search
+from pellucid.elaborate.search import Search, given_for, givens_of, instances_of, instantiated, matches, search
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
 
 DERIVABLE = ("Eq", "Ord", "Show")
 
 
+Solver = Callable[[Scope, v.Con, Span], t.Term]
+_SOLVERS: dict[str, Solver] = {}
+
+
+def solver(kind: str) -> Callable[[Solver], Solver]:
+    """Register how evidence for a kind of structural interface is built. Building it checks calls, which need goals."""
+    return lambda function: _SOLVERS.setdefault(kind, function)
+
+
 def dictionary_for(scope: Scope, goal: v.Value, span: Span) -> t.Term:
     """A goal with unknowns waits for them: search never guesses."""
 
     def find(forced: bool) -> t.Term | None:
+        wanted = scope.head(goal)
+        if isinstance(wanted, v.Con) and isinstance(wanted.symbol, Interface) and wanted.symbol.kind in _SOLVERS:
+            return _structural(scope, wanted, _SOLVERS[wanted.symbol.kind], span, forced)
         found = search(scope, goal, span)
         if found.term or (found.outcome == "waiting" and not forced):
             return found.term
@@ -30,6 +44,14 @@ def dictionary_for(scope: Scope, goal: v.Value, span: Span) -> t.Term:
         raise failure_of(found, span)
 
     return postpone(scope, goal, span, Urgency.GOAL, find)
+
+
+def _structural(scope: Scope, goal: v.Con, solve: Solver, span: Span, forced: bool) -> t.Term | None:
+    if contents(scope.reducer, goal).unknowns:
+        if forced and not scope.job.holes:
+            raise Failure(AmbiguousType(span, f"the type in `{show(scope, goal)}`, so its functions cannot be found"))
+        return scope.job.holes[0] if forced else None
+    return given_for(scope, goal) or solve(scope, goal, span)
 
 
 def failure_of(found: Search, span: Span) -> Failure:

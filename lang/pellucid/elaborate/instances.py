@@ -22,7 +22,7 @@ from pellucid.elaborate.names import require_distinct, similar
 from pellucid.elaborate.namespace import first_form, origin_name
 from pellucid.elaborate.problems import finish, force
 from pellucid.elaborate.scope import Job, Scope
-from pellucid.elaborate.showing import show, show_term, without_implicits
+from pellucid.elaborate.showing import method_type, show
 from pellucid.elaborate.signatures import elaborate_signature
 from pellucid.syntax import tree
 
@@ -100,7 +100,7 @@ def lay_out(
             value = scope.evaluate(fields[-1])
         rest = result_of(rest, value)
     missing = [
-        (method.name, show_term(scope.job.namespace, without_implicits(ReadBack(scope.reducer).term(type))))
+        (method.name, method_type(scope, type))
         for method, (_, definition, type) in zip(owner.methods, methods, strict=True)
         if not definition and not method.default
     ]

@@ -12,10 +12,14 @@ from typing import Any, TypeVar
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened, result_of
+from pellucid.core.readback import InScope
+from pellucid.core.symbols import PackageType
+from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.types import NotAType
-from pellucid.elaborate.problems import equate, require_total
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.goals import dictionary_for
+from pellucid.elaborate.problems import equate, postpone, require_total
+from pellucid.elaborate.scope import Scope, Typed, Urgency
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
 from pellucid.syntax import tree
@@ -46,6 +50,18 @@ def _inferred(scope: Scope, node: Inferred, expected: v.Value | None) -> Typed:
     return node.typed
 
 
+@dataclass(slots=True, eq=False)
+class Mention(tree.Expr):
+    """A variable that the checker has bound itself, and that has no name to be found by."""
+
+    variable: Variable
+
+
+@rule(Mention)
+def _mention(scope: Scope, node: Mention, expected: v.Value | None) -> Typed:
+    return Typed(scope.mention(node.variable, node.span), node.variable.type)
+
+
 def elaborate(scope: Scope, node: tree.Expr, expected: v.Value | None) -> Typed:
     """Apply the rule, leaving it to the caller to compare its type with the expected one."""
     return _RULES[type(node)](scope, node, expected)
@@ -65,13 +81,15 @@ def check(scope: Scope, node: tree.Expr, expected: v.Value) -> t.Term:
 
 
 def _needs_binder(node: tree.Expr) -> bool:
-    return not isinstance(node, tree.Lambda | Inferred)
+    return not isinstance(node, tree.Lambda | Inferred | Mention)
 
 
 def coerce(scope: Scope, found: Typed, expected: v.Value, span: Span) -> t.Term:
     """Use a term where a type is expected."""
     if found.type is expected:
         return found.term
+    if (package := package_expected(scope, expected)) and not scope.job.conforming:
+        return _packed(scope, found, package, span)
     if isinstance(scope.head(expected), v.Sort):
         kind = scope.head(found.type)
         if isinstance(kind, v.Sort):
@@ -81,6 +99,30 @@ def coerce(scope: Scope, found: Typed, expected: v.Value, span: Span) -> t.Term:
         expected = v.TYPE
     equate(scope, found.type, expected, span)
     return found.term
+
+
+def package_expected(scope: Scope, expected: v.Value | None) -> PackageType | None:
+    data = v.data_type(scope.head(expected)) if expected else None
+    return data if isinstance(data, PackageType) else None
+
+
+def _packed(scope: Scope, found: Typed, package: PackageType, span: Span) -> t.Term:
+    """A value is packed wherever `some C` is expected, unless it turns out to be such a package already."""
+    owner, packer = package.constraint, package.constraint.packer
+    assert packer
+
+    def pack(forced: bool) -> t.Term | None:
+        type = scope.head(found.type)
+        if isinstance(type, v.Flex) and not forced:
+            return None
+        if isinstance(type, v.Flex | v.Anything) or v.data_type(type) is package:
+            equate(scope, type, v.Con(package), span)
+            return found.term
+        scope.job.used.add(owner)
+        arguments = [InScope(scope.reducer).term(type, scope.size), dictionary_for(scope, v.Con(owner, (type,)), span)]
+        return t.App(t.Global(packer, span), packer.parameters, [*arguments, found.term], span)
+
+    return pack(False) or postpone(scope, v.Con(package), span, Urgency.CHOICE, pack)
 
 
 def _not_a_type(scope: Scope, kind: v.Value, span: Span) -> NotAType:

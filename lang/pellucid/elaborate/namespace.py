@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pellucid.core import values as v
 from pellucid.core.outlines import Form, form_of
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import PRELUDE, Class, Instance, Symbol
+from pellucid.core.symbols import PRELUDE, Class, Instance, PackageType, Packer, Symbol
 
 
 class Origin(IntEnum):
@@ -102,6 +102,10 @@ class Namespace:
     def name_of(self, symbol: Symbol) -> str:
         """What this program has to call a symbol: a type that is hidden, or not opened, needs its module."""
         name = symbol.name
+        if isinstance(symbol, PackageType):
+            return f"some {self.name_of(symbol.constraint)}"
+        if isinstance(symbol, Packer):
+            return name
         if symbol.module == self.module or isinstance(symbol, Instance):
             return name
         found = self.visible(name)

@@ -8,21 +8,26 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
 
+from pellucid.analysis.safety import is_exactly
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened
 from pellucid.core.literals import list_constructors, natural_constructors
 from pellucid.core.outlines import FUNCTION, SORT, Form, form_of, outline_of, tuple_form
 from pellucid.core.primitives import INT
-from pellucid.core.symbols import PRELUDE, Constructor, DataType, Symbol
+from pellucid.core.readback import contents
+from pellucid.core.symbols import PRELUDE, Constructor, DataType, Dispatch, PackageType, Requirement, Symbol
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.application import Use, apply
 from pellucid.elaborate.errors.classes import AmbiguousOverload, NoOverload
+from pellucid.elaborate.goals import dictionary_for
 from pellucid.elaborate.judgements import Inferred, coerce, infer
+from pellucid.elaborate.mapping import map_requirement
 from pellucid.elaborate.names import mention, resolve, unusable
 from pellucid.elaborate.namespace import Visible, origin_name
-from pellucid.elaborate.problems import postpone
+from pellucid.elaborate.problems import postpone, retry
 from pellucid.elaborate.scope import Scope, Typed, Urgency
+from pellucid.elaborate.search import givens_of, matches
 from pellucid.elaborate.showing import show, signature
 from pellucid.syntax import tree
 
@@ -33,6 +38,7 @@ class Fit(IntEnum):
     DEFAULT = 0
     CONCRETE = 1
     GENERIC = 2
+    PACKING = 3
 
 
 class Ranked(NamedTuple):
@@ -49,19 +55,24 @@ class Verdict:
 
 
 def call_overloaded(scope: Scope, candidates: list[Visible], use: Use, expected: v.Value | None) -> Typed:
-    if len(candidates) > 1:
+    is_structural = any(isinstance(each.symbol, Requirement | Dispatch) for each in candidates)
+    if len(candidates) > 1 and not is_structural:
         candidates = _by_result(scope, _by_arity(candidates, len(use.arguments)), len(use.arguments), expected)
-    if len(candidates) == 1 and use.name not in scope.job.unusable:
+    if len(candidates) == 1 and use.name not in scope.job.unusable and not is_structural:
         return apply(scope, mention(scope.job, candidates[0].symbol, use.span), use, expected)
     use = replace(use, arguments=[_look_at(scope, argument) for argument in use.arguments])
 
     def decide(type: v.Value | None, forced: bool) -> Typed | None:
-        verdict = choose(scope, candidates, list(use.arguments), type)
+        verdict = choose(scope, candidates, use, type)
         if len(verdict.best) == 1 and (forced or not verdict.blocked):
             return apply(scope, mention(scope.job, verdict.best[0], use.span), use, type)
         if verdict.best and verdict.blocked and not forced:
             return None
-        raise _undecided(scope, use, candidates, verdict.best)
+        dispatches = [each.symbol for each in candidates if isinstance(each.symbol, Dispatch)]
+        seen, mapped = map_requirement(scope, [] if verdict.best or scope.job.conforming else dispatches, use)
+        if mapped:
+            return mapped
+        raise _undecided(scope, seen, candidates, verdict.best)
 
     if typed := decide(expected, False):
         return typed
@@ -74,13 +85,14 @@ def call_overloaded(scope: Scope, candidates: list[Visible], use: Use, expected:
     return Typed(postpone(scope, result, use.span, Urgency.CHOICE, later), result)
 
 
-def choose(scope: Scope, candidates: list[Visible], arguments: list[tree.Expr], expected: v.Value | None) -> Verdict:
+def choose(scope: Scope, candidates: list[Visible], use: Use, expected: v.Value | None) -> Verdict:
+    arguments, span = list(use.arguments), use.span
     written = len(arguments)
     candidates = _by_result(scope, candidates, written, expected)
     # A function that is passed on is chosen by the arguments that it will be given.
     rest = expected and scope.head(expected)
     while isinstance(rest, v.Pi) and len(arguments) < max(outline_of(each.symbol).arity for each in candidates):
-        arguments = [*arguments, Inferred(None, Typed(t.UNIT, rest.domain))]  # type: ignore[arg-type]
+        arguments = [*arguments, Inferred(span, Typed(t.UNIT, rest.domain))]
         rest = scope.head(opened(rest)[1])
     ranked = [Ranked(each, fits) for each in candidates if (fits := _fits(scope, each.symbol, arguments)) is not None]
     ranked = [each for each in ranked if outline_of(each.candidate.symbol).arity == len(arguments)] or ranked
@@ -89,6 +101,8 @@ def choose(scope: Scope, candidates: list[Visible], arguments: list[tree.Expr], 
         nearest = min(each.candidate.origin for each in winners)
         winners = [each for each in winners if each.candidate.origin == nearest]
     best = [each.candidate.symbol for each in winners or ranked]
+    if all(isinstance(each, Requirement) for each in best) and len({outline_of(each) for each in best}) == 1:
+        best = best[:1]
     unknown = [
         at for at, each in enumerate(arguments) if isinstance(each, Inferred) and _is_unknown(scope, each.typed.type)
     ]
@@ -116,7 +130,7 @@ def _by_arity(candidates: list[Visible], count: int) -> list[Visible]:
 
 def _by_result(scope: Scope, candidates: list[Visible], count: int, expected: v.Value | None) -> list[Visible]:
     wanted = expected and form_of(scope.reducer, expected)
-    if wanted is None:
+    if wanted is None or isinstance(wanted, PackageType):
         return candidates
     return [each for each in candidates if outline_of(each.symbol).result_after(count) in (wanted, None)] or candidates
 
@@ -126,7 +140,22 @@ def _look_at(scope: Scope, node: tree.Expr) -> tree.Expr:
     is_integer = isinstance(node, tree.Constant) and isinstance(node.value, int)
     if is_integer or isinstance(node, tree.Lambda | tree.List | tree.Hole | tree.Wildcard | tree.Tuple | Inferred):
         return node
-    return node if _possible_forms(scope, node) else Inferred(node.span, infer(scope, node))
+    return (
+        node
+        if _possible_forms(scope, node) and not _is_plain_value(scope, node)
+        else Inferred(node.span, infer(scope, node))
+    )
+
+
+def _is_plain_value(scope: Scope, node: tree.Expr) -> bool:
+    """One constructor, of a type with no arguments: no parameter could make it mean anything else."""
+    found = resolve(scope, node.function if isinstance(node, tree.Call) else node)
+    return (
+        isinstance(found, list)
+        and len(found) == 1
+        and isinstance(one := found[0].symbol, Constructor)
+        and not one.data.parameters
+    )
 
 
 def _possible_forms(scope: Scope, node: tree.Expr) -> set[Form] | None:
@@ -149,8 +178,47 @@ def _fits(scope: Scope, symbol: Symbol, arguments: list[tree.Expr]) -> tuple[Fit
     outline = outline_of(symbol)
     if len(arguments) > len(outline.parameters) and outline.result is not None:
         return None
+    if isinstance(symbol, Requirement) and not _is_bounded(scope, symbol, arguments):
+        return None
     fits = [_fit(scope, _parameter(symbol, position), argument) for position, argument in enumerate(arguments)]
+    if not isinstance(symbol, Dispatch) and not scope.job.conforming:
+        fits = [
+            _packing(scope, _parameter(symbol, at), arguments[at]) if fit is None else fit
+            for at, fit in enumerate(fits)
+        ]
     return None if None in fits else tuple(fit for fit in fits if fit is not None)
+
+
+def _is_bounded(scope: Scope, requirement: Requirement, arguments: list[tree.Expr]) -> bool:
+    """A requirement is an overload only for the types that a bound in scope names."""
+    subject = requirement.parameters[0]
+    explicit = [each for each in requirement.signature if each.plicity == "explicit"]
+    own = [
+        argument
+        for each, argument in zip(explicit, arguments, strict=False)
+        if is_exactly(scope.reducer, each.type, subject)
+    ]
+    if not all(isinstance(each, Inferred | tree.Hole) for each in own):
+        return False
+    types = [each.typed.type for each in own if isinstance(each, Inferred)]
+    bounded = [each.type.arguments[0] for each in givens_of(scope) if each.type.symbol is requirement.owner]
+    return any(all(matches(scope, type, one) for type in types) for one in bounded)
+
+
+def _packing(scope: Scope, parameter: Form, argument: tree.Expr) -> Fit | None:
+    if not isinstance(parameter, PackageType):
+        return None
+    type = (
+        argument.typed.type if isinstance(argument, Inferred) else INT if isinstance(argument, tree.Constant) else None
+    )
+    if type and not contents(scope.reducer, type).unknowns:
+        try:
+            start = len(scope.job.problems)
+            dictionary_for(scope, v.Con(parameter.constraint, (type,)), argument.span)
+            retry(scope.job, start)
+        except Failure:
+            return None
+    return Fit.PACKING
 
 
 def _fit(scope: Scope, parameter: Form, argument: tree.Expr) -> Fit | None:

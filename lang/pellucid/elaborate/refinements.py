@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pellucid import reports
 from pellucid.core import values as v
 from pellucid.core.readback import contents
-from pellucid.core.symbols import Constructor
 from pellucid.elaborate.coverage import DecisionTree, Leaf
 from pellucid.elaborate.holes import variables_in_view
 from pellucid.elaborate.patterns import PatternChecker
@@ -82,8 +81,7 @@ class CaseRecord:
 
 
 def possibility(decisions: DecisionTree, leaf: Leaf) -> reports.Possibility:
-    case = leaf.path and leaf.path.case
-    builds = show(leaf.scope, case.result, refine=False) if isinstance(case, Constructor) else ""
+    builds = show(leaf.scope, leaf.builds, refine=False) if leaf.builds else ""
     return reports.Possibility(
         decisions.pattern_of(leaf), builds, not leaf.impossible, equations(leaf.scope, leaf.facts)
     )

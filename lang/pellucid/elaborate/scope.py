@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
@@ -79,6 +80,8 @@ class Job:
     afterwards: list[Callable[[], None]] = field(default_factory=list)
     # Inside a signature: makes the implicit parameter that a short free name stands for.
     implicit_parameter: Callable[[str, Span], Variable | None] | None = None
+    # How many conformance checks are under way. Inside one, nothing is packed or mapped.
+    conforming: int = 0
     local_names: set[str] = field(default_factory=set)
 
     warnings: list[Diagnostic] = field(default_factory=list)
@@ -98,6 +101,18 @@ class Job:
     def abandon(self) -> None:
         """Forget the unfinished work of a part that has failed."""
         self.unknowns, self.stated, self.problems, self.afterwards = [], [], [], []
+
+    @contextmanager
+    def trying_conformance(self) -> Iterator[None]:
+        """A check of its own, to be finished inside, which leaves the job's unfinished work alone."""
+        outer = self.unknowns, self.stated, self.problems, self.afterwards
+        self.abandon()
+        self.conforming += 1
+        try:
+            yield
+        finally:
+            self.conforming -= 1
+            self.unknowns, self.stated, self.problems, self.afterwards = outer
 
     def visible(self, name: str) -> list[Visible]:
         self.sought.add(name)

@@ -8,6 +8,7 @@ record of what it tried, which is what `%search` and the errors show.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from pellucid import limits, reports
@@ -48,6 +49,10 @@ class Search:
     def failing_leaf(self) -> Search:
         return self.subgoals[-1].failing_leaf if self.subgoals else self
 
+    @cached_property
+    def _arguments(self) -> list[tuple[v.Value, str]]:
+        return [(argument, show(self.scope, argument)) for argument in self.goal.arguments]
+
     def report(self) -> reports.SearchTree:
         candidates = [self._given(each) for each in self.givens]
         if not self.given and (self.best or self.outcome == "no instance"):
@@ -78,7 +83,7 @@ class Search:
             return reports.Candidate(
                 text, "instance", "less specific", f"{head_of(self.scope, better)} is more specific", ()
             )
-        return reports.Candidate(text, "instance", "no match", _difference(self.scope, instance, self.goal), ())
+        return reports.Candidate(text, "instance", "no match", _difference(self.scope, instance, self._arguments), ())
 
 
 def head_of(scope: Scope, instance: Instance) -> str:
@@ -108,6 +113,12 @@ def _from_scope(node: Search) -> bool:
                 _mark_mentioned(given.term)
                 return True
     return False
+
+
+def given_for(scope: Scope, goal: v.Con) -> t.Term | None:
+    """The dictionary in scope that meets a goal."""
+    node = Search(scope, goal, 1)
+    return node.term if _from_scope(node) else None
 
 
 def givens_of(scope: Scope) -> list[Given]:
@@ -198,11 +209,11 @@ def _more_specific(scope: Scope, one: Instance, other: Instance) -> bool:
     return one is not other and covers(scope, other, one) and not covers(scope, one, other)
 
 
-def _difference(scope: Scope, instance: Instance, goal: v.Con) -> str:
+def _difference(scope: Scope, instance: Instance, shown: list[tuple[v.Value, str]]) -> str:
     assert isinstance(instance.result, v.Con)
     head = instantiated(scope, instance)[1]
     assert isinstance(head, v.Con)
-    for written, pattern, argument in zip(instance.result.arguments, head.arguments, goal.arguments, strict=True):
-        if not matches(scope, pattern, argument):
-            return f"{show(scope, argument)} is not {show(scope, written)}"
+    for written, pattern, argument in zip(instance.result.arguments, head.arguments, shown, strict=True):
+        if not matches(scope, pattern, argument[0]):
+            return f"{argument[1]} is not {show(scope, written)}"
     return "its arguments cannot all match at once"

@@ -8,7 +8,7 @@ from pellucid.core.indices import Fact
 from pellucid.core.printing import Printer
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import OutOfSteps, Reducer, Work
-from pellucid.core.symbols import Class, Constructor, DataType, Function, Instance, Method, Symbol
+from pellucid.core.symbols import Class, Constructor, DataType, Dispatch, Function, Instance, Method, Symbol
 from pellucid.core.variables import Variable
 from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.scope import Scope
@@ -90,8 +90,11 @@ def signature(namespace: Namespace, symbol: Symbol) -> str:
             fields = symbol.constructors[0].parameters if symbol.constructors else []
             context = [each for each in fields if each.plicity == "instance"]
         case DataType():
-            printer.write(f"{'record' if symbol.kind == 'record' else 'type'} {namespace.name_of(symbol)}")
+            printer.write(f"{'type' if symbol.kind == 'primitive' else symbol.kind} {namespace.name_of(symbol)}")
             write_parameters(explicit)
+        case Dispatch():
+            printer.write(f"{symbol.name} : ")
+            printer.term(without_implicits(reader.term(symbol.result)))
         case Method():
             printer.write(f"{symbol.name} : ")
             printer.parameter(context[0], reader.term(context[0].type), named=False)
@@ -105,6 +108,10 @@ def signature(namespace: Namespace, symbol: Symbol) -> str:
         printer.write(" ")
         printer.bracketed("[", context, lambda each: printer.term(reader.term(each.type)), "]")
     return str(printer.text)
+
+
+def method_type(scope: Scope, type: v.Value) -> str:
+    return show_term(scope.job.namespace, without_implicits(ReadBack(scope.reducer, refine=True).term(type)))
 
 
 def without_implicits(type: t.Term) -> t.Term:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.evaluation import result_of
+from pellucid.core.evaluation import instantiate, result_of
 from pellucid.core.indices import Fact, unify_indices
 from pellucid.core.printing import unused_name
 from pellucid.core.symbols import Constructor
@@ -37,6 +37,7 @@ class Supposition:
     variables: list[Variable]
     columns: list[Column]
     facts: list[Fact]
+    builds: v.Value | None = None
 
     @property
     def possible(self) -> bool:
@@ -88,8 +89,15 @@ def split(scope: Scope, column: Column, constructor: Constructor | None, names: 
         if at not in constructor.forced.values()
     ]
     reducer, learned = unify_indices(scope.reducer, indices)
-    supposition = Supposition(scope.knowing(reducer, learned), variables, columns, facts + learned)
+    supposition = Supposition(
+        scope.knowing(reducer, learned), variables, columns, facts + learned, constructor_result(constructor, variables)
+    )
     return _equated(supposition, column.subject, v.Con(constructor, tuple(values)))
+
+
+def constructor_result(constructor: Constructor, variables: list[Variable]) -> v.Lazy:
+    """The type that a constructor builds from these arguments, before any equation is applied. Only views ask."""
+    return v.Later(lambda: instantiate(constructor.type, map(v.Rigid, variables)))
 
 
 def _split_tuple(scope: Scope, column: Column, type: v.Tuple, names: dict[int, tree.Name]) -> Supposition:

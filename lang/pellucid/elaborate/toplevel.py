@@ -55,7 +55,7 @@ def _make_global(scope: Scope, variables: list[Variable], bound: list[Variable])
     for variable, value in zip(variables, entries(scope.env), strict=True):
         is_itself = isinstance(value, v.Rigid) and value.variable is variable
         if known := scope.reducer.refinements.get(variable) if is_itself else value:
-            variable.definition = v.Known(known)
+            variable.definition = v.known(known)
         variable.positional, variable.level, variable.depth = False, 0, 0
     for variable in bound:
         variable.link = None if variable.erased else ir.Global(variable.name, "", variable.name)

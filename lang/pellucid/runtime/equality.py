@@ -1,6 +1,7 @@
 """Equality by structure, for `assert a == b`. It consults no instance, and keeps its own stack."""
 
 from pellucid.runtime.data import Data, visible_fields
+from pellucid.runtime.printing import Printable
 
 
 def equal(first: object, second: object) -> bool:
@@ -14,6 +15,8 @@ def equal(first: object, second: object) -> bool:
             return False
         if isinstance(left, Data) and isinstance(right, Data):
             pending.extend(zip(visible_fields(left), visible_fields(right), strict=True))
+        elif isinstance(left, Printable) and isinstance(right, Printable):
+            pending.extend(zip(left.compared_parts(), right.compared_parts(), strict=True))
         elif isinstance(left, tuple) and isinstance(right, tuple):
             if len(left) != len(right):
                 return False

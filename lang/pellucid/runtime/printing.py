@@ -33,6 +33,10 @@ class Printable:
         """`Verbatim` text, and values to print in between."""
         raise NotImplementedError
 
+    def compared_parts(self) -> list[object]:
+        """What `assert a == b` looks at."""
+        return []
+
 
 class _ErasedType(Printable):
     def printed_parts(self) -> Iterable[object]:

@@ -4,23 +4,34 @@ from pellucid import reports
 from pellucid.analysis.dictionaries import builtin_behind
 from pellucid.analysis.erasure import is_constant
 from pellucid.core import values as v
-from pellucid.core.evaluation import evaluate, extended, field_type, instantiate
-from pellucid.core.readback import ReadBack
-from pellucid.core.symbols import Alias, Class, Constructor, DataType, Function, Instance, Method, Symbol
+from pellucid.core.evaluation import eliminate, evaluate, extended, field_type, instantiate
+from pellucid.core.symbols import (
+    Alias,
+    Class,
+    Constructor,
+    DataType,
+    Dispatch,
+    Function,
+    Instance,
+    Interface,
+    Method,
+    Requirement,
+    Symbol,
+)
 from pellucid.core.variables import Variable
 from pellucid.elaborate.declarations import Checked
 from pellucid.elaborate.namespace import Namespace, origin_name
 from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.search import head_of
-from pellucid.elaborate.showing import show, show_term, signature, without_implicits
+from pellucid.elaborate.showing import method_type, show, signature
 
 _DEEPEST_NESTING = 6
 
 
 def info(namespace: Namespace, symbol: Symbol) -> reports.Info:
     members: list[str] = []
-    if isinstance(symbol, Class):
-        members = [f"{each.name} : {each.type}" for each in class_record(namespace, symbol).fields if not each.nested]
+    if isinstance(symbol, Interface):
+        members = [f"{each.name} : {method_type(Job(namespace).scope(), each.result)}" for each in symbol.methods]
     elif isinstance(symbol, DataType) and symbol.record:
         scope = Job(namespace).scope()
         members = [
@@ -39,6 +50,8 @@ def info(namespace: Namespace, symbol: Symbol) -> reports.Info:
 
 def _kind(symbol: Symbol) -> str:
     match symbol:
+        case Requirement() | Dispatch():
+            return "requirement"
         case Instance() | Method() | Constructor():
             return type(symbol).__name__.lower()
         case Function():
@@ -90,10 +103,6 @@ def _record_type(scope: Scope, type: v.Con) -> str:
     return f"{name}Dict{show(scope, type).removeprefix(name)}"
 
 
-def _method_type(scope: Scope, type: v.Value) -> str:
-    return show_term(scope.job.namespace, without_implicits(ReadBack(scope.reducer, refine=True).term(type)))
-
-
 def class_record(
     namespace: Namespace, owner: Class, type: v.Value | None = None, depth: int = 0
 ) -> reports.ClassRecord:
@@ -105,7 +114,7 @@ def class_record(
             nested = class_record(namespace, inner.symbol, inner, depth + 1) if depth < _DEEPEST_NESTING else None
             fields.append(reports.RecordField(field.name, _record_type(scope, inner), False, nested))
         else:
-            fields.append(reports.RecordField(field.name, _method_type(scope, inner), field.name in defaults, None))
+            fields.append(reports.RecordField(field.name, method_type(scope, inner), field.name in defaults, None))
     return reports.ClassRecord(show(scope, type), _record_type(scope, type), tuple(fields), owner.bridged)
 
 
@@ -113,9 +122,20 @@ def declared_dictionary(scope: Scope, instance: Instance) -> reports.Dictionary:
     return dictionary(scope, v.Call(instance, tuple(map(v.Rigid, instance.parameters))), instance.result)
 
 
+def _built(scope: Scope, value: v.Value) -> v.Value:
+    """A superclass that is read out of an instance's dictionary is whatever that instance put there."""
+    value = scope.reducer.resolve(value)
+    while isinstance(value, v.Call) and isinstance(value.function, Instance) and value.spine:
+        first, instance = value.spine[0], value.function
+        assert isinstance(first, v.Projected)
+        inside = instance.superclasses[first.position - len(instance.owner.parameters)]
+        value = eliminate(_built(scope, evaluate(inside, extended(v.EMPTY, value.arguments))), value.spine[1:])
+    return value
+
+
 def dictionary(scope: Scope, value: v.Value, type: v.Value, depth: int = 0) -> reports.Dictionary:
     """`value` is the dictionary as the checker built it: an instance with its arguments, or one to be passed in."""
-    value, type = scope.reducer.resolve(value), scope.head(type)
+    value, type = _built(scope, value), scope.head(type)
     assert isinstance(type, v.Con)
     head, record = show(scope, type), _record_type(scope, type)
     if (
@@ -132,10 +152,10 @@ def dictionary(scope: Scope, value: v.Value, type: v.Value, depth: int = 0) -> r
         slots.append(reports.Slot(field.name, _record_type(scope, inner), "dictionary", nested.head, nested))
     for (field, inner), function in zip(fields[len(slots) :], instance.methods, strict=True):
         if builtin := builtin_behind(function):
-            slots.append(reports.Slot(field.name, _method_type(scope, inner), "builtin", builtin, None))
+            slots.append(reports.Slot(field.name, method_type(scope, inner), "builtin", builtin, None))
         else:
             kind, held = ("default", function.inherited) if function.inherited else ("function", function)
-            slots.append(reports.Slot(field.name, _method_type(scope, inner), kind, held.link.title, None))  # type: ignore[arg-type]
+            slots.append(reports.Slot(field.name, method_type(scope, inner), kind, held.link.title, None))  # type: ignore[arg-type]
     arguments = [
         dictionary(scope, argument, arrow.domain, depth + 1)
         for at, argument in enumerate(value.arguments)

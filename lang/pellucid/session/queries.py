@@ -13,7 +13,7 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.coverage import DecisionTree
 from pellucid.elaborate.declarations import Checked, within_limits
 from pellucid.elaborate.goals import failure_of
-from pellucid.elaborate.judgements import infer
+from pellucid.elaborate.judgements import Inferred, infer
 from pellucid.elaborate.names import resolve
 from pellucid.elaborate.namespace import origin_name
 from pellucid.elaborate.problems import finish, require_total
@@ -21,7 +21,7 @@ from pellucid.elaborate.refinements import possibility
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.elaborate.search import Search
 from pellucid.elaborate.search import search as search_for
-from pellucid.elaborate.showing import binding, show, show_term, signature
+from pellucid.elaborate.showing import show, show_term, signature
 from pellucid.elaborate.signatures import FreeNames
 from pellucid.elaborate.splitting import Column
 from pellucid.elaborate.toplevel import CheckedStatement, check_statement, infer_alone
@@ -58,6 +58,13 @@ def open_term(scope: Scope, node: tree.Expr) -> tuple[Typed, list[Variable]]:
     free.generalise([each.type for each in named] + [scope.evaluate(typed.term)], set())
     finish(job)
     return typed, named
+
+
+def open_type(scope: Scope, node: tree.Expr) -> v.Value:
+    (term, _), _ = open_term(
+        scope, tree.Ascription(node.span, node, Inferred(node.span, Typed(t.Sort(owned=True), v.TYPE)))
+    )
+    return scope.head(scope.evaluate(term))
 
 
 def type_of(session: Session, span: Span) -> tuple[reports.Binding, ...]:
@@ -158,7 +165,7 @@ def normalize(session: Session, span: Span) -> reports.NormalForm:
         (term, type), variables = open_term(scope, node)
         value, reader = scope.evaluate(term), StuckCalls(scope)
         normal = show_term(session.namespace, reader.term(value), reader.free)
-        bindings = tuple(binding(scope, each) for each in variables)
+        bindings = tuple(reports.Binding(each.name, show(scope, each.type)) for each in variables)
         return reports.NormalForm(span.text, show(scope, type), normal, bindings, reader.described())
 
 
@@ -292,10 +299,9 @@ def coverage(session: Session, span: Span) -> reports.Coverage:
             node = tree.Call(
                 span, node, [tree.Wildcard(span) for each in symbols[0].parameters if each.plicity == "explicit"]
             )
-        (term, kind), variables = open_term(scope, node)
-        type = scope.head(scope.evaluate(term))
+        type = open_type(scope, node)
         data = v.data_type(type)
-        if not data or data.kind == "primitive" or not isinstance(scope.head(kind), v.Sort):
+        if not data or data.kind == "primitive":
             raise Failure(WrongSubject(span, span.text, "a type with constructors", "an example is `Option(Int)`"))
         for variable in contents(scope.reducer, type).free:
             scope = scope.bind(variable.like(variable.type), named=False)

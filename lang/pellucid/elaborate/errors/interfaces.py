@@ -1,0 +1,76 @@
+"""Mistakes in constraints, packages, protocols and boxes."""
+
+from dataclasses import dataclass
+
+from pellucid.diagnostics import Diagnostic, ExplainedDiagnostic
+from pellucid.reports import Conformance, Safety, Verdict, Witness
+
+
+@dataclass(frozen=True)
+class NotAConstraint(Diagnostic):
+    code = "type-mismatch"
+    says = "`{name}` is not a constraint"
+    advises = "{fix}"
+    name: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class NotConforming(ExplainedDiagnostic):
+    code = "not-conforming"
+    says = "`{conformance.type}` does not meet `{conformance.interface}`: it needs `{first.name} : {first.type}`"
+    points = "needs `{conformance.interface}`"
+    advises = "{fix}"
+    conformance: Conformance
+    fix: str
+
+    @property
+    def unmet(self) -> list[Witness]:
+        return [each for each in self.conformance.witnesses if not each.met]
+
+    @property
+    def first(self) -> Witness:
+        return self.unmet[0]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(
+            f"`{each.name}`{f' (from `{each.component}`)' * bool(each.component)}: {each.reason}" for each in self.unmet
+        )
+
+    @property
+    def explanation(self) -> Conformance:
+        return self.conformance
+
+
+@dataclass(frozen=True)
+class NotObjectSafe(ExplainedDiagnostic):
+    code = "not-object-safe"
+    says = "there can be no `{safety.form}`, because of {culprit}"
+    advises = "`{safety.interface}` still works as a bound: `[{safety.interface}(t)]`"
+    safety: Safety
+
+    @property
+    def unsafe(self) -> list[Verdict]:
+        return [each for each in self.safety.verdicts if not each.safe]
+
+    @property
+    def culprit(self) -> str:
+        first = self.unsafe[0]
+        return f"`{first.name}`" + (f" in its component `{first.component}`" if first.component else "")
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(f"`{each.name} : {each.type}`: {each.reason}" for each in self.unsafe)
+
+    @property
+    def explanation(self) -> Safety:
+        return self.safety
+
+
+@dataclass(frozen=True)
+class ConformanceDepth(Diagnostic):
+    code = "instance-depth"
+    says = "deciding `{goal}` keeps leading to further constraints, more than {depth} deep"
+    goal: str
+    depth: int
