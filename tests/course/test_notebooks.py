@@ -1,0 +1,67 @@
+"""The lessons, run through the real kernel."""
+
+import nbformat
+import pytest
+from jupyter_client.manager import run_kernel
+
+from kernel.notebook_driver import execute
+from pellucid_tiers import build, kernelspec
+from pellucid_tiers.places import notebooks_folder
+
+each_lesson = pytest.mark.parametrize("source", build.sources(), ids=lambda source: source.stem)
+
+
+def code_cells(path):
+    return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
+
+
+def answers(outputs):
+    """What was printed, and the results, from outputs given as their type and their content."""
+    printed = "".join(content["text"] for kind, content in outputs if kind == "stream")
+    return printed, [content["data"]["text/plain"] for kind, content in outputs if kind == "execute_result"]
+
+
+def stored_answers(cell):
+    return answers([(output.output_type, output) for output in cell.outputs])
+
+
+def test_every_notebook_has_a_source():
+    assert sorted(notebooks_folder().glob("*.ipynb")) == [build.target(source) for source in build.sources()]
+
+
+@each_lesson
+def test_the_notebook_is_up_to_date(source):
+    is_current = build.build(source) == build.target(source).read_text(encoding="utf-8")
+    assert is_current, "rebuild it with `python -m pellucid_tiers.build`"
+
+
+@each_lesson
+def test_running_all_cells_twice_gives_the_stored_answers(source, tmp_path):
+    with kernelspec.findable(), run_kernel(kernel_name=kernelspec.NAME, cwd=str(tmp_path)) as client:
+        for cell in code_cells(build.target(source)) * 2:
+            outputs, reply = execute(client, cell.source, {"cellId": cell.id})
+            assert reply["status"] == "ok", f"{cell.source}\n{reply['evalue']}"
+            assert answers(outputs) == stored_answers(cell), cell.source
+
+
+@pytest.mark.parametrize(
+    ("lesson", "code", "shown"),
+    [
+        ("06_type_classes", "%dict Num(Float)", ["fadd", "fsub", "fmul"]),
+        ("06_type_classes", "%search Describe", ["Describe(List(Coin)) [chosen]"]),
+        ("06_type_classes", "%core verdict", ["d.eq_dict"]),
+        ("06_type_classes", "%code 1 + 2", ["\n  1 + 2", "3 : Int"]),
+        ("06_type_classes", "session.add_ints", ["30\n4.0\n42\n"]),
+        ("06_type_classes", "show.register", ["the number 42\na coin worth 10\n3 out of 4\n"]),
+        ("07_gadts", "%refine split", ["a = Int", "n = zero", "head : Int", "tail : Vec(Int, zero)"]),
+        ("07_gadts", "%refine vappend", ["n = zero", "n = succ(k)", "Vec(Int, succ(add(k, m)))"]),
+        ("07_gadts", "?shorter", ["needs a value of type `Vec(Int, add(k, m))`"]),
+        ("07_gadts", "%code vappend", ["def vappend(xs, ys):"]),
+        ("07_gadts", "session.vappend", ["vcons(1, vcons(2, vcons(3, vnil)))"]),
+        ("07_gadts", "let question", ["(true, 42) : (Bool, Int)"]),
+    ],
+)
+def test_a_cell_shows_what_the_prose_says(lesson, code, shown):
+    (cell,) = [cell for cell in code_cells(notebooks_folder() / f"{lesson}.ipynb") if code in cell.source]
+    text = "\n".join(output.get("text") or output.data["text/plain"] for output in cell.outputs)
+    assert [each for each in shown if each not in text] == []
