@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.reports import Declared, Notice, Result
 from pellucid.session import Session
+from pellucid.session.heap import Numbering, Root, hides_a_type, snapshot
 from pellucid.source import Source
 from pellucid.syntax.files import check_size
 from pellucid.syntax.parser import parse_expression
@@ -56,6 +57,7 @@ class Runner:
         self.magic_state: dict[str, Any] = {}
         """What magics keep from cell to cell, each under its own name. `%reset` empties it."""
         self._declared: list[Declared] = []
+        self.numbering = Numbering()
 
     def run(self, text: str, name: str, cell_id: str | None = None, deleted: Sequence[str] = ()) -> Outcome:
         """Run one cell, which diagnostics will call `name`. `deleted` has the ids of cells that are gone."""
@@ -68,9 +70,13 @@ class Runner:
             result = cell.run(0)
             if cell_id and not cell.has_code:
                 self.withdraw([cell_id])
+            if result and hides_a_type(result.value):
+                self.show_heap([Root("result", result.type, result.value)])
             return result
 
-        return self._outcome(action)
+        outcome = self._outcome(action)
+        self.numbering.release_dead()
+        return outcome
 
     def evaluate(self, expression: str) -> Outcome:
         """The value of one expression. It can declare and bind nothing."""
@@ -96,6 +102,11 @@ class Runner:
 
         self._show_declared()
         self.outputs.display(bundle(document))
+
+    def show_heap(self, roots: Sequence[Root]) -> None:
+        from pellucid_kernel.views.heap import heap_view
+
+        self.show(heap_view(snapshot(roots, self.session.program.code, self.numbering)))
 
     def announce(self, event: Diagnostic | Declared | Notice) -> None:
         """Show what the session has to say. Declarations wait for the next output, so that they share one."""

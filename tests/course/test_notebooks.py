@@ -33,10 +33,13 @@ def test_every_notebook_has_a_source():
 def test_the_notebook_is_up_to_date(source):
     is_current = build.build(source) == build.target(source).read_text(encoding="utf-8")
     assert is_current, "rebuild it with `python -m pellucid_tiers.build`"
+    for file, text in build.modules(source, notebooks_folder()).items():
+        assert file.read_text(encoding="utf-8") == text
 
 
 @each_lesson
 def test_running_all_cells_twice_gives_the_stored_answers(source, tmp_path):
+    build.save(build.modules(source, tmp_path))
     with kernelspec.findable(), run_kernel(kernel_name=kernelspec.NAME, cwd=str(tmp_path)) as client:
         for cell in code_cells(build.target(source)) * 2:
             outputs, reply = execute(client, cell.source, {"cellId": cell.id})
@@ -59,6 +62,12 @@ def test_running_all_cells_twice_gives_the_stored_answers(source, tmp_path):
         ("07_gadts", "%code vappend", ["def vappend(xs, ys):"]),
         ("07_gadts", "session.vappend", ["vcons(1, vcons(2, vcons(3, vnil)))"]),
         ("07_gadts", "let question", ["(true, 42) : (Bool, Int)"]),
+        ("08_existentials", "shapes |> draw", ["[circle, square]"]),
+        ("08_existentials", "%code hide", ["Package(Drawable, Circle_type, c, (0,))"]),
+        ("08_existentials", "%code caption", ["CODE[shape.indices[0]](shape.payload)"]),
+        ("08_existentials", "%heap more", ["#1 List (shared)", "0  draw(c : Circle)"]),
+        ("08_existentials", "%heap wrapped", ["RenderDict (shared)"]),
+        ("08_existentials", "let twins", ["[a star with 5 points, *5]", "English.label", "Symbols.label"]),
     ],
 )
 def test_a_cell_shows_what_the_prose_says(lesson, code, shown):

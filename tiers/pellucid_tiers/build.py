@@ -1,12 +1,16 @@
 """Building the notebooks from their MyST sources: `python -m pellucid_tiers.build [--check] [LESSON ...]`.
 
 The same source always gives the same bytes, so a notebook is out of date exactly when building it changes it.
+
+A `pellucid` block in the prose whose first line only names a file, such as `# gallery/star.pel`, is a module. It is
+saved beside the notebook, so what the learner reads is what the cells import.
 """
 
 # mypy: allow-untyped-calls
 
 import argparse
 import hashlib
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -19,6 +23,8 @@ from pellucid_tiers import kernelspec, terminal
 from pellucid_tiers.commands.run_notebook import error_text
 from pellucid_tiers.execution import execute
 from pellucid_tiers.places import LESSONS, notebooks_folder
+
+_MODULE = re.compile(r"^```pellucid\n# ((?:\w+/)*\w+\.pel)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 class LessonError(Exception):
@@ -33,6 +39,17 @@ def target(source: Path) -> Path:
     return notebooks_folder() / f"{source.stem}.ipynb"
 
 
+def modules(source: Path, folder: Path) -> dict[Path, str]:
+    """The text of each of the lesson's modules, by its place if the notebook is in this folder."""
+    return {folder / name: text for name, text in _MODULE.findall(source.read_text(encoding="utf-8-sig"))}
+
+
+def save(files: dict[Path, str]) -> None:
+    for file, text in files.items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text.encode())
+
+
 def build(source: Path) -> str:
     """The text of the lesson's notebook, with its outputs."""
     terminal.require_extra("course", "jupytext", "jupytext")
@@ -44,6 +61,7 @@ def build(source: Path) -> str:
     notebook.nbformat_minor = 5
     _name_cells(notebook)
     with TemporaryDirectory() as folder:
+        save(modules(source, Path(folder)))
         if failed := execute(notebook, Path(folder), _join_streams):
             errors = [error_text(output, colour=False) for output in failed.outputs if output.output_type == "error"]
             raise LessonError("\n".join([f"a cell of {source.name} failed:", *errors]))
@@ -79,21 +97,20 @@ def main() -> int:
     for source in arguments.lessons or sources():
         try:
             terminal.require_file(source)
-            text = build(source).encode()
+            files = {target(source): build(source), **modules(source, notebooks_folder())}
         except (LessonError, terminal.UsageError) as error:
             terminal.complain(str(error))
             status = terminal.FAILED
             continue
-        notebook = target(source)
-        if notebook.exists() and notebook.read_bytes() == text:
-            print(f"{notebook.name} is up to date")
-        elif arguments.check:
-            terminal.complain(f"{notebook.name} is out of date")
-            status = terminal.FAILED
-        else:
-            notebook.parent.mkdir(exist_ok=True)
-            notebook.write_bytes(text)
-            print(f"built {notebook.name}")
+        for file, text in files.items():
+            if file.exists() and file.read_bytes() == text.encode():
+                print(f"{file.name} is up to date")
+            elif arguments.check:
+                terminal.complain(f"{file.name} is out of date")
+                status = terminal.FAILED
+            else:
+                save({file: text})
+                print(f"built {file.name}")
     return status
 
 

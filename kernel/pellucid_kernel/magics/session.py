@@ -1,6 +1,7 @@
 """Magics about what a session holds."""
 
 from pellucid.session import queries
+from pellucid.session.heap import Numbering
 from pellucid_kernel.magics import Call, magic
 from pellucid_kernel.views.bindings import bindings_view
 from pellucid_kernel.views.document import note
@@ -26,5 +27,6 @@ def who(call: Call) -> None:
 @magic("%reset", "Forgets every declaration and variable.", "%reset")
 def reset(call: Call) -> None:
     call.cell.runner.magic_state.clear()
+    call.cell.runner.numbering = Numbering()
     call.session.reset()
     call.show(note("The session is empty again."))

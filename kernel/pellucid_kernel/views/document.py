@@ -125,7 +125,15 @@ class Twofold:
     plain: Block
 
 
-Block = Line | Note | Listing | Stack | Columns | Table | Facts | Tree | Folded | Card | Twofold
+@dataclass(frozen=True)
+class Picture:
+    """A drawing. Plain text has only its `description`, so it belongs in a `Twofold`."""
+
+    svg: str
+    description: str
+
+
+Block = Line | Note | Listing | Stack | Columns | Table | Facts | Tree | Folded | Card | Twofold | Picture
 
 
 def line(*parts: Inline) -> Line:

@@ -1,11 +1,12 @@
 """A diagnostic together with the record that explains it."""
 
 from pellucid.diagnostics import Diagnostic, ExplainedDiagnostic
-from pellucid.reports import Goal, SearchTree, Totality
+from pellucid.reports import Conformance, Goal, Safety, SearchTree, Totality
 from pellucid_kernel.views import document as doc
 from pellucid_kernel.views.diagnostic import diagnostic_view
 from pellucid_kernel.views.equations import equations_view
 from pellucid_kernel.views.goal import goal_view
+from pellucid_kernel.views.interfaces import conformance_view, safety_view
 from pellucid_kernel.views.search import search_view
 from pellucid_kernel.views.totality import totality_view
 
@@ -16,6 +17,10 @@ def explanation_view(diagnostic: Diagnostic) -> doc.Block | None:
             return search_view(tree)
         case Goal() as goal:
             return goal_view(goal)
+        case Conformance() as conformance:
+            return conformance_view(conformance)
+        case Safety() as safety:
+            return safety_view(safety)
         case Totality() as totality if totality.calls:
             return totality_view(totality)
         case tuple() as equations if equations:

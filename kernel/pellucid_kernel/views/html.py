@@ -5,11 +5,12 @@ here only to undo what JupyterLab does to a table or a `<pre>`.
 """
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from htpy import Node, code, details, div, pre, span, summary, table, tbody, td, th, thead, tr
+from htpy import Node, code, details, div, img, pre, span, summary, table, tbody, td, th, thead, tr
 from pygments.lexer import Lexer
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name
@@ -101,6 +102,10 @@ def _block(block: doc.Block) -> Node:
             return _card(block)
         case doc.Twofold(picture):
             return _block(picture)
+        case doc.Picture(svg, description):
+            # An untrusted notebook loses an inline `<svg>`, and keeps an image.
+            source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+            return div[img(src=source, alt=description, style="max-width:100%;margin:0")]
 
 
 def _card(card: doc.Card) -> Node:

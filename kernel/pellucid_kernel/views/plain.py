@@ -49,6 +49,8 @@ def _block(block: doc.Block) -> RenderableType:
             return _under(f"{kind}: {draw(title)}" if title.parts else kind, doc.Stack(blocks))
         case doc.Twofold(_, plain):
             return _block(plain)
+        case doc.Picture(_, description):
+            return Text(description)
 
 
 def _text(part: doc.Inline) -> str:

@@ -9,7 +9,7 @@ _ORIGINS = {"scope": "in scope", "superclass": "superclass", "instance": "instan
 _FAILURES = {
     "no instance": "No dictionary in scope and no instance matches `{goal}`.",
     "ambiguous": "Several instances match `{goal}`, and none is the most specific.",
-    "too deep": "Search gave up at depth {depth}, where it needed `{goal}`.",
+    "too deep": "Search for `{root}` needs goal after goal, more than {allowed} deep.",
     "waiting": "`{goal}` has unknown parts, and search does not guess.",
 }
 
@@ -18,7 +18,7 @@ def search_view(tree: SearchTree) -> doc.Block:
     leaf = tree.failing_leaf
     if leaf is None:
         return doc.Card("Instance search", doc.code(tree.goal), [_chain(tree)], "good")
-    lead = doc.prose(_FAILURES[leaf.outcome].format(goal=leaf.goal, depth=leaf.depth))
+    lead = doc.prose(_FAILURES[leaf.outcome].format(goal=leaf.goal, root=tree.goal, allowed=leaf.depth - 1))
     return doc.Card("Failed search", lead, [_chain(tree)], "error")
 
 

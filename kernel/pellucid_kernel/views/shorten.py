@@ -72,6 +72,11 @@ class _Shortener:
                 # The two forms have the same budget, so that they are cut at about the same place.
                 beside = _Shortener(self.left).block(plain, depth + 1)
                 return doc.Twofold(inner(picture), beside)
+            case doc.Picture(svg):
+                if len(svg) > self.left:
+                    return doc.note("… the picture is too large, and is left out")
+                self.left -= len(svg)
+                return block
 
     def noted(self, block: doc.Block, count: int, noun: str) -> doc.Block:
         return doc.Stack([block, *_left_out(count, noun)]) if count else block

@@ -25,6 +25,13 @@ def _node(label: str, node: tree.Node, depth: int, in_declaration: bool) -> doc.
         return doc.line(*head, doc.Code(node.span.text))
     if depth == _DEEPEST:
         return doc.line(*head, doc.Quiet(f"… the tree of {counted(len(node.span.text), 'character')} is left out"))
+    if isinstance(node, tree.Def) and node.parameters is None and node.result and not (node.body or node.attributes):
+        # `eq : a -> a -> Bool` defines nothing, and what follows its colon is its whole type.
+        head = [head[0], doc.Badge("Signature", "info"), doc.Code(node.name.text, "keyword")]
+        return doc.Tree(doc.line(*head), [_node("type", node.result, depth + 1, in_declaration)])
+    if isinstance(node, tree.Parameter) and node.type and node.span == node.type.span and node.mode == "value":
+        # The left of `a -> Bool` names nothing: it is only a type.
+        return _node(label, node.type, depth, in_declaration)
     children: list[doc.Block] = []
     for field in fields(node):
         value = getattr(node, field.name)

@@ -22,6 +22,8 @@ def main(arguments: Namespace) -> int:
     folder, flags = split_arguments(arguments.passed_on, switches={*LabApp.flags, *serverapp.flags})
     lessons = sorted(notebooks_folder().glob("*.ipynb"))
     copied = copy_lessons(lessons, folder)
+    for module in notebooks_folder().rglob("*.pel"):
+        copy_lessons([module], folder / module.parent.relative_to(notebooks_folder()))
     print(
         f"The lessons are in {folder}: {len(copied)} new, {len(lessons) - len(copied)} left as they were.", flush=True
     )
