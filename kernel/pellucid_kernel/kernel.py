@@ -33,8 +33,9 @@ class PellucidKernel(Kernel):
         "mimetype": "text/x-pellucid",
         "file_extension": ".pel",
         "pygments_lexer": "pellucid",
-        # The nearest mode that JupyterLab has without an extension.
-        "codemirror_mode": "crystal",
+        # The nearest mode that JupyterLab has without an extension. Ruby's and Crystal's know `do` and `end`,
+        # but take the `%` of a magic for the start of a string.
+        "codemirror_mode": "cython",
     }
 
     def __init__(self, **options: Any) -> None:

@@ -65,7 +65,7 @@ def test_running_all_cells_twice_gives_the_stored_answers(source, tmp_path):
         ("08_existentials", "shapes |> draw", ["[circle, square]"]),
         ("08_existentials", "%code hide", ["Package(Drawable, Circle_type, c, (0,))"]),
         ("08_existentials", "%code caption", ["CODE[shape.indices[0]](shape.payload)"]),
-        ("08_existentials", "%heap more", ["#1 List (shared)", "0  draw(c : Circle)"]),
+        ("08_existentials", "%heap shapes", ["#1 List (shared)", "0  draw(c : Circle)"]),
         ("08_existentials", "%heap wrapped", ["RenderDict (shared)"]),
         ("08_existentials", "let twins", ["[a star with 5 points, *5]", "English.label", "Symbols.label"]),
     ],

@@ -14,6 +14,12 @@ def stacked(l : Height, r : Height) : Height do
 end
 """
 POP = "def pop(p : Pile(above(ground))) : Pile(ground) do case p do plate(top, under) -> under end end\n"
+NAMED = """
+constraint Named(t) do name : t -> String end
+constraint Mixed(t) do mix : t -> t -> t end
+constraint Both(t) = Named(t) & Mixed(t)
+def name(n : Int) : String do "int" end
+"""
 TWICE = "def twice(x : Float) : Float do x + x end\n"
 
 
@@ -45,6 +51,17 @@ def assert_both_forms_say(ran, *phrases):
         (STACKS, "%totality stacked", ["stacked(k, r)", "smaller"]),
         ("", "class Size(a : Type) do\n  size : a -> Int\nend", ["SizeDict", "size : a -> Int"]),
         ("type T = t", 'instance Show(T) do def show(x) do "t" end end', ["ShowDict(T)"]),
+        (NAMED, "%conforms Int : Both", ["does not meet", "name(n : Int) : String", "missing", "Mixed"]),
+        (NAMED, "%safety Both", ["some Both", "is not allowed", "unsafe", "mix : t -> t -> t"]),
+        (NAMED, "%%fails not-conforming\n(true : some Named)", ["Conformance", "name : Bool -> String"]),
+        (NAMED, "%%fails not-object-safe\n(1 : some Both)", ["Object safety", "name : t -> String"]),
+        (NAMED, "%heap (7 : some Named)", ["type = Int", "value = 7", "name = 0", "0  name(n : Int) : String"]),
+        ("", "%%parse\nclass C(a : Type) do c : a -> Int end", ["Signature", "type:", "a -> Int"]),
+        (
+            "class C(a : Type) do c : a -> Int end\ninstance C(a) [C(List(a))] do def c(x) do 0 end end",
+            "%search C(Int)",
+            ["needs goal after goal, more than 32 deep"],
+        ),
         (STACKS, POP, ["refinements", "under : Pile(ground)"]),
         ("", "def f(flag : Bool) : Int do ?todo end", ["warning[hole]", "?todo : Int", "flag : Bool"]),
     ],

@@ -19,5 +19,7 @@ def coverage_view(coverage: Coverage) -> doc.Block:
 
 def _row(constructor: Possibility) -> list[doc.Block]:
     verdict = doc.Badge("possible", "good") if constructor.possible else doc.Badge("impossible", "error")
-    reason = equation_lines(constructor.equations) if constructor.equations else doc.note("it asks for nothing")
+    reason = (
+        equation_lines(constructor.equations) if constructor.equations else doc.note("it puts no condition on the type")
+    )
     return [doc.code(constructor.pattern), doc.code(constructor.builds), doc.line(verdict), reason]

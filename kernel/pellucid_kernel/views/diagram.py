@@ -141,7 +141,7 @@ def _columns(box: Box) -> tuple[float, float]:
     """Where the labels start within a box, and where the texts do."""
     group = max([len(row.group) * 5.5 + _PADDING for row in box.rows if row.group], default=0)
     label = min(max([cell_len(row.label) for row in box.rows], default=0), _LONGEST_LABEL)
-    return group + _PADDING, group + _PADDING + (label * _CHARACTER + _PADDING if label else 0)
+    return group + _PADDING, group + _PADDING + (label * _CHARACTER + _PADDING + 2 if label else 0)
 
 
 def _margin(row: Row) -> float:

@@ -105,6 +105,7 @@ class Folded:
 
     summary: Line
     body: Block
+    is_open: bool = False
 
 
 @dataclass(frozen=True)

@@ -93,8 +93,8 @@ def _block(block: doc.Block) -> Node:
         case doc.Tree(root, children):
             branch = f"margin-left:6px;padding:2px 0 0 12px;border-left:1px solid {_tint('neutral', 0.45)}"
             return div[_block(root), [div(style=branch)[_block(child)] for child in children]]
-        case doc.Folded(line, body):
-            return details[
+        case doc.Folded(line, body, is_open):
+            return details(open=is_open)[
                 summary(style="cursor:pointer;display:list-item")[_line(line)],
                 div(style="margin:4px 0 4px 14px")[_block(body)],
             ]

@@ -5,6 +5,7 @@ from pellucid.reports import Candidate, SearchTree
 from pellucid_kernel.views import document as doc
 
 _LONGEST_OPEN_CHAIN = 6
+_MOST_OPEN_MISSES = 6
 _ORIGINS = {"scope": "in scope", "superclass": "superclass", "instance": "instance"}
 _FAILURES = {
     "no instance": "No dictionary in scope and no instance matches `{goal}`.",
@@ -51,7 +52,8 @@ def _goal(tree: SearchTree, below: list[doc.Block]) -> doc.Tree:
     if misses := [each for each in tree.candidates if each.verdict == "no match"]:
         verb = "does" if len(misses) == 1 else "do"
         summary = doc.line(doc.Quiet(f"{counted(len(misses), 'candidate')} that {verb} not match"))
-        rows.append(doc.Folded(summary, doc.Table([], [[doc.code(m.text), doc.note(m.reason)] for m in misses])))
+        table = doc.Table([], [[doc.code(each.text), doc.note(each.reason)] for each in misses])
+        rows.append(doc.Folded(summary, table, is_open=not rows and len(misses) <= _MOST_OPEN_MISSES))
     return doc.Tree(label, rows + below)
 
 

@@ -64,8 +64,8 @@ class _Shortener:
                 return doc.Facts([(label, inner(body)) for label, body in facts])
             case doc.Tree(label, children):
                 return doc.Tree(inner(label), several(children))
-            case doc.Folded(summary, body):
-                return doc.Folded(self.line(summary), inner(body))
+            case doc.Folded(summary, body, is_open):
+                return doc.Folded(self.line(summary), inner(body), is_open)
             case doc.Card(kind, title, blocks, tone):
                 return doc.Card(kind, self.line(title), several(blocks), tone)
             case doc.Twofold(picture, plain):

@@ -4,6 +4,7 @@ from pellucid.reports import Stages, Text
 from pellucid_kernel.views import document as doc
 
 _LEGEND: dict[doc.Role, str] = {"implicit": "implicit argument", "dictionary": "dictionary", "builtin": "builtin"}
+_DOT = doc.Quiet("·")
 
 
 def core_view(stages: Stages) -> doc.Block:
@@ -51,7 +52,8 @@ def _remarks(stages: Stages, *texts: Text) -> list[doc.Block]:
         if role in _LEGEND and words.strip():
             marked.setdefault(role, {})[words.strip()] = None
     if marked:
-        key = doc.line(doc.Quiet("key:"), *[doc.Code(_LEGEND[role], role) for role in _LEGEND if role in marked])
+        entries = [each for role in _LEGEND if role in marked for each in (_DOT, doc.Code(_LEGEND[role], role))]
+        key = doc.line(doc.Quiet("key:"), *entries[1:])
         named = [doc.line(f"marked as {_LEGEND[role]}:", doc.Code(" ".join(marked[role]))) for role in marked]
         remarks.append(doc.Twofold(key, doc.Stack(named)))
     return remarks

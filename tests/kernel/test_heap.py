@@ -1,0 +1,175 @@
+"""The heap as data, and as a diagram."""
+
+import base64
+import json
+import re
+import weakref
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pytest
+
+from pellucid.heap import CodeIndex, CodeRow, LeftOut, Name, Pointer, Slot
+from pellucid.runtime.packages import CodeTable
+from pellucid.session.heap import FIRST_SLOTS, MOST_NAMES, MOST_OBJECTS, Numbering, Root, roots_of, snapshot
+from pellucid_kernel.views.render import LARGEST_BYTES
+from programs import Cells
+
+SIGNS = """
+constraint Read(t) do read : t -> String end
+record Point do x : Int; y : Int end
+record Sign do at : Point; words : String end
+def read(s : Sign) : String do s.words end
+def read(n : Int) : String do "number" end
+def read(ns : List(Int)) : String do "numbers" end
+def sign(words : String) : some Read do %Sign{at: %Point{x: 1, y: 2}, words: words} end
+def many(count : Int) : List(some Read) do map(range(0, count), fn(n) -> (n : some Read) end) end
+"""
+
+
+def heap(cells, text="", numbering=None):
+    return snapshot(cells.ask(roots_of, text), cells.session.program.code, numbering or Numbering())
+
+
+def contents(each):
+    return [slot.content for slot in each.slots]
+
+
+def picture(ran):
+    (view,) = ran.views
+    return ElementTree.fromstring(base64.b64decode(re.search(r'base64,([^"]*)', view["text/html"])[1]))
+
+
+def test_a_package_has_a_header_an_inline_payload_and_indices():
+    found = heap(Cells(SIGNS, 'let s = sign("stop")'))
+    assert found.names == (Name("s", "some Read", "ready", Pointer(1)),)
+    assert found.objects[0].slots == (
+        Slot("type", "Sign", "header"),
+        Slot("words", "3", "header"),
+        Slot("methods", "1", "header"),
+        Slot("at.x", "1", "payload"),
+        Slot("at.y", "2", "payload"),
+        Slot("words", '"stop"', "payload"),
+        Slot("read", CodeIndex(0), "indices"),
+    )
+    assert found.code == (CodeRow(0, "read(s : Sign) : String"),)
+
+
+def test_one_object_is_shared_and_equal_objects_are_not():
+    found = heap(Cells(SIGNS, 'let s = sign("a")'), 's, [s, s, sign("a")]')
+    assert contents(found.objects[1]) == [Pointer(1), Pointer(1), Pointer(3)]
+    assert len(found.code) == 1
+
+
+@pytest.mark.parametrize("names", ["a, b", "b, a", "a, b, tail", "tail, b, a"])
+def test_lists_share_their_tail(names):
+    found = heap(Cells("let tail = [8, 9]; let a = cons(1, tail); let b = cons(2, cons(3, tail))"), names)
+    (tail,) = [Pointer(each.number) for each in found.objects if contents(each) == ["8", "9"]]
+    assert {tuple(contents(each)) for each in found.objects} == {("8", "9"), ("1", tail), ("2", "3", tail)}
+
+
+def test_numbers_last_and_are_never_given_twice():
+    cells, numbering = Cells(SIGNS, "let kept = (1, [2])"), Numbering()
+    first = heap(cells, "kept", numbering)
+    seen = {1, 2}
+    for _ in range(20):
+        numbering.release_dead()
+        *old, new = heap(cells, 'sign("new"), kept', numbering).objects
+        assert tuple(old) == first.objects
+        assert new.number not in seen
+        seen.add(new.number)
+
+
+def test_a_dead_object_is_let_go():
+    class Held:
+        pass
+
+    numbering, held = Numbering(), Held()
+    watch = weakref.ref(held)
+    snapshot([Root("x", "", ((held,),))], CodeTable(), numbering)
+    del held
+    assert watch() is not None
+    numbering.release_dead()
+    assert watch() is None
+
+
+def test_what_only_a_dropped_name_reaches_is_dropped():
+    kept = (1, 2)
+    roots = [Root("gone", "", (kept, 3), "dropped"), Root("kept", "", kept), Root("away", "", (4, 5), "moved")]
+    found = snapshot(roots, CodeTable(), Numbering())
+    assert [(contents(each), each.dropped) for each in found.objects] == [
+        (["1", "2"], False),
+        ([Pointer(1), "3"], True),
+    ]
+    assert found.names[2].content is None
+
+
+def test_a_stale_variable_is_still_shown():
+    cells = Cells("def n : Int do 1 end", "let x = n", "def n : Int do 2 end")
+    assert heap(cells, "x").names == (Name("x", "Int", "stale", "1"),)
+
+
+def test_large_things_are_cut_off_with_a_count():
+    cells = Cells(SIGNS, "type Chain = last | link(Chain)")
+    twenty, thousands, million = heap(cells, "many(20), many(20000), range(0, 1000000)").objects[:3]
+    assert len(twenty.slots) == 20
+    assert contents(thousands)[FIRST_SLOTS:] == [LeftOut(20_000 - FIRST_SLOTS)]
+    assert contents(million)[FIRST_SLOTS:] == [LeftOut(100_000, exact=False)]
+    chain = heap(cells, "fold(range(0, 20000), last, fn(c, _) -> link(c) end)").objects
+    assert (len(chain), contents(chain[-1])) == (MOST_OBJECTS, [LeftOut()])
+    assert heap(cells, ", ".join("1" * 30)).names_left_out == 30 - MOST_NAMES
+
+
+def test_a_result_that_holds_packages_comes_with_its_diagram(notebook):
+    notebook.run(SIGNS)
+    ran = notebook.run('(1, some([sign("a")]))')
+    assert "type = Sign, words = 3, methods = 1" in ran.shown
+    assert ran.result.endswith(" : (Int, Option(List(some Read)))")
+    assert notebook.run("(1, [2])").views == notebook.run("many(0)").views == []
+
+
+def test_expressions_are_split_at_outer_commas_and_checked_before_any_runs(notebook):
+    assert '"a,)" : String = "a,)"\n  (1, 2) : (Int, Int)' in notebook.run('%heap "a,)", (1, 2)').shown
+    ran = notebook.attempt("%heap println(1), nothing")
+    assert (ran.codes, ran.printed) == (["unknown-name"], "")
+    assert "no variables" in notebook.run("%heap").shown
+
+
+def test_text_stays_text_in_the_picture(notebook):
+    notebook.run(SIGNS)
+    texts = [each.text for each in picture(notebook.run('%heap sign("</text>&$x$"), "\uffff\x01"')).iter()]
+    assert '"</text>&$x$"' in texts
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "many(20)",
+        "many(20000)",
+        "ns, (ns : some Read), [[many(2)], []], (ns, cons(0, ns))",
+        "map(range(0, 24), fn(_) -> many(24) end)",
+        f'sign("{"界" * 500}"), "{"x" * 500}"',
+    ],
+    ids=["twenty", "thousands", "tangled", "wide", "long texts"],
+)
+def test_boxes_do_not_overlap_and_no_arrow_crosses_one(notebook, values):
+    notebook.run(SIGNS + "let ns = [1, 2]")
+    ran = notebook.run(f"%heap {values}")
+    assert len(json.dumps(ran.views[0])) <= LARGEST_BYTES
+    outlines = [each for each in picture(ran) if each.get("fill") == "none"]
+    boxes = [[float(each.get(name)) for name in ("x", "y", "width", "height")] for each in outlines if each.get("x")]
+    arrows = [each.get("d") for each in outlines if each.get("d")]
+    assert boxes and arrows
+
+    def overlap(a, b):
+        return all(a[axis] < b[axis] + b[axis + 2] and b[axis] < a[axis] + a[axis + 2] for axis in (0, 1))
+
+    assert not any(overlap(a, b) for a, b in combinations(boxes, 2))
+    for arrow in arrows:
+        x, y = map(float, re.match(r"M([\d.]+) ([\d.]+)", arrow).groups())
+        for step, (direction, to) in enumerate(re.findall(r"([HV])([\d.]+)", arrow)):
+            to_x, to_y = (float(to), y) if direction == "H" else (x, float(to))
+            stretch = [min(x, to_x), min(y, to_y), abs(to_x - x), abs(to_y - y)]
+            # The first stretch starts inside its own box.
+            assert sum(overlap(stretch, box) for box in boxes) == (step == 0)
+            x, y = to_x, to_y
