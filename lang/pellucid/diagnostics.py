@@ -39,14 +39,17 @@ class Diagnostic:
 
     span: Span | None
 
+    def worded(self, template: str) -> str:
+        return template.format_map(_Attributes(self))
+
     @property
     def message(self) -> str:
-        return self.says.format_map(_Attributes(self))
+        return self.worded(self.says)
 
     @property
     def hint(self) -> str:
         """What to do about it, or nothing."""
-        return self.advises.format_map(_Attributes(self))
+        return self.worded(self.advises)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -61,7 +64,7 @@ class Diagnostic:
     @property
     def marks(self) -> tuple[Mark, ...]:
         """Every place to show, the main one first."""
-        main = (Mark(self.span, self.points.format_map(_Attributes(self))),) if self.span else ()
+        main = (Mark(self.span, self.worded(self.points)),) if self.span else ()
         return main + self.related
 
 

@@ -11,12 +11,20 @@ from typing import Literal
 
 from pellucid.source import Span
 
+Mode = Literal["value", "&", "&mut"]
+
 # Names. Each is compared by identity; its text is only a hint for the Python name.
 
 
 @dataclass(slots=True, eq=False)
 class Local:
+    """`owned` is about its type. If it is also borrowed, by `mode`, someone else is the owner."""
+
     name: str
+    span: Span | None = None
+    owned: bool = False
+    mutable: bool = False
+    mode: Mode = "value"
 
 
 @dataclass(slots=True, eq=False)
@@ -29,8 +37,16 @@ class Global:
     name: str
     module: str
     title: str
+    span: Span | None = None
+    owned: bool = False
+    mutable: bool = False
+    mode: Mode = "value"
     # The code of a function that the compiler made, which no declaration holds.
     definition: Group | None = None
+
+    @property
+    def in_cell(self) -> bool:
+        return self.owned or self.mutable
 
 
 @dataclass(slots=True, eq=False)
@@ -46,6 +62,11 @@ class Variant:
     fields: tuple[str, ...]
     style: Literal["constructor", "record", "nil", "cons"]
     hidden: frozenset[int] = frozenset()
+    type_name: str = ""
+    # The fields that may hold an owner, those that a type ties together, and the type's `drop` method.
+    owning: tuple[int, ...] = ()
+    tied: frozenset[int] = frozenset()
+    drop: Global | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +75,8 @@ class Descriptor:
 
     name: str
     words: int
+    # In a method table, the protocol that it is the table for.
+    interface: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,22 +111,27 @@ class Read(Expr):
     """A local, a top-level variable, or a function as a value."""
 
     name: Local | Global
+    span: Span | None = None
 
 
 @dataclass(slots=True, eq=False)
 class Call(Expr):
-    """A direct call. A constant is called with no arguments."""
+    """A direct call. A constant is called with no arguments. It `keeps_frame` if an owner is dropped after it."""
 
     function: Global
     arguments: list[Expr]
     span: Span | None
+    keeps_frame: bool = False
 
 
 @dataclass(slots=True, eq=False)
 class Apply(Expr):
+    """If `curried`, the arguments are all evaluated and then passed one at a time."""
+
     function: Expr
     arguments: list[Expr]
     span: Span | None
+    curried: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -119,6 +147,16 @@ class Lambda(Expr):
 
     parameters: list[Local]
     body: Expr
+    # It takes a further parameter of the `fn` around it.
+    continues: bool = False
+
+
+def uncurried(function: Lambda) -> tuple[list[Local], Expr]:
+    """All the parameters of one `fn`, and its body."""
+    parameters, body = list(function.parameters), function.body
+    while isinstance(body, Lambda) and body.continues:
+        parameters, body = parameters + body.parameters, body.body
+    return parameters, body
 
 
 @dataclass(slots=True, eq=False)
@@ -149,6 +187,9 @@ class Field(Expr):
     target: Expr
     variant: Variant | None
     position: int
+    span: Span | None = None
+    # How many items the tuple has, where that is needed to build it again.
+    size: int = 0
 
 
 @dataclass(slots=True, eq=False)
@@ -250,6 +291,140 @@ class Dispatch(Expr):
     span: Span | None
 
 
+@dataclass(slots=True, eq=False)
+class BoxCall(Expr):
+    """A call through the method table of the box that is its first argument."""
+
+    table: Variant
+    slot: int
+    mutates: bool
+    arguments: list[Expr]
+    span: Span | None
+
+
+@dataclass(slots=True, eq=False)
+class Collection(Expr):
+    """A new `Array`."""
+
+    items: list[Expr]
+
+
+@dataclass(slots=True, eq=False)
+class Index(Expr):
+    """An item of an `Array` or a `Dict`; or of either, at an index that is `known` to be there."""
+
+    kind: Literal["Array", "Dict", "known"]
+    target: Expr
+    index: Expr
+    span: Span | None
+
+
+@dataclass(slots=True, eq=False)
+class While(Expr):
+    condition: Expr
+    body: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Try(Expr):
+    """What is inside an `ok`. An `err` is returned or, outside any function, fails the statement."""
+
+    operand: Expr
+    err: Variant
+    ok: Variant
+    returns: bool
+    span: Span
+
+
+# What erasure leaves for the ownership check. Placing the drops replaces all of it.
+
+
+@dataclass(slots=True, eq=False)
+class Owning(Expr):
+    """Says that a value is of an owned type. If the value is a variable, using it moves it."""
+
+    value: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Borrow(Expr):
+    mode: Mode
+    target: Expr
+    span: Span | None
+    kind: Literal["written", "receiver", "passed on"] = "written"
+
+
+@dataclass(slots=True, eq=False)
+class Assign(Expr):
+    target: Expr
+    value: Expr
+    span: Span
+
+
+@dataclass(slots=True, eq=False)
+class For(Expr):
+    kind: Literal["range", "List", "Array", "Dict"]
+    pattern: Pattern
+    subject: Expr
+    body: Expr
+    span: Span
+
+
+# What placing the drops puts there instead
+
+
+@dataclass(slots=True, eq=False)
+class Move(Expr):
+    """Take the value out of a variable, a cell or an item, and leave `()`. With no span, it was a temporary's."""
+
+    place: Expr
+    span: Span | None
+
+
+@dataclass(slots=True, eq=False)
+class Lent(Expr):
+    """The value of `place`. The rest only says, to whoever traces the program, that it is being borrowed."""
+
+    place: Expr
+    mode: Mode
+    span: Span | None
+
+
+@dataclass(slots=True, eq=False)
+class Set(Expr):
+    """`place` is a local, a slot or an item."""
+
+    place: Expr
+    value: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Each(Expr):
+    item: Local
+    items: Expr
+    body: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Finally(Expr):
+    """`cleanup` runs however `body` ends. The `empty` locals are set to `()` first, and bound later, if at all."""
+
+    empty: list[Local]
+    body: Expr
+    cleanup: list[Statement]
+
+
+@dataclass(slots=True, eq=False)
+class Rescue(Expr):
+    """If `body` fails after it has bound `result`, that is dropped."""
+
+    result: Local
+    body: Expr
+
+
+UNIT = Constant(None)
+
+
 def reads(exprs: list[Expr]) -> list[Local | Global | None]:
     """The name that each expression is, if it is just a name."""
     return [each.name if isinstance(each, Read) else None for each in exprs]
@@ -297,6 +472,7 @@ class Let:
 
     pattern: Pattern
     value: Expr
+    span: Span | None = None
 
 
 Statement = Let | Expr
@@ -314,6 +490,7 @@ class Function:
     body: Expr
     constant: bool
     span: Span
+    handles_owners: bool = False
 
 
 @dataclass(slots=True, eq=False)

@@ -1,35 +1,29 @@
 """Erasure: from core terms to what has to exist at run time.
 
-Types, implicit arguments and parameters marked `0` disappear. A dictionary that is known here is replaced by the
-function, or the builtin, that it holds. Currying is spelled out: a call with all its arguments is direct, and a
-function that is passed around takes one argument at a time.
+Types, implicit arguments and parameters marked `0` disappear. What the types said about ownership is kept, as marks,
+just long enough to check it and to place the drops. Code with no such marks skips both steps.
 """
 
-from collections.abc import Callable
+from collections.abc import Container
 from dataclasses import dataclass
-from typing import Literal
 
 from pellucid import ir
-from pellucid.analysis.dictionaries import builtin_behind, implementation, known_instance, method_call
-from pellucid.analysis.simplify import builtin
-from pellucid.analysis.witnesses import constraint_evidence
+from pellucid.analysis import witnesses
+from pellucid.analysis.calling import Argument, Calls, is_constant, is_passed, is_unit, kept, looked_at, slot_of
+from pellucid.analysis.drops import Drops
+from pellucid.analysis.ownership import Ownership
+from pellucid.analysis.ownership_errors import MoveOutOfDropped
+from pellucid.analysis.places import is_place, plain, unrolled
+from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.primitives import BOOL_TYPE, TRUE
-from pellucid.core.symbols import (
-    Class,
-    Constructor,
-    DataType,
-    Dispatch,
-    Function,
-    Implementation,
-    Method,
-    Packer,
-    Requirement,
-)
+from pellucid.core.symbols import PRELUDE, Constructor, Function
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure, Mark
 from pellucid.source import Span
+
+_EVIDENCE = {"class": "dict", "constraint": "witnesses", "protocol": "table"}
 
 
 @dataclass(frozen=True)
@@ -42,101 +36,152 @@ class ErasedUse(Diagnostic):
     declared: Span | None
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        why = f"`{self.name}` is implicit, as is every short name that a signature uses without declaring it"
+        return () if self.declared else (why,)
+
+    @property
     def related(self) -> tuple[Mark, ...]:
         return (Mark(self.declared, "erased here"),) if self.declared and self.declared != self.span else ()
 
 
-@dataclass(slots=True)
-class _Target:
-    """Something that is called directly, once it has an argument for each of `parameters`."""
-
-    parameters: list[Variable]
-    call: Callable[[list[ir.Expr]], ir.Expr]
-
-
-_EVIDENCE = {"class": "dict", "constraint": "witnesses", "protocol": "table"}
-
-_Argument = tuple[Variable, t.Term | ir.Expr]
-
-
-def is_passed(parameter: Variable) -> bool:
-    """Whether a direct call passes this parameter. The `()` of `def f()` is not worth passing."""
-    return not parameter.erased and not is_unit(parameter)
-
-
-def is_unit(parameter: Variable) -> bool:
-    return parameter.type is v.UNIT and not parameter.name and parameter.span is None
-
-
-def is_constant(function: Function) -> bool:
-    return all(parameter.plicity == "implicit" for parameter in function.parameters)
-
-
-def erase_function(function: Function, body: t.Term, span: Span) -> ir.Function:
-    eraser = Eraser()
+def erase_function(
+    function: Function, body: t.Term, owned: Container[t.Term], group: Container[ir.Global]
+) -> tuple[ir.Function, bool]:
+    """The code, and whether it may drop an owner. `owned` are the terms of owned types."""
+    assert function.span
+    eraser = Eraser(owned)
     parameters = [eraser.bind(parameter) for parameter in function.parameters if is_passed(parameter)]
-    return ir.Function(function.link, parameters, eraser.term(body), is_constant(function), span)
+    code = eraser.term(body)
+    if eraser.leaves_early and is_constant(function):
+        code = ir.Apply(ir.Lambda([], code), [], function.span)
+    code, drops = eraser.lowered(parameters, code, group)
+    return ir.Function(function.link, parameters, code, is_constant(function), function.span, eraser.marked), drops
 
 
-class Eraser:
-    def __init__(self) -> None:
+def erase_statement(
+    term: t.Term, owned: Container[t.Term], ownership: Ownership, *, shown: bool
+) -> tuple[ir.Statement, bool]:
+    """The code of a top-level statement, and whether its value is an owner that the caller has to drop."""
+    eraser = Eraser(owned)
+    code = eraser.statement(term)
+    if not eraser.marked:
+        return code, False
+    if isinstance(code, ir.Owning) and not shown:
+        code = ir.Block([code], ir.UNIT)
+    elif isinstance(code, ir.Owning) and is_place(code) and isinstance(plain(unrolled(code)[0]), ir.Read):
+        code = ir.Builtin("as_it_is", [looked_at(code, None)], None)
+    ownership.statement(code)
+    lowered = Drops(ownership).top_level(code)
+    if isinstance(code, ir.Let) and isinstance(lowered, ir.Expr):
+        return ir.Let(ir.Bind(None), lowered), False
+    return lowered, isinstance(code, ir.Owning)
+
+
+class Eraser(Calls):
+    def __init__(self, owned: Container[t.Term]) -> None:
+        self.owned = owned
         self.locals: dict[Variable, ir.Local] = {}
+        # Whether anything so far owns, borrows or changes.
+        self.marked = self.leaves_early = False
+
+    def lowered(self, parameters: list[ir.Local], body: ir.Expr, group: Container[ir.Global]) -> tuple[ir.Expr, bool]:
+        if not self.marked:
+            return body, False
+        ownership = Ownership()
+        ownership.function(parameters, body)
+        return Drops(ownership).function(parameters, body, group), ownership.drops
 
     def bind(self, variable: Variable) -> ir.Local:
         data = v.data_type(variable.type) if variable.plicity == "instance" else None
-        self.locals[variable] = local = ir.Local(
-            variable.name or (f"{data.name.lower()}_{_EVIDENCE[data.kind]}" if data else "_")
-        )
+        name = variable.name or (f"{data.name.lower()}_{_EVIDENCE[data.kind]}" if data else "_")
+        self.locals[variable] = local = ir.Local(name, variable.span, variable.owned, variable.mutable, variable.mode)
+        self.marked |= variable.owned or variable.mutable or variable.mode != "value"
         return local
 
     def term(self, term: t.Term) -> ir.Expr:
-        match term := t.bare(term):
+        term = t.bare(term)
+        if term not in self.owned:
+            return self._term(term)
+        self.marked = True
+        return ir.Owning(plain(self._term(term)))
+
+    def _term(self, term: t.Term) -> ir.Expr:
+        match term:
             case t.Var() | t.Free():
                 return self._read(term.variable, term.span)
             case t.App(order=[_, _, *_] as order):
                 return self._in_order(term, order)
             case t.App() | t.Global() | t.Project():
-                return self._application(term, [])
+                return self.application(term, [])
             case t.Constant():
                 return ir.Constant(term.value)
             case t.Numeral():
                 return ir.Numeral(term.count, term.zero.variant, term.succ.variant, term.span)
             case t.Tuple():
-                return ir.Tuple([self.term(item) for item in term.items]) if term.items else ir.Constant(None)
+                return ir.Tuple([self.term(item) for item in term.items]) if term.items else ir.UNIT
             case t.Lam():
-                if term.parameter.plicity == "implicit":
-                    return self.term(term.body)
-                return ir.Lambda([self.bind(term.parameter)], self.term(term.body))
+                return self._lambda(term, term.parameter.continues)
             case t.Match():
                 return self._match(term)
+            case t.Update() if term in self.owned:
+                return self._update_owner(term)
             case t.Block():
                 return ir.Block([self.statement(step) for step in term.steps], self.term(term.result))
             case t.Assert():
-                return ir.Assert(self.term(term.left), self._optional(term.right), term.span)
+                left, *right = [looked_at(self.term(side), term.span) for side in term.children()]
+                return ir.Assert(left, right[0] if right else None, term.span)
             case t.Evidence():
-                return constraint_evidence(term, self.term, self._witness)
+                return witnesses.evidence(term, self.term, lambda witness: self._witness(witness, term.span))
             case t.Hole():
                 return ir.Hole(term.name, term.span)
+            case t.Borrow():
+                self.marked = True
+                return ir.Borrow(term.mode, self.term(term.target), term.span, term.kind)
+            case effects.Effect():
+                return self._effect(term)
         return ir.ErasedType()
 
-    def _optional(self, term: t.Term | None) -> ir.Expr | None:
-        return self.term(term) if term else None
+    def _effect(self, term: effects.Effect) -> ir.Expr:
+        if isinstance(term, effects.Try):
+            self.leaves_early = True
+            return ir.Try(self.term(term.operand), term.err.variant, term.ok.variant, term.returns, term.span)
+        self.marked = True
+        match term:
+            case effects.Assign():
+                return ir.Assign(self.term(term.target), self.term(term.value), term.span)
+            case effects.Collection():
+                items = ir.Collection([self.term(item) for item in term.items])
+                return items if term.kind == "Array" else ir.Builtin("dict_of", [items], term.span)
+            case effects.Index():
+                return ir.Index(term.kind, self.term(term.target), self.term(term.index), term.span)
+            case effects.Inside():
+                return ir.Slot(self.term(term.target), term.part)
+            case effects.While():
+                return ir.While(self.term(term.condition), self.term(term.body))
+        assert isinstance(term, effects.For)
+        subject = self.term(term.subject)
+        pattern, body = self.pattern(term.pattern), self.term(term.body)
+        if isinstance(subject, ir.Call) and (subject.function.module, subject.function.title) == (PRELUDE, "range"):
+            return ir.For("range", pattern, ir.Builtin("range", subject.arguments, subject.span), body, term.span)
+        return ir.For(term.kind, pattern, subject, body, term.span)
 
     def statement(self, step: t.Term) -> ir.Statement:
         if not isinstance(step, t.Let):
             return self.term(step)
         value, pattern = self.term(step.value), self.pattern(step.pattern)
-        if not step.complete:
-            subject = ir.Local("subject")
-            check = ir.Arm(_without_names(pattern), None, ir.Read(subject))
-            value = ir.Block([ir.Let(ir.Bind(subject), value)], ir.Match(ir.Read(subject), [check], False, step.span))
-        return ir.Let(pattern, value)
+        # Python cannot pass an owner in, so only a copyable value can fail to fit.
+        if not step.complete and not isinstance(value, ir.Owning):
+            steps: list[ir.Statement] = []
+            subject = kept("subject", value, steps)
+            value = ir.Block(
+                steps, ir.Match(subject, [ir.Arm(_without_names(pattern), None, subject)], False, step.span)
+            )
+        return ir.Let(pattern, value, step.span)
 
     def pattern(self, pattern: t.Pattern) -> ir.Pattern:
         if isinstance(pattern, t.Bind):
-            variable = pattern.variable
-            wanted = variable.name not in ("", "_") or variable.plicity == "instance"
-            return ir.Bind(variable.link or (self.bind(variable) if wanted else None))
+            return self._binder(pattern.variable)
         if isinstance(pattern, t.Equals):
             return ir.IsConstant(pattern.value)
         constructor = pattern.constructor
@@ -148,196 +193,111 @@ class Eraser:
             return ir.IsTuple(fields) if fields else ir.Bind(None)
         return ir.IsVariant(constructor.variant, fields, len(constructor.data.constructors) == 1)
 
+    def _binder(self, variable: Variable) -> ir.Bind:
+        if variable.link:
+            self.marked |= variable.link.in_cell
+            return ir.Bind(variable.link)
+        # An owner that `_` matches still has to be dropped.
+        if not variable.name and variable.plicity != "instance" and not (variable.owned and variable.mode == "value"):
+            return ir.Bind(None)
+        local = self.bind(variable)
+        if local.mode == "&" and not local.owned:
+            local.mode = "value"
+        return ir.Bind(local)
+
     def _read(self, variable: Variable, span: Span | None) -> ir.Expr:
         if is_unit(variable):
-            return ir.Constant(None)
+            return ir.UNIT
         name = variable.link or self.locals.get(variable)
         if variable.erased or name is None:
             raise Failure(ErasedUse(span, variable.name, variable.span))
-        return ir.Read(name)
+        self.marked |= name.mutable
+        return ir.Read(name, span)
+
+    def _lambda(self, term: t.Lam, continues: bool) -> ir.Expr:
+        body = t.bare(term.body)
+        if term.parameter.plicity != "implicit":
+            return ir.Lambda([self.bind(term.parameter)], self.term(body), continues)
+        return (
+            self._lambda(body, continues and body.parameter.continues) if isinstance(body, t.Lam) else self.term(body)
+        )
 
     def _match(self, term: t.Match) -> ir.Expr:
         subject = self.term(term.subject)
         if term.style != "case":
             return ir.If(subject, self.term(term.branches[0].body), self.term(term.branches[1].body))
         arms = [
-            ir.Arm(self.pattern(each.pattern), self._optional(each.guard), self.term(each.body))
+            ir.Arm(self.pattern(each.pattern), self.term(each.guard) if each.guard else None, self.term(each.body))
             for each in term.branches
         ]
         return ir.Match(subject, arms, term.complete, term.span)
 
-    def _application(self, term: t.Term, more: list[_Argument]) -> ir.Expr:
-        """A term with further arguments, which have been erased already."""
-        span = getattr(t.bare(term), "span", None)
-        if use := method_call(term):
-            method, dictionary, parameters, arguments = use
-            given: list[_Argument] = [*zip(parameters, arguments, strict=True), *more]
-            if known := known_instance(dictionary):
-                given = [*zip(known[0].parameters, known[1], strict=True), *given]
-                return self._direct(_function(implementation(known[0], method), span), given, span)
-            given.insert(0, (method.parameters[-1], dictionary))
-            return self._direct(_method(method, span), given, span)
-        head, parameters, arguments = t.unapplied(term)
-        given = [*zip(parameters, arguments, strict=True), *more]
-        match head:
-            case t.Global(DataType()):
-                return ir.ErasedType()
-            case t.Global(Dispatch() as dispatch):
-                return self._direct(_dispatch(dispatch, span), given, span)
-            case t.Global(Packer() as packer):
-                target = _Target(packer.parameters, lambda a: ir.Pack(packer.interface, a[1], a[0], span))
-                return self._direct(target, given, span)
-            case t.Lam() if given and not more:
-                return self._applied_lambda(head, given, span)
-            case t.Global(Method() as method):
-                target = _method(method, span)
-                return self._direct(_Target(method.parameters[:-1] + target.parameters, target.call), given, span)
-            case t.Global(Function() as function):
-                return self._direct(_function(function, span), given, span)
-            case t.Global(Constructor() as constructor):
-                return self._construct(constructor, given, span)
-            case t.Project():
-                return self._curried(self._project(head), given, span)
-        return self._curried(self.term(head), given, span)
-
-    def _witness(self, witness: t.Witness) -> ir.Lambda:
-        parameters = [self.bind(each) for each in witness.parameters if is_passed(each)]
-        return ir.Lambda(parameters, self.term(witness.call))
-
-    def _applied_lambda(self, function: t.Term, given: list[_Argument], span: Span | None) -> ir.Expr:
+    def head(self, term: t.Term, given: list[Argument], span: Span | None) -> ir.Expr:
+        if isinstance(term, t.Project):
+            return self.curried(self._project(term), given, span)
         steps: list[ir.Statement] = []
-        while given and isinstance(function, t.Lam) and not function.parameter.erased:
-            argument = self._argument(*given.pop(0))
-            steps.append(ir.Let(ir.Bind(self.bind(function.parameter)), argument))
-            function = function.body
-        return self._curried(ir.Block(steps, self.term(function)), given, span)
+        # A lambda that is applied where it stands is a block.
+        if all(each.mode == "value" and not each.owned for each, _ in given):
+            while given and isinstance(term, t.Lam) and not term.parameter.erased and not self._tries(term):
+                argument = self.argument(*given.pop(0))
+                steps.append(ir.Let(ir.Bind(self.bind(term.parameter)), argument))
+                term = term.body
+        return self.curried(ir.Block(steps, self.term(term)) if steps else self.term(term), given, span)
 
-    def _in_order(self, term: t.App, order: list[int]) -> ir.Expr:
-        given: list[_Argument] = list(zip(term.parameters, term.arguments, strict=True))
-        steps: list[ir.Statement] = []
-        for position in order:
-            parameter, argument = given[position]
-            steps.append(ir.Let(ir.Bind(local := ir.Local(parameter.name)), self._argument(parameter, argument)))
-            given[position] = (parameter, ir.Read(local))
-        return ir.Block(steps, self._application(term.function, given))
+    def _tries(self, term: t.Lam) -> bool:
+        return any(isinstance(part, effects.Effect) for part in t.subterms(term))
 
     def _project(self, term: t.Project) -> ir.Expr:
-        constructor = term.constructor
+        constructor, target = term.constructor, self.term(term.target)
         if constructor is None:
-            return ir.Field(self.term(term.target), None, term.position)
+            return ir.Field(target, None, term.position)
         field = constructor.parameters[term.position]
         if field.erased:
             raise Failure(ErasedUse(term.span, field.name, field.span))
-        return ir.Field(self.term(term.target), constructor.variant, slot_of(constructor, term.position))
+        return ir.Field(target, constructor.variant, slot_of(constructor, term.position), term.span)
 
-    def _construct(self, constructor: Constructor, given: list[_Argument], span: Span | None) -> ir.Expr:
-        if constructor.data is BOOL_TYPE:
-            return ir.Constant(constructor is TRUE)
-        if isinstance(constructor.data, Class):
-            for method in constructor.data.methods:
-                parameter, argument = given[method.position]
-                given[method.position] = (parameter, self._table_entry(method, argument))
-        return self._direct(
-            _Target(constructor.parameters, lambda a: ir.Construct(constructor.variant, a)), given, span
-        )
-
-    def _table_entry(self, method: Method, function: t.Term | ir.Expr) -> ir.Expr:
-        """A dictionary holds each method as a function of all its arguments at once, even if that is none."""
-        locals = {
-            each: ir.Local(each.name or _letter(at)) for at, each in enumerate(method.signature) if is_passed(each)
-        }
-        more: list[_Argument] = [
-            (each, ir.Read(locals[each]) if each in locals else ir.Constant(None)) for each in method.signature
-        ]
-        if isinstance(function, t.Term) and _is_implementation(function):
-            return _contracted(ir.Lambda(list(locals.values()), self._application(function, more)))
-        held = ir.Local(method.name)
-        entry = ir.Lambda(list(locals.values()), self._curried(ir.Read(held), more, None))
-        return ir.Block(
-            [ir.Let(ir.Bind(held), function if isinstance(function, ir.Expr) else self.term(function))], entry
-        )
-
-    def _argument(self, parameter: Variable, argument: t.Term | ir.Expr) -> ir.Expr:
-        if parameter.erased:
-            return ir.Constant(None)
-        return argument if isinstance(argument, ir.Expr) else self.term(argument)
-
-    def _curried(self, function: ir.Expr, given: list[_Argument], span: Span | None) -> ir.Expr:
-        for parameter, argument in given:
-            if parameter.plicity != "implicit":
-                function = ir.Apply(function, [self._argument(parameter, argument)], span)
+    def _witness(self, witness: t.Witness, span: Span) -> ir.Function:
+        eraser = Eraser(self.owned)
+        parameters = [eraser.bind(each) for each in witness.parameters if is_passed(each)]
+        body = eraser.term(witness.call)
+        if target := witnesses.only_calls(parameters, body):
+            return ir.Function(target, parameters, body, False, span)
+        name = ir.Global(witness.title.partition("(")[0], "", witness.title)
+        function = ir.Function(name, parameters, eraser.lowered(parameters, body, ())[0], False, span)
+        name.definition = ir.Group([], [function])
         return function
 
-    def _direct(self, target: _Target, given: list[_Argument], span: Span | None) -> ir.Expr:
-        count = len(target.parameters)
-        missing = [each for each in target.parameters[len(given) :] if each.plicity != "implicit"]
-        supplied = [(each, self._argument(each, a)) for each, (_, a) in zip(target.parameters, given, strict=False)]
-        # The arguments of a partial call are evaluated now, not each time that the rest arrive.
-        in_place = not missing and all(is_passed(each) or isinstance(a, ir.Constant) for each, a in supplied)
+    def _in_order(self, term: t.App, order: list[int]) -> ir.Expr:
+        given: list[Argument] = list(zip(term.parameters, term.arguments, strict=True))
         steps: list[ir.Statement] = []
-        arguments = []
-        for parameter, argument in supplied:
-            if not (in_place or isinstance(argument, ir.Constant)):
-                local = ir.Local(parameter.name or "argument")
-                steps.append(ir.Let(ir.Bind(local), argument))
-                argument = ir.Read(local)
-            if is_passed(parameter):
-                arguments.append(argument)
-        later = [ir.Local(each.name or ("_" if is_unit(each) else _letter(at))) for at, each in enumerate(missing)]
-        result = target.call(
-            arguments + [ir.Read(a) for each, a in zip(missing, later, strict=True) if is_passed(each)]
-        )
-        for local in reversed(later):
-            result = _contracted(ir.Lambda([local], result))
-        return self._curried(ir.Block(steps, result) if steps else result, given[count:], span)
+        for position in order:
+            parameter = term.parameters[position]
+            given[position] = (parameter, kept(parameter.name, self.argument(*given[position]), steps))
+        return ir.Block(steps, self.application(term.function, given))
 
-
-def slot_of(constructor: Constructor, position: int) -> int:
-    """Where a constructor's argument is kept at run time."""
-    return sum(not parameter.erased for parameter in constructor.parameters[:position])
-
-
-def _function(function: Function, span: Span | None) -> _Target:
-    if name := builtin_behind(function):
-        return _Target(function.parameters, lambda arguments: builtin(name, arguments, span))
-    return _Target(function.parameters, lambda arguments: ir.Call(function.link, arguments, span))
-
-
-def _method(method: Method, span: Span | None) -> _Target:
-    record = method.owner.constructors[0]
-    if isinstance(method, Requirement):
-        parameters = [method.parameters[-1], *method.signature]
-        return _Target(parameters, lambda arguments: ir.Dispatch(method.name, method.slot, 0, "bound", arguments, span))
-
-    def call(arguments: list[ir.Expr]) -> ir.Expr:
-        return ir.Apply(ir.Field(arguments[0], record.variant, slot_of(record, method.position)), arguments[1:], span)
-
-    return _Target([method.parameters[-1], *method.signature], call)
-
-
-def _dispatch(method: Dispatch, span: Span | None) -> _Target:
-    source = sum(map(is_passed, method.signature[: method.receiver]))
-    through: Literal["package", "package again"] = "package again" if method.repacks else "package"
-    return _Target(
-        method.signature, lambda arguments: ir.Dispatch(method.name, method.slot, source, through, arguments, span)
-    )
-
-
-def _is_implementation(term: t.Term) -> bool:
-    head = t.unapplied(term)[0]
-    return isinstance(head, t.Global) and isinstance(head.symbol, Implementation)
-
-
-def _contracted(function: ir.Lambda) -> ir.Expr:
-    """`fn(x) -> f(x) end` is `f`."""
-    body = function.body
-    if isinstance(body, ir.Call) and body.arguments and ir.reads(body.arguments) == function.parameters:
-        return ir.Read(body.function)
-    return function
-
-
-def _letter(position: int) -> str:
-    return "xyz"[position] if position < 3 else f"x{position}"
+    def _update_owner(self, term: t.Update) -> ir.Expr:
+        """The new fields may read the original. Then it is taken apart, and the replaced fields are dropped."""
+        (let,), built = term.steps, term.result
+        assert isinstance(let, t.Let) and isinstance(built, t.App) and isinstance(built.function, t.Global)
+        record = built.function.symbol
+        assert isinstance(record, Constructor)
+        if record.variant.drop:
+            raise Failure(MoveOutOfDropped(built.span, record.name, None))
+        steps: list[ir.Statement] = []
+        original = self.term(let.value)
+        original = original if is_place(original) else kept("original", original, steps)
+        fields = {
+            at: kept(built.parameters[at].name, self.term(built.arguments[at]), steps) for at in built.order or ()
+        }
+        parts: list[ir.Pattern] = []
+        for position, parameter in enumerate(record.parameters):
+            if not parameter.erased:
+                owned = position in fields or t.bare(built.arguments[position]) in self.owned
+                parts.append(ir.Bind(local := ir.Local(parameter.name, owned=owned)))
+                fields.setdefault(position, ir.Owning(ir.Read(local)) if owned else ir.Read(local))
+        steps.append(ir.Let(ir.IsVariant(record.variant, parts, True), original))
+        values = [fields[at] for at, each in enumerate(record.parameters) if not each.erased]
+        return ir.Block(steps, ir.Owning(ir.Construct(record.variant, values)))
 
 
 def _without_names(pattern: ir.Pattern) -> ir.Pattern:

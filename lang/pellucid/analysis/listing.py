@@ -77,6 +77,38 @@ class ErasedPrinter(TextWriter):
             case _:
                 self._control(node)
                 self._packages(node)
+                self._owners(node)
+
+    def _owners(self, node: ir.Expr) -> None:
+        match node:
+            case ir.Move() | ir.Lent():
+                self.write("move " if isinstance(node, ir.Move) else node.mode.replace("mut", "mut "), "keyword")
+                self.statement(node.place)
+            case ir.Set():
+                self.separated([node.place, node.value], self.statement, " = ")
+            case ir.Collection():
+                self.bracketed("[", node.items, self.statement, "]")
+            case ir.Index():
+                self.statement(node.target)
+                self.bracketed("[", [node.index], self.statement, "]")
+            case ir.Try():
+                self.statement(node.operand)
+                self.write("?")
+            case ir.BoxCall():
+                self.write(f"table.{node.table.fields[node.slot]}", "builtin")
+                self._arguments(node.arguments)
+            case ir.While():
+                self._heading("while", node.condition)
+                self._body(node.body)
+            case ir.Each():
+                self._heading(f"for {node.item.name} in", node.items)
+                self._body(node.body)
+            case ir.Finally():
+                self.write("do", "keyword")
+                self._body(node.body, "finally")
+                self._body(ir.Block(node.cleanup, ir.UNIT))
+            case ir.Rescue():
+                self.statement(node.body)
 
     def _packages(self, node: ir.Expr) -> None:
         match node:
@@ -149,4 +181,13 @@ class ErasedPrinter(TextWriter):
 
 
 def _statements(body: ir.Expr) -> list[ir.Statement]:
-    return [*body.statements, body.result] if isinstance(body, ir.Block) else [body]
+    """Blocks inside blocks are laid flat, without the `()` that ends a run of statements."""
+    flat: list[ir.Statement] = []
+    waiting: list[ir.Statement] = [body]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, ir.Block):
+            waiting += [part.result, *reversed(part.statements)]
+        elif part is not ir.UNIT:
+            flat.append(part)
+    return flat or [ir.UNIT]

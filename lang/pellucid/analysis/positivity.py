@@ -30,7 +30,7 @@ def classify(group: list[DataType], reducer: Reducer) -> None:
     types += [each.result for data in group for each in data.constructors]
     holds_code = any(data.kind == "class" for data in group) or any(_may_be_code(reducer, each) for each in types)
     for data in group:
-        data.positive, data.holds_code, data.complete = positive, holds_code, True
+        data.positive, data.holds_code, data.complete = positive, holds_code or data.holds_code, True
 
 
 def _drop_negative_parameters(data: DataType, reducer: Reducer) -> bool:

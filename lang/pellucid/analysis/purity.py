@@ -7,6 +7,7 @@ gives the same answer. Any other expression is represented there by a variable o
 from dataclasses import dataclass
 from typing import Literal
 
+from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import evaluate
@@ -16,6 +17,13 @@ from pellucid.core.variables import Variable
 from pellucid.source import Span
 
 _LONGEST_NAME = 40
+_EFFECTS: dict[type, str] = {
+    effects.Assign: "an assignment is an effect",
+    effects.While: "it has a loop",
+    effects.For: "it has a loop",
+    effects.Try: "`?` can leave early",
+    t.Borrow: "a mutable borrow is an effect",
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,8 @@ class Survey:
         self.level = level
         self.trusted = trusted
         self.obstacles: list[Obstacle] = []
+        # A total function may use `?`, but an expression in a type has nothing to return from.
+        self.in_definition = self.leaves_early = False
         # A value of variable type could be any function, but only a function parameter could get it called.
         self.opaque: t.Var | t.Free | None = None
         self.calls_parameter = False
@@ -45,6 +55,8 @@ class Survey:
             term = waiting.pop()
             if isinstance(term, t.Var | t.Free):
                 self._variable(term)
+            elif isinstance(term, t.Project) and (root := self._read_for_plain_data(term)):
+                self._variable(root, is_plain=True)
             elif isinstance(term, t.Global):
                 self._global(term)
             else:
@@ -54,12 +66,25 @@ class Survey:
             self._unvouched(self.opaque)
         return self.obstacles
 
+    def _read_for_plain_data(self, term: t.Project) -> t.Var | t.Free | None:
+        """The variable, if this reads a field of it that holds no function, whatever its other fields hold."""
+        root, record = t.bare(term.target), term.constructor
+        if not isinstance(root, t.Var | t.Free) or not record or not record.data.positive:
+            return None
+        return root if holds_code(self.reducer, record.parameters[term.position].type) == "no" else None
+
     def _construct(self, term: t.Term) -> None:
         match term:
             case t.Pending(term=None):
                 term.needed = True
             case t.Assert():
                 self.obstacles.append(Obstacle(term.span, "`assert` can stop the program"))
+            case effects.Try() if self.in_definition:
+                self.leaves_early = True
+            case effects.Effect() | t.Borrow(mode="&mut"):
+                self.obstacles.append(
+                    Obstacle(term.span, _EFFECTS.get(type(term), "it uses an `Array`, a `Dict` or a box"))
+                )
             case t.Project(constructor=Constructor(data=data)):
                 self._taken_apart(data, term.span)
             case t.Match():
@@ -102,19 +127,19 @@ class Survey:
             obstacle = Obstacle(term.span, f"`{symbol.name}` is not marked `@total`", fix)
         self.obstacles.append(obstacle)
 
-    def _variable(self, term: t.Var | t.Free) -> None:
+    def _variable(self, term: t.Var | t.Free, *, is_plain: bool = False) -> None:
         variable = term.variable
         if variable.positional and variable.level >= self.level:
             return
-        if variable.mutable:
+        if variable.changes:
             fix = f"copy it first, with `let fixed = {variable.name}`"
             self.obstacles.append(Obstacle(term.span, f"`{variable.name}` can change from one read to the next", fix))
             return
-        held = holds_code(self.reducer, variable.type)
+        held = "no" if is_plain else holds_code(self.reducer, variable.type)
         origin = variable.definition or variable.part_of
         if held == "no":
             return
-        if isinstance(origin, Expression) and origin.computed() is not None and not origin.has_opaque:
+        if isinstance(origin, Expression) and not origin.obstacles and not origin.has_opaque:
             self.calls_parameter |= origin.calls_parameter
         elif variable.vouched:
             self.calls_parameter |= held == "yes"
@@ -149,6 +174,13 @@ def holds_code(reducer: Reducer, type: v.Value) -> Literal["yes", "maybe", "no"]
     return verdict
 
 
+def _is_fixed(term: t.Term) -> bool:
+    """A variable that cannot change, or a field of one, is one value even if calling it would not be."""
+    while isinstance(term := t.bare(term), t.Project):
+        term = term.target
+    return isinstance(term, t.Var | t.Free) and not term.variable.changes
+
+
 class Expression(v.Lazy):
     """An argument, or the value of a `let`, as a type sees it. `term` is filled in once it has been checked."""
 
@@ -179,7 +211,7 @@ class Expression(v.Lazy):
         return bool(self._survey and self._survey.calls_parameter)
 
     def computed(self) -> v.Value | None:
-        if self._value is None and self.term is not None and not self.obstacles:
+        if self._value is None and self.term is not None and (_is_fixed(self.term) or not self.obstacles):
             self._value = evaluate(self.term, self.env)
         return self._value
 

@@ -6,11 +6,12 @@ nothing else that would have to be of the same type.
 
 from dataclasses import dataclass
 
+from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened
-from pellucid.core.readback import contents
+from pellucid.core.readback import ReadBack, contents
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import Method
+from pellucid.core.symbols import DataType, Method
 from pellucid.core.variables import Variable
 
 
@@ -58,3 +59,30 @@ def is_exactly(reducer: Reducer, type: v.Value, variable: Variable) -> bool:
 
 def mentions(reducer: Reducer, type: v.Value, variable: Variable) -> bool:
     return variable in contents(reducer, type).free
+
+
+def box_problem(reducer: Reducer, method: Method) -> str:
+    """Why a protocol's method cannot be called through a box, or nothing."""
+    implementer, type, types = method.parameters[-2], method.result, list[v.Value]()
+    while isinstance(type, v.Pi):
+        parameter, type = opened(type)
+        if parameter.plicity != "explicit" or isinstance(parameter.type, v.Sort):
+            return "it has type parameters of its own, and one table entry cannot stand for a whole family of methods"
+        if parameter.name == "self" and parameter.mode == "value":
+            return "it consumes `self`, which would move a value of unknown type out of its box"
+        types += [] if parameter.name == "self" else [parameter.type]
+    if any(mentions(reducer, each, implementer) for each in [*types, type]):
+        return "it mentions `Self` outside its receiver, and no caller can know what type that is"
+    if _reaches(reducer, [*types, type], method.owner):
+        return f"it mentions `{method.owner.name}` itself, so the table's type would contain itself"
+    return ""
+
+
+def _reaches(reducer: Reducer, types: list[v.Value], target: DataType) -> bool:
+    seen: set[DataType] = set()
+    for type in types:
+        for part in t.subterms(ReadBack(reducer).term(type)):
+            if isinstance(part, t.Global) and isinstance(data := part.symbol, DataType) and data not in seen:
+                seen.add(data)
+                types += [field.type for constructor in data.constructors for field in constructor.parameters]
+    return target in seen

@@ -149,6 +149,8 @@ class _Walk:
             case t.Global(Constructor() as constructor) if len(arguments) == len(constructor.parameters):
                 kept = [position for position, parameter in enumerate(parameters) if not parameter.erased]
                 return _Built(constructor, {position: self._size(arguments[position]) for position in kept})
+            case t.Borrow():
+                return self._size(head.target)
             case t.Tuple():
                 return _Built(None, dict(enumerate([self._size(item) for item in head.items])))
             case t.Numeral(count=0):

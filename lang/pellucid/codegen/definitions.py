@@ -10,9 +10,10 @@ from typing import NamedTuple
 from pellucid import ir
 from pellucid.codegen import python as py
 from pellucid.codegen.destinations import Assign, Return
+from pellucid.codegen.effects import Effects
 from pellucid.codegen.names import HELPERS, Names
 from pellucid.codegen.statements import Loop, Statements
-from pellucid.codegen.survey import Outer, mentions, tail_cycles
+from pellucid.codegen.survey import Outer, globals_bound, mentions, tail_cycles
 from pellucid.codegen.unit import Site, Unit
 from pellucid.runtime.packages import CodeTable
 
@@ -39,7 +40,7 @@ def translate_group(group: ir.Group, code: CodeTable) -> Unit:
         cycle = cycles.get(function.name, [function])
         if function is cycle[0]:
             writer = _writer(unit, [outer for member in cycle for outer in mentioned[member.name]])
-            writer.owner, writer.in_loop = function, function.name in cycles
+            writer.owner, writer.loops = function, [function.name in cycles]
             if len(cycle) > 1:
                 _shared_loop(writer, cycle)
             elif function.constant:
@@ -50,7 +51,7 @@ def translate_group(group: ir.Group, code: CodeTable) -> Unit:
 
 
 def translate_top_level(statements: list[ir.Statement], result: ir.Expr | None, code: CodeTable) -> TopLevel:
-    bound = [name for each in statements if isinstance(each, ir.Let) for name in _globals_bound(each.pattern)]
+    bound = globals_bound(statements)
     own = set(bound)
     unit = Unit([outer for outer in mentions([*statements, result]) if outer not in own], code)
     writer = _writer(unit, list(unit.outers))
@@ -65,19 +66,8 @@ def translate_top_level(statements: list[ir.Statement], result: ir.Expr | None, 
     return TopLevel(unit, entry, bound, shown)
 
 
-def _globals_bound(pattern: ir.Pattern) -> list[ir.Global]:
-    bound, pending = [], [pattern]
-    while pending:
-        match pending.pop():
-            case ir.Bind(name=ir.Global() as name):
-                bound.append(name)
-            case ir.IsTuple(items=parts) | ir.IsVariant(fields=parts):
-                pending += parts
-    return bound
-
-
 def _writer(unit: Unit, mentioned: list[Outer]) -> Statements:
-    return Statements(unit, Names([*HELPERS, *(unit.outers[outer] for outer in mentioned)]))
+    return Effects(unit, Names([*HELPERS, *(unit.outers[outer] for outer in mentioned)]))
 
 
 def _define(unit: Unit, name: str, signature: ast.arguments, body: list[ast.stmt], owner: ir.Function) -> None:
@@ -94,8 +84,8 @@ def _forever(body: list[ast.stmt]) -> list[ast.stmt]:
 def _function(writer: Statements, function: ir.Function) -> None:
     parameters = [writer.declare(parameter) for parameter in function.parameters]
     body: list[ast.stmt] = []
-    writer.emit(function.body, Loop({function.name: parameters}, "") if writer.in_loop else Return(), body)
-    body = _forever(body) if writer.in_loop else body
+    writer.emit(function.body, Loop({function.name: parameters}, "") if writer.loops[0] else Return(), body)
+    body = _forever(body) if writer.loops[0] else body
     _define(writer.unit, writer.unit.outers[function.name], py.parameters(parameters), body, function)
 
 

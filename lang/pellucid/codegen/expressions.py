@@ -6,6 +6,8 @@ operators is a deep tree.
 """
 
 import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pellucid import ir
@@ -27,7 +29,7 @@ _RESERVED = ast.Pass()
 class NumeralTooLarge(Diagnostic):
     code = "limit"
     says = f"this number is too large to build one constructor at a time: the most is {_LARGEST_NUMERAL:,}"
-    advises = "Use `Int` for large numbers."
+    advises = "use `Int` for large numbers"
 
 
 class Expressions:
@@ -40,8 +42,9 @@ class Expressions:
         self.variables: dict[ir.Local | ir.Global, tuple[str, int]] = {}  # The name, and how many lambdas enclose it.
         self.lambda_depth = 0
         self.captured: set[str] = set()
-        self.in_loop = False
-        self._snapshot: dict[str, ast.expr] = {}
+        # For the function and each lambda around this point: whether it is inside a loop, and what is captured there.
+        self.loops = [False]
+        self._snapshots: list[dict[str, ast.expr]] = []
         self._heights: dict[ast.AST, int] = {}
 
     def emit(self, expr: ir.Expr, destination: Destination, out: list[ast.stmt]) -> None:
@@ -50,13 +53,24 @@ class Expressions:
     def perform(self, statement: ir.Statement, out: list[ast.stmt]) -> None:
         raise NotImplementedError
 
+    def effect(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr | None:
+        raise NotImplementedError
+
+    @contextmanager
+    def looping(self) -> Iterator[None]:
+        outer, self.loops[-1] = self.loops[-1], True
+        yield
+        self.loops[-1] = outer
+
     def declare(self, variable: ir.Local | ir.Global) -> str:
+        if variable.owned and variable in self.variables:
+            return self.variables[variable][0]
         name = self.names.claim(variable.name)
         self.variables[variable] = name, self.lambda_depth
         return name
 
     def value(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
-        node = self._translate(expr, out)
+        node = self.translate(expr, out)
         return self.atom(node, out) if self.height(node) > TALLEST_EXPRESSION else node
 
     def atom(self, node: ast.expr, out: list[ast.stmt], hint: str = "value") -> ast.expr:
@@ -105,7 +119,7 @@ class Expressions:
             self.unit.place(node, Site(span, self.owner))
         return node
 
-    def _translate(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
+    def translate(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
         outers = self.unit.outers
         match expr:
             case ir.Read():
@@ -118,6 +132,13 @@ class Expressions:
                 return self.at(expr.span, py.call(outers[expr.name], *self.values(expr.arguments, out)))
             case ir.Call():
                 return self.at(expr.span, py.call(outers[expr.function], *self.values(expr.arguments, out)))
+            case ir.Apply(curried=True):
+                function, *arguments = self.atoms_to(
+                    len(expr.arguments), [expr.function, *expr.arguments], out, "value"
+                )
+                for argument in arguments:
+                    function = self.at(expr.span, ast.Call(function, [argument], []))
+                return function
             case ir.Apply():
                 function, *arguments = self.values([expr.function, *expr.arguments], out)
                 return self.at(expr.span, ast.Call(function, arguments, []))
@@ -143,7 +164,7 @@ class Expressions:
                 for statement in expr.statements:
                     self.perform(statement, out)
                 return self.value(expr.result, out)
-        return self._interface(expr, out) or self._branching(expr, out)
+        return self._interface(expr, out) or self.effect(expr, out) or self._branching(expr, out)
 
     def _interface(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr | None:
         outers = self.unit.outers
@@ -173,7 +194,7 @@ class Expressions:
     def atoms_to(self, position: int, exprs: list[ir.Expr], out: list[ast.stmt], hint: str) -> list[ast.expr]:
         """Operands, of which the one at `position` is going to be read twice."""
         nodes = self.values(exprs, out)
-        if not py.is_atom(nodes[position]):
+        if not py.is_atom(nodes[position]) or position == len(nodes) - 1:
             for at in range(position + 1):
                 nodes[at] = self.atom(nodes[at], out, hint if at == position else "value")
         return nodes
@@ -204,9 +225,9 @@ class Expressions:
         name, depth = self.variables[variable]
         if depth < self.lambda_depth:
             self.captured.add(name)
-            if depth == 0 and self.in_loop:
-                self._snapshot[name] = py.load(name)
-        return py.load(name)
+            if self.loops[depth]:
+                self._snapshots[depth][name] = py.load(name)
+        return py.changing(name) if variable.mutable and isinstance(variable, ir.Local) else py.load(name)
 
     def closure(self, expr: ir.Lambda, out: list[ast.stmt], name: str = "") -> ast.expr:
         """A `lambda` if possible, and otherwise a `def`.
@@ -215,14 +236,15 @@ class Expressions:
         """
         mark = self.names.mark()
         self.lambda_depth += 1
+        self.loops.append(False)
+        self._snapshots.append({})
         positional = [self.declare(parameter) for parameter in expr.parameters]
         body: list[ast.stmt] = []
         self.emit(expr.body, Return(), body)
         self.lambda_depth -= 1
         self.names.release(mark, keeping=set())
-        signature = py.parameters(positional)
-        if self.lambda_depth == 0:
-            signature, self._snapshot = py.parameters(positional, self._snapshot), {}
+        self.loops.pop()
+        signature = py.parameters(positional, self._snapshots.pop())
         if not name and (result := Return().delivered(body)) is not None:
             return ast.Lambda(signature, result)
         name = name or self.names.claim("fn")

@@ -12,14 +12,12 @@ from typing import TypeVar
 import psutil  # type: ignore[import-untyped]
 
 from pellucid import ir, limits
-from pellucid.codegen.unit import Site
+from pellucid.codegen.safepoints import interrupts_at_safe_points
+from pellucid.codegen.unit import SITES, Site
 from pellucid.diagnostics import Failure
 from pellucid.runtime import faults
 
 T = TypeVar("T")
-
-# The global in which a unit keeps its sites.
-SITES = "__sites__"
 
 _MEMORY_BYTES = 900_000_000
 _SECONDS_BETWEEN_LOOKS = 0.05
@@ -30,7 +28,7 @@ _DEEP = 10_000
 def guarded(action: Callable[[], T]) -> T:
     with limits.deep_recursion():
         try:
-            with _memory_watch():
+            with _memory_watch(), interrupts_at_safe_points():
                 return action()
         except (Failure, ArithmeticError, ValueError, MemoryError, RecursionError) as error:
             fault = _explained(error)

@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 
 from pellucid import ir, limits
 from pellucid.codegen.definitions import defined_by, translate_group, translate_top_level
-from pellucid.codegen.guard import SITES, guarded
+from pellucid.codegen.guard import guarded
 from pellucid.codegen.names import HELPERS
 from pellucid.codegen.survey import Outer
-from pellucid.codegen.unit import Unit
+from pellucid.codegen.unit import SITES, Unit
 from pellucid.runtime.builtins import BUILTINS
+from pellucid.runtime.owners import OPERATIONS, Heap
 from pellucid.runtime.packages import CodeTable, Package, Witnesses, repacked
 
 T = TypeVar("T")
@@ -26,7 +27,9 @@ class Program:
             name: partial(builtin.function, lambda text: self.write(text)) if builtin.writes else builtin.function
             for name, builtin in BUILTINS.items()
         }
-        self.code = CodeTable()
+        self.code, self.heap = CodeTable(), Heap()
+        self._values |= {name: getattr(self.heap, name) for name in vars(Heap) if not name.startswith("_")}
+        self._values.update(OPERATIONS.items())
         self._values |= {"CODE": self.code.functions, "Package": Package, "Witnesses": Witnesses, "repacked": repacked}
 
     def define(self, group: ir.Group) -> None:
@@ -40,9 +43,16 @@ class Program:
             namespace = _executed(unit)
         self._load([], unit.outers)
         namespace.update({name: self._values[outer] for outer, name in unit.outers.items()})
-        value, *values = guarded(namespace.pop(entry))
-        self._values.update(zip(bound, values, strict=True))
-        return value
+
+        def run_and_bind() -> object:
+            value, *values = namespace.pop(entry)()
+            self._values.update(zip(bound, values, strict=True))
+            return value
+
+        return guarded(run_and_bind)
+
+    def has(self, name: ir.Global) -> bool:
+        return name in self._values
 
     def provide(self, name: ir.Global, value: object) -> None:
         """Give a name a meaning that was not compiled."""
@@ -103,6 +113,9 @@ class Program:
             for outer, python_name in unit.outers.items():
                 namespace[python_name] = fresh[outer] if outer in fresh else self._values[outer]
         self._values |= fresh
+        for outer, value in fresh.items():
+            if isinstance(outer, ir.Variant) and outer.drop:
+                _class_of(outer, value).__drop__ = staticmethod(self._values[outer.drop])
         for outer in [*needed, *[each for unit, _ in loaded for each in unit.outers]]:
             if isinstance(outer, ir.Global) and outer in self.code.indices:
                 self.code.functions[self.code.indices[outer]] = self._values[outer]

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from copy import copy
 
 LOAD, STORE = ast.Load(), ast.Store()
 
@@ -40,6 +41,19 @@ def load(name: str) -> ast.Name:
     return ast.Name(name, LOAD)
 
 
+def changing(name: str) -> ast.Name:
+    """A read of a variable that may be assigned, and so is no atom."""
+    node = load(name)
+    vars(node)["changes"] = True
+    return node
+
+
+def as_target(place: ast.expr) -> ast.expr:
+    target = copy(place)
+    vars(target)["ctx"] = STORE
+    return target
+
+
 def store(name: str) -> ast.Name:
     return ast.Name(name, STORE)
 
@@ -70,7 +84,7 @@ def is_constant(node: ast.expr, value: bool | None) -> bool:
 
 def is_atom(node: ast.expr) -> bool:
     """Whether it is free to evaluate, and gives the same value later in the statement."""
-    return isinstance(node, (ast.Name, ast.Constant))
+    return isinstance(node, (ast.Name, ast.Constant)) and not hasattr(node, "changes")
 
 
 def assign(name: str, value: ast.expr) -> ast.stmt:

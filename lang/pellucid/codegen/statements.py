@@ -47,7 +47,9 @@ class Statements(Expressions):
                 out += self._choice(test, then, self.scoped(expr.otherwise, destination), destination)
             case ir.Match():
                 self._match(expr, destination, out)
-            case ir.Call() if isinstance(destination, Loop) and expr.function in destination.parameters:
+            case ir.Call() if (
+                isinstance(destination, Loop) and expr.function in destination.parameters and not expr.keeps_frame
+            ):
                 self._next_turn(expr, destination, out)
             case _:
                 out += destination.deliver(self.value(expr, out))
@@ -56,7 +58,9 @@ class Statements(Expressions):
         match statement:
             case ir.Let(pattern=ir.Bind(name=None), value=value) | (ir.Expr() as value):
                 self.emit(value, Discard(), out)
-            case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=ir.Lambda() as function):
+            case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=ir.Lambda() as function) if (
+                not variable.mutable
+            ):
                 self.closure(function, out, self.declare(variable))
             case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=value):
                 self.emit(value, Assign(py.store(self.declare(variable))), out)

@@ -1,6 +1,6 @@
 """What has to be known about code before any of it is written: the names it mentions, and where it loops."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pellucid import ir
 from pellucid.codegen.python import OPERATORS
@@ -13,35 +13,53 @@ _NEEDS: dict[type, tuple[str, ...]] = {
     ir.Pack: ("Package",),
     ir.Witnesses: ("Witnesses",),
     ir.Dispatch: ("CODE", "repacked"),
+    ir.Index: ("item", "lookup"),
+    ir.Try: ("unhandled",),
+    ir.Rescue: ("drop",),
 }
+INDEXING = {"Array": "item", "Dict": "lookup"}
+
+
+def _nodes(roots: Iterable[object]) -> Iterator[object]:
+    pending = list(roots)
+    while pending:
+        node = pending.pop()
+        if isinstance(node, list):
+            pending += node
+            continue
+        yield node
+        if isinstance(node, ir.Field):
+            pending.append(node.target)
+        elif isinstance(node, (ir.Expr, ir.Pattern, ir.Arm, ir.Let)) and not isinstance(node, (ir.Bind, ir.Constant)):
+            slots: tuple[str, ...] = node.__slots__
+            pending += [getattr(node, slot) for slot in slots]
 
 
 def mentions(roots: Iterable[object]) -> list[Outer]:
     """What the code reads, calls, builds or tests for."""
-    found: dict[Outer, None] = {}
-    pending = list(roots)
-    while pending:
-        node = pending.pop()
+    found: list[Outer] = []
+    for node in _nodes(roots):
         if isinstance(node, (ir.Global, ir.Variant, ir.Descriptor, ir.Interface)):
-            found[node] = None
-        elif isinstance(node, list):
-            pending += node
-        elif isinstance(node, ir.Field):
-            pending.append(node.target)
-        elif isinstance(node, (ir.Expr, ir.Pattern, ir.Arm, ir.Let)) and not isinstance(node, (ir.Bind, ir.Constant)):
-            if isinstance(node, ir.Builtin) and node.name not in OPERATORS:
-                found[node.name] = None
-            found.update(dict.fromkeys(_NEEDS.get(type(node), ())))
-            slots: tuple[str, ...] = node.__slots__
-            pending += [getattr(node, slot) for slot in slots]
-    return list(found)
+            found.append(node)
+        elif isinstance(node, ir.Builtin) and node.name not in OPERATORS:
+            found.append(node.name)
+        else:
+            found += _NEEDS.get(type(node), ())
+    return list(dict.fromkeys(found))
+
+
+def globals_bound(roots: Iterable[object]) -> list[ir.Global]:
+    """The top-level variables that the code binds."""
+    return [node.name for node in _nodes(roots) if isinstance(node, ir.Bind) and isinstance(node.name, ir.Global)]
 
 
 def tail_callees(body: ir.Expr) -> set[ir.Global]:
     callees, pending = set(), [body]
     while pending:
         match pending.pop():
-            case ir.Call(function=function):
+            case ir.Finally(body=inner) | ir.Rescue(body=inner):
+                pending.append(inner)
+            case ir.Call(function=function, keeps_frame=False):
                 callees.add(function)
             case ir.If(then=then, otherwise=otherwise):
                 pending += [then, otherwise]

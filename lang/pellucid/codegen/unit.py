@@ -19,6 +19,9 @@ from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.runtime.packages import CodeTable
 from pellucid.source import Span
 
+# The global in which a unit keeps its sites.
+SITES = "__sites__"
+
 # Python's compiler recurses in C, so a deeper tree could overflow the machine's stack.
 _DEEPEST_TREE = 2_500
 _PYTHON_NAMES = {"slength": "len", "to_float": "float"}
@@ -28,7 +31,7 @@ _PYTHON_NAMES = {"slength": "len", "to_float": "float"}
 class TooDeepToCompile(Diagnostic):
     code = "limit"
     says = "this code is nested too deeply for Python to compile"
-    advises = "Move some of the inner parts into functions of their own."
+    advises = "move some of the inner parts into functions of their own"
 
 
 class Site(NamedTuple):
@@ -62,6 +65,10 @@ class Unit:
         try:
             return compile(module, "<pellucid>", "exec", dont_inherit=True)
         except (RecursionError, MemoryError):
+            raise self._too_deep() from None
+        except SyntaxError as error:
+            if "too many" not in error.msg:
+                raise
             raise self._too_deep() from None
 
     def text(self, body: list[ast.stmt]) -> str:

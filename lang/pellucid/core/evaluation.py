@@ -56,12 +56,15 @@ def _evaluate_rarer(term: t.Term, env: v.Env) -> v.Value:
             return project(evaluate(term.target, env), term.constructor, term.position)
         case t.Ascribed():
             return evaluate(term.value, env)
+        case t.Borrow():
+            return evaluate(term.target, env)
         case t.Pending():
             return evaluate(term.term, env) if term.term else v.Flex(term.placeholder, env)
         case t.Free():
             return _free(term, env)
         case t.Evidence():
-            parts = term.header + term.children()
+            descriptor: list[t.Term] = [t.UNIT] * (term.owner.kind == "protocol")
+            parts = term.header + descriptor + term.children()
             return v.Con(term.owner.constructors[0], tuple([evaluate(part, env) for part in parts]))
         case t.Block():
             for step in term.steps:
@@ -141,6 +144,15 @@ def opened(function_type: v.Pi) -> tuple[Variable, v.Value]:
     """Look under an arrow: a new variable for its parameter, and the result type in terms of it."""
     variable = function_type.parameter.like(function_type.domain)
     return variable, result_of(function_type, v.Rigid(variable))
+
+
+def arrows_of(type: v.Value) -> tuple[list[Variable], v.Value]:
+    """The parameters that a type spells out, and what is left after them."""
+    parameters = []
+    while isinstance(type, v.Pi):
+        parameter, type = opened(type)
+        parameters.append(parameter)
+    return parameters, type
 
 
 def apply(function: v.Value, parameters: Sequence[Variable], arguments: tuple[v.Value, ...]) -> v.Value:

@@ -4,6 +4,7 @@ from pellucid import ir
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.symbols import PRELUDE, Alias, Constructor, DataType, Symbol
+from pellucid.core.variables import Variable
 
 
 def _primitive(name: str, documentation: str) -> DataType:
@@ -25,6 +26,12 @@ FALSE, TRUE = BOOL_TYPE.constructors = [
     for name in ("false", "true")
 ]
 
+OWNED = _alias("Owned", t.Sort(owned=True), "The type of all types, also those whose values cannot be copied.")
+
+# `Box(P)` is not `Box(t)` with a protocol for `t`: generic code over `t` could then take the payload out.
+BOXED = DataType("Box", PRELUDE, None, v.ANYTHING, [Variable("protocol", v.TYPE)], v.TYPE, "primitive", complete=True)
+BOXED.owned = BOXED.holds_code = True
+
 SYMBOLS: list[Symbol] = [
     INT.symbol,
     FLOAT.symbol,
@@ -33,8 +40,15 @@ SYMBOLS: list[Symbol] = [
     FALSE,
     TRUE,
     _alias("Unit", t.TupleType([]), "The type whose only value is `()`."),
+    OWNED,
     _alias("Type", t.Sort(), "The type of types whose values may be copied."),
 ]
+
+
+def prelude_name(type: v.Value) -> str:
+    """The name of a reduced type, if it is one of the prelude's."""
+    data = v.data_type(type)
+    return data.name if data and data.module == PRELUDE else ""
 
 
 def type_of_constant(value: int | float | str) -> v.Con:

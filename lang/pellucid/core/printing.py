@@ -6,11 +6,12 @@ unless the printer is `explicit`; then they are written in, each piece tagged wi
 
 from collections.abc import Callable, Sequence
 
+from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core.literals import natural_constructors
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import Constructor, DataType, Instance, Method, Symbol
+from pellucid.core.symbols import Constructor, DataType, Function, Instance, Method, Symbol
 from pellucid.core.variables import Variable
 from pellucid.layout import TextWriter
 from pellucid.reports import Role
@@ -18,6 +19,8 @@ from pellucid.runtime.printing import as_source
 
 _ARROW, _OR, _AND, _COMPARISON, _SUM, _PRODUCT, _POSTFIX = range(7)
 _OPERATORS = {"==": _COMPARISON, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
+
+MODES = {"value": "", "&": "&", "&mut": "&mut "}
 
 LONGEST_UNARY = 6
 """Larger natural numbers print as numerals."""
@@ -87,8 +90,35 @@ class Printer(TextWriter):
 
     def statement(self, term: t.Term) -> None:
         match term:
+            case t.Borrow():
+                self.write(MODES[term.mode])
+                self.term(term.target, _POSTFIX)
+            case effects.Assign():
+                self.separated(term.children(), self.term, " = ")
+            case effects.Collection(kind="Array"):
+                self.bracketed("[", term.items, self.term, "]")
+            case effects.Collection():
+                pairs = list(zip(term.items[::2], term.items[1::2], strict=True))
+                self.bracketed("%{", pairs, lambda pair: self.separated(pair, self.term, " => "), "}")
+            case effects.Index():
+                self.term(term.target, _POSTFIX)
+                self.bracketed("[", [term.index], self.term, "]")
+            case effects.Inside() | effects.Try():
+                self.term(term.children()[0], _POSTFIX)
+                self.write(f".{term.part}" if isinstance(term, effects.Inside) else "?")
+            case effects.While() | effects.For():
+                self.write("while " if isinstance(term, effects.While) else "for ", "keyword")
+                if isinstance(term, effects.For):
+                    self.pattern(term.pattern)
+                    self.write(" in ", "keyword")
+                self.term(term.children()[0])
+                self.write(" do", "keyword")
+                self.body(term.body)
+                self.write("end", "keyword")
             case t.Let():
-                self.write("let ", "keyword")
+                self.write(
+                    "mut " if isinstance(term.pattern, t.Bind) and term.pattern.variable.mutable else "let ", "keyword"
+                )
                 self.pattern(term.pattern)
                 self.write(" = ")
                 self.term(term.value)
@@ -128,7 +158,7 @@ class Printer(TextWriter):
                 self.bind(variable, fresh=variable.mentioned and not self.explicit)
                 self.write(" : " if type else "")
             if type:
-                self.write({"value": "", "&": "&", "&mut": "&mut "}[variable.mode])
+                self.write(MODES[variable.mode])
                 self.term(type)
             self.write(closing)
 
@@ -174,6 +204,8 @@ class Printer(TextWriter):
             given = [(p, a) for p, a in given if p.plicity != "implicit"]
         if builtin := getattr(symbol, "builtin", None) if symbol and symbol.private else None:
             self.write(builtin, "builtin")
+        elif type(symbol) is Function and symbol.link.title != symbol.name:
+            self.write(symbol.link.title)
         elif symbol:
             self.write(self.name_of(symbol))
         else:
@@ -262,7 +294,7 @@ class Printer(TextWriter):
             return self.term(t.Constant(pattern.value))
         constructor = pattern.constructor
         declared = constructor.parameters if constructor else pattern.variables
-        forced = constructor.forced if constructor and constructor.data.record else {}
+        forced = constructor.forced if constructor else {}
         shown = [
             position
             for position, each in enumerate(declared)

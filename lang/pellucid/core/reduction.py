@@ -119,7 +119,7 @@ class Reducer:
         self.waiting_for = None
         if len(arguments) < len(function.parameters):
             return None
-        if function.body is None or not function.total:
+        if function.body is None or not function.total or function.opaque:
             if isinstance(function, Method) and function.total:
                 return self._select(function, call)
             return self._compute(function.builtin, arguments) if function.builtin else None
@@ -136,6 +136,8 @@ class Reducer:
         return eliminate(project(dictionary, method.owner.constructors[0], method.position), call.spine)
 
     def _compute(self, builtin: str, arguments: tuple[v.Value, ...]) -> v.Value | None:
+        if builtin not in BUILTINS:
+            return None
         operands: list[int | float | str] = []
         for argument in arguments[-BUILTINS[builtin].arity :]:
             operand = self.head(argument)
@@ -201,6 +203,8 @@ class Reducer:
             if value.symbol is not constructor:
                 return _NO_MATCH
             parts = value.arguments
+        elif type(value) is v.Tuple and len(value.items) == len(pattern.inner):
+            parts = value.items
         elif constructor is None or constructor.data.record:
             parts = tuple([project(value, constructor, position) for position in range(len(pattern.inner))])
         else:
@@ -210,6 +214,7 @@ class Reducer:
         stuck = False
         for inner, part in zip(pattern.inner, parts, strict=True):
             if inner is not None:
+                self.work.steps -= 1
                 outcome = self._match(inner, self.head(part), env)
                 if outcome is _NO_MATCH:
                     return outcome

@@ -59,6 +59,10 @@ class DataType(Symbol):
     positive: bool = True
     positive_in: frozenset[int] = frozenset()
     holds_code: bool = False
+    # Whether its values are owned in any case, and the header positions that accept an owner.
+    owned: bool = False
+    stores: frozenset[int] = frozenset()
+    own_methods: dict[str, Function] = field(default_factory=dict)
 
     @property
     def indexed(self) -> bool:
@@ -85,6 +89,14 @@ class Constraint(Interface):
 
     package: PackageType | None = None
     packer: Packer | None = None
+
+
+@dataclass(eq=False, repr=False)
+class Protocol(Interface):
+    """Its last parameter is the implementing type. `boxed` has its methods as they are called on a `Box(P)`."""
+
+    boxed: list[Dispatch] = field(default_factory=list)
+    being_defined: bool = False
 
 
 @dataclass(eq=False, repr=False)
@@ -117,6 +129,9 @@ class Constructor(Symbol):
     forced: dict[int, int]
     variant: ir.Variant
 
+    def is_tied(self, position: int) -> bool:
+        return sum(not each.erased for each in self.parameters[:position]) in self.variant.tied
+
     @property
     def fields(self) -> list[int]:
         """The positions of the parameters that a call or a pattern writes out."""
@@ -134,6 +149,8 @@ class Function(Symbol):
     extern: str | None = field(default=None, kw_only=True)
     # Its body was rejected, and that has been reported.
     broken: bool = field(default=False, kw_only=True)
+    # It may leave early, by `?`, which evaluation has no rule for; so types do not unfold it.
+    opaque: bool = field(default=False, kw_only=True)
 
 
 @dataclass(eq=False, repr=False)
@@ -163,7 +180,7 @@ class Requirement(Method):
 
 @dataclass(eq=False, repr=False)
 class Dispatch(Method):
-    """A constraint's function, for its packages. It takes no dictionary: the argument at `receiver` holds one."""
+    """A function of a package or of a `Box(P)`. It takes no dictionary: the argument at `receiver` holds one."""
 
     receiver: int = 0
     repacks: bool = False

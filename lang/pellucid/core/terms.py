@@ -145,6 +145,19 @@ class Ascribed(Term):
 
 
 @dataclass(slots=True, eq=False)
+class Borrow(Term):
+    """An argument or a subject that is lent. If it was `passed on`, it is a variable that was borrowed already."""
+
+    mode: ir.Mode
+    target: Term
+    span: Span
+    kind: Literal["written", "receiver", "passed on"]
+
+    def children(self) -> list[Term]:
+        return [self.target]
+
+
+@dataclass(slots=True, eq=False)
 class Bind:
     variable: Variable
 
@@ -229,6 +242,11 @@ class Block(Term):
 
     def children(self) -> list[Term]:
         return [*self.steps, self.result]
+
+
+@dataclass(slots=True, eq=False)
+class Update(Block):
+    """`%{r | x: e}`: a `let` for the original, and then the record built from its fields and the new ones."""
 
 
 @dataclass(slots=True, eq=False)

@@ -25,6 +25,8 @@ class Unifier:
         self.last_resort = last_resort
         self.blocked: list[tuple[v.Value, v.Value]] = []
         self.equal_calls: list[v.Call] = []
+        # Function types that were matched with a shorter arrow, as `(A, B) -> C` is with `a -> b`.
+        self.curried: list[v.Pi] = []
 
     def unify(self, found: v.Value, expected: v.Value) -> None:
         """Raises `Mismatch` if no solution makes them equal."""
@@ -50,11 +52,18 @@ class Unifier:
             if type(left) is v.Con and type(right) is v.Con and left.arguments:
                 if left.symbol is not right.symbol or len(left.arguments) != len(right.arguments):
                     raise Different(left, right)
+                if left.symbol.name == "BoxedCallable" and self._differ_in_arity(left.arguments[0], right.arguments[0]):
+                    raise Different(left, right)
                 if len(left.arguments) > 1:
                     self._pairwise(left.arguments[:-1], right.arguments[:-1])
                 found, expected = left.arguments[-1], right.arguments[-1]
             else:
                 return self._by_shape(left, right)
+
+    def _differ_in_arity(self, one: v.Value, other: v.Value) -> bool:
+        """A boxed callable is borrowed for one whole call, so its type is never curried."""
+        one, other = self.reducer.head(one), self.reducer.head(other)
+        return isinstance(one, v.Pi) and isinstance(other, v.Pi) and one.written_arity != other.written_arity
 
     def _head(self, value: v.Value) -> tuple[v.Value, bool]:
         """The reduced value, and whether an unknown keeps it from reducing further."""
@@ -108,6 +117,8 @@ class Unifier:
             case v.Constant(), v.Constant() if v.same_constant(left.value, right.value):
                 return None
             case v.Pi(), v.Pi() if passed_alike(left.parameter, right.parameter):
+                if left.continues != right.continues:
+                    self.curried.append(left if left.continues else right)
                 self.unify(left.domain, right.domain)
                 variable, result = opened(left)
                 return self.unify(result, result_of(right, v.Rigid(variable)))
@@ -214,6 +225,8 @@ class Unifier:
 def _may_be_same_kind(one: v.Value, other: v.Value) -> bool:
     if isinstance(one, v.Con) and isinstance(other, v.Con):
         return one.symbol is other.symbol
+    if isinstance(one, v.Flex):
+        return True
     if isinstance(one, v.Sort | v.Pi) or isinstance(other, v.Sort | v.Pi):
         return type(one) is type(other)
     return True

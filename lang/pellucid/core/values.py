@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
+from pellucid.core import terms
 from pellucid.core.symbols import Constructor, DataType, Function
 from pellucid.core.terms import Term
 from pellucid.core.variables import Unknown, Variable
@@ -95,6 +96,18 @@ class Pi(Value):
     domain: Value
     env: Env
     codomain: Term
+
+    @property
+    def continues(self) -> bool:
+        """Whether the next parameter was written with this one, and did not come from filling in a variable."""
+        return isinstance(self.codomain, terms.Pi)
+
+    @property
+    def written_arity(self) -> int:
+        count, rest = int(self.parameter.plicity == "explicit"), self.codomain
+        while isinstance(rest, terms.Pi):
+            count, rest = count + (rest.parameter.plicity == "explicit"), rest.codomain
+        return count
 
 
 @dataclass(slots=True, eq=False)

@@ -36,6 +36,10 @@ class Variable:
     depth: int = 0
     positional: bool = True
     mutable: bool = False
+    # Its type is owned. This is set once the declaration around it has been checked.
+    owned: bool = False
+    # It is a further parameter of the same `fn` as the variable before it.
+    continues: bool = False
     # A parameter of a function type notes whether the rest of that type mentions it.
     in_type: bool = False
     mentioned: bool = False
@@ -47,6 +51,10 @@ class Variable:
     # The expression that it stands for, with the environment of that expression.
     stands_for: tuple[Term, Env] | None = None
     link: ir.Global | None = None
+
+    @property
+    def changes(self) -> bool:
+        return self.mutable or self.mode == "&mut"
 
     def like(self, type: Value, name: str | None = None, span: Span | None = None) -> Variable:
         """A new variable that is passed in the same way as this one."""

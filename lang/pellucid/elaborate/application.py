@@ -10,18 +10,25 @@ from dataclasses import dataclass, field
 from pellucid.analysis.purity import Expression, holds_code
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.evaluation import result_of
+from pellucid.core.evaluation import opened, result_of
+from pellucid.core.primitives import prelude_name
+from pellucid.core.readback import contents
+from pellucid.core.symbols import Constructor, DataType, Function, Symbol
 from pellucid.core.unification import Unifier, attempt
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.borrows import Receiver, check_argument
+from pellucid.elaborate.copying import makes_types, require_copyable, require_curried
 from pellucid.elaborate.errors.names import UnknownMember
 from pellucid.elaborate.errors.types import NotAFunction, TooManyArguments
 from pellucid.elaborate.goals import dictionary_for
-from pellucid.elaborate.judgements import check, package_expected
+from pellucid.elaborate.judgements import package_expected
+from pellucid.elaborate.keys import require_key
 from pellucid.elaborate.names import require_distinct, similar
 from pellucid.elaborate.problems import equate, follow_up, refuse, retry
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.elaborate.showing import show
+from pellucid.runtime.builtins import PRINTING
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -43,8 +50,9 @@ def apply(scope: Scope, function: Typed, use: Use, expected: v.Value | None) -> 
     if not use.arguments and not use.named and not isinstance(scope.head(function.type), v.Pi):
         return function
     start = len(scope.job.problems)
-    call = _Call(scope, use, function.type)
-    call.take_arguments()
+    head = t.bare(function.term)
+    call = _Call(scope, use, function.type, head.symbol if isinstance(head, t.Global) else None)
+    call.take_arguments(expected)
     matched = expected is not None and call.try_result(expected)
     call.check_waiting()
     retry(scope.job, start)
@@ -57,16 +65,19 @@ class _Call:
     scope: Scope
     use: Use
     type: v.Value
+    symbol: Symbol | None
     parameters: list[Variable] = field(default_factory=list)
     arguments: list[t.Term] = field(default_factory=list)
     # The arguments that have a place, by position, and have not been checked yet.
     waiting: list[tuple[int, tree.Expr, Expression]] = field(default_factory=list)
 
-    def take_arguments(self) -> None:
+    def take_arguments(self, expected: v.Value | None) -> None:
         scope, use = self.scope, self.use
         require_distinct(name for name, _ in use.named)
         named = {name.text: value for name, value in use.named}
         written, taken = list(use.arguments), 0
+        # The first of the arrows that were written together with the latest one.
+        first: v.Pi | None = None
         while True:
             arrow = scope.head(self.type)
             if not isinstance(arrow, v.Pi):
@@ -78,11 +89,16 @@ class _Call:
                 given = named.pop(parameter.name, None)
                 self._place(arrow, given) if given else self._insert(arrow)
             elif taken < len(written):
+                if parameter.mentioned and expected:
+                    self._look_ahead(arrow, len(written) - taken, expected)
+                    expected = None
                 self._place(arrow, written[taken])
-                taken += 1
+                first, taken = (first or arrow) if arrow.continues else None, taken + 1
             elif use.named and not written and arrow.domain is v.UNIT:
                 written.append(tree.Tuple(use.span, []))
             else:
+                if first and len(self.parameters) != len(self.symbol.parameters if self.symbol else ()):
+                    require_curried(scope, first, use.span, "this call leaves some out")
                 break
         for name, _ in use.named:
             if name.text in named:
@@ -93,6 +109,21 @@ class _Call:
                     )
                 )
 
+    def _look_ahead(self, arrow: v.Pi, count: int, expected: v.Value) -> None:
+        """A dependent argument is checked at once. The result can guide it, if it depends on none of the rest."""
+        scope, later = self.scope, set[Variable]()
+        result: v.Value = arrow
+        while isinstance(result, v.Pi) and (count or result.parameter.plicity != "explicit"):
+            variable, result = opened(result)
+            later.add(variable)
+            count -= variable.plicity == "explicit"
+        if (
+            not count
+            and not package_expected(scope, expected)
+            and later.isdisjoint(contents(scope.reducer, result).free)
+        ):
+            attempt(scope.reducer, lambda: Unifier(scope.reducer).unify(result, expected))
+
     def _insert(self, arrow: v.Pi) -> None:
         scope, span, parameter = self.scope, self.use.span, arrow.parameter
         value: v.Value
@@ -100,6 +131,7 @@ class _Call:
             what = f"the implicit argument `{parameter.name}` of `{self.use.name}`"
             value = flex = scope.fresh(arrow.domain, span, what, parameter.name)
             term: t.Term = t.Meta(flex.unknown)
+            self._keep_owners_out(arrow, flex, span)
         else:
             term = dictionary_for(scope, arrow.domain, span)
             value = dictionary = scope.delay(term, arrow.domain, span)
@@ -108,10 +140,44 @@ class _Call:
 
     def _place(self, arrow: v.Pi, node: tree.Expr) -> None:
         argument = self.scope.delay(None, arrow.domain, node.span)
+        if isinstance(self.scope.head(arrow.domain), v.Sort):
+            argument.type = v.OWNED
+            self._keep_owners_out(arrow, argument, node.span)
         self.waiting.append((len(self.arguments), node, argument))
         self._advance(arrow, t.UNIT, argument)
-        if arrow.parameter.mentioned:
+        if arrow.parameter.mentioned or isinstance(node, Receiver):
             self.check_waiting()
+
+    def _keep_owners_out(self, arrow: v.Pi, type: v.Value, span: Span) -> None:
+        """A parameter of sort `Type` may be copied by the callee. One that data only stores takes an owner as well."""
+        scope, symbol, position, name = self.scope, self.symbol, len(self.parameters), arrow.parameter.name
+        kind = scope.head(arrow.domain)
+        if isinstance(symbol, DataType) and prelude_name(v.Con(symbol)) == "Dict" and position == 0:
+            require_key(scope, type, span, generic=True)
+        if (
+            (isinstance(kind, v.Sort) and kind.owned)
+            or not (isinstance(kind, v.Flex) or makes_types(scope, kind))
+            or self._prints
+        ):
+            return
+        if isinstance(symbol, Constructor | DataType):
+            data, at = (
+                (symbol.data, symbol.forced.get(position)) if isinstance(symbol, Constructor) else (symbol, position)
+            )
+            because = (
+                f"`{data.name}` does more with its `{name}` than store it"
+                if at in data.uniform
+                else f"`{name}` here is copyable"
+            )
+            require_copyable(scope, type, span, because, "", lambda: at in data.stores)
+        else:
+            fix = f"a type variable accepts an owner if it is declared `{name} : Owned`, or bounded by a protocol"
+            require_copyable(scope, type, span, f"`{self.use.name}` may copy values of its type `{name}`", fix)
+
+    @property
+    def _prints(self) -> bool:
+        """Printing only borrows, whatever its type says."""
+        return isinstance(self.symbol, Function) and self.symbol.builtin in PRINTING and bool(self.use.arguments)
 
     def _advance(self, arrow: v.Pi, term: t.Term, value: v.Value) -> None:
         self.parameters.append(arrow.parameter)
@@ -124,7 +190,10 @@ class _Call:
         if len(waiting) > 1 and not self.use.in_order:
             waiting.sort(key=lambda each: _need_for_context(self.scope, each[1]))
         for position, node, argument in waiting:
-            self.arguments[position] = argument.term = check(self.scope, node, argument.type)
+            node = node.operand if isinstance(node, tree.Borrow) and self._prints else node
+            self.arguments[position] = argument.term = check_argument(
+                self.scope, node, self.parameters[position].mode, argument.type
+            )
             self._vouch(self.parameters[position], argument)
 
     def _vouch(self, parameter: Variable, argument: Expression) -> None:

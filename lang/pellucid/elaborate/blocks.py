@@ -2,12 +2,17 @@
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.primitives import BOOL
+from pellucid.core.primitives import BOOL, BOXED
+from pellucid.core.readback import ReadBack
 from pellucid.core.variables import Variable
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.owners import Unsuitable
 from pellucid.elaborate.judgements import check, check_type, coerce, infer, rule
-from pellucid.elaborate.matching import destructure
+from pellucid.elaborate.matching import column_of, destructure
+from pellucid.elaborate.mutation import assignment
 from pellucid.elaborate.names import require_case
 from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.showing import show
 from pellucid.syntax import tree
 
 
@@ -33,7 +38,8 @@ def statement(scope: Scope, node: tree.Statement) -> tuple[Scope, t.Term]:
         return _let(scope, node)
     if isinstance(node, tree.Assert):
         return scope, _assert(scope, node)
-    assert isinstance(node, tree.Expr)
+    if isinstance(node, tree.Assign):
+        return scope, assignment(scope, node)
     return scope, infer(scope, node).term
 
 
@@ -45,7 +51,7 @@ def _let(scope: Scope, node: tree.Let) -> tuple[Scope, t.Let]:
     else:
         value, type = infer(scope, node.value)
     if not isinstance(node.pattern, tree.NamePattern):
-        return destructure(scope, node, written, Typed(value, type))
+        return destructure(scope, node.pattern, column_of(scope, Typed(value, type), node.value.span), value, written)
     require_case(tree.Name(node.pattern.span, node.pattern.name), "a variable", capital=False)
     variable = Variable(node.pattern.name, type, span=node.pattern.span, mutable=node.mutable)
     if not node.mutable:
@@ -57,8 +63,19 @@ def _assert(scope: Scope, node: tree.Assert) -> t.Term:
     condition = node.condition
     if not (isinstance(condition, tree.Binary) and condition.operator.text == "=="):
         return t.Assert(check(scope, condition, BOOL), None, node.span)
-    if isinstance(condition.left, tree.Constant | tree.List):
-        right, type = infer(scope, condition.right)
-        return t.Assert(check(scope, condition.left, type), right, node.span)
-    left, type = infer(scope, condition.left)
-    return t.Assert(left, check(scope, condition.right, type), node.span)
+    sides = [each.operand if isinstance(each, tree.Borrow) else each for each in (condition.left, condition.right)]
+    order = -1 if isinstance(sides[0], tree.Constant | tree.List) else 1
+    first, second = sides[::order]
+    known, type = infer(scope, first)
+    left, right = [known, check(scope, second, type)][::order]
+
+    def require_comparable() -> None:
+        if any(
+            isinstance(part, t.Global) and part.symbol is BOXED
+            for part in t.subterms(ReadBack(scope.reducer).term(type))
+        ):
+            fix = "two boxes may hide different types; compare what their methods return"
+            raise Failure(Unsuitable(condition.span, "`==`", "values that can be compared", show(scope, type), fix))
+
+    scope.job.afterwards.append(require_comparable)
+    return t.Assert(left, right, node.span)

@@ -37,6 +37,7 @@ def declare_class(job: Job, node: tree.Class) -> tuple[Class, list[Default]]:
     name, header = node.name, header_of(job, node.name, node.header)
     owner = Class(name.text, job.namespace.module, name.span, header.type, header.parameters, v.TYPE, "class")
     owner.documentation, owner.private, owner.key = node.documentation, "private" in attributes, (name.text,)
+    owner.stores = header.taking_owners
     job.declare(owner)
     # A default may stand apart from its method's signature.
     signed = {each.name.text for each in node.methods if each.body is None}

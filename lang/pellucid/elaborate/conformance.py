@@ -9,7 +9,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import field_type, result_of
 from pellucid.core.readback import InScope
-from pellucid.core.symbols import Class, Interface, Method, Requirement
+from pellucid.core.symbols import Class, Dispatch, Function, Interface, Method, Requirement
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.application import Use
@@ -66,7 +66,16 @@ def conformance(scope: Scope, goal: v.Con, span: Span, find: Finder) -> Attempt:
     if len(witnesses) < len(rows):
         return Attempt(report, None)
     header = InScope(scope.reducer).terms(goal.arguments, scope.size)
-    return Attempt(report, t.Evidence(owner, header, descriptor_of(scope, subject), witnesses, span))
+    return Attempt(
+        report,
+        t.Evidence(
+            owner,
+            header,
+            descriptor_of(scope, subject, report.interface if owner.kind == "protocol" else ""),
+            witnesses,
+            span,
+        ),
+    )
 
 
 def _witness(outer: Scope, method: Method, type: v.Value, span: Span, find: Finder) -> t.Witness:
@@ -98,6 +107,10 @@ def _title(scope: Scope, call: t.Term) -> str:
     if use and isinstance(use[0].owner, Class) and (known := known_instance(use[1])):
         return implementation(known[0], use[0]).link.title
     assert isinstance(head, t.Global)
+    if isinstance(head.symbol, Dispatch) and head.symbol.owner.kind == "protocol":
+        return f"the box's own {head.symbol.name}"
+    if type(head.symbol) is Function and head.symbol.link.title != head.symbol.name:
+        return head.symbol.link.title
     prefix = f"{head.symbol.module}." if head.symbol.module not in ("", "Prelude") else ""
     return prefix + signature(namespace, head.symbol).removeprefix("def ")
 

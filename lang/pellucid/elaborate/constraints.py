@@ -15,12 +15,13 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.attributes import attributes_of
 from pellucid.elaborate.data import header_of
 from pellucid.elaborate.definitions import signature_of
+from pellucid.elaborate.errors.classes import OwnSuperclass
 from pellucid.elaborate.errors.interfaces import NotAConstraint, NotObjectSafe
 from pellucid.elaborate.errors.names import Incomplete, Misplaced
 from pellucid.elaborate.functions import function_type
 from pellucid.elaborate.interfaces import define_record, new_method, selector, with_header
 from pellucid.elaborate.judgements import check_type, rule
-from pellucid.elaborate.names import require_case, resolve
+from pellucid.elaborate.names import require_case, require_distinct, resolve
 from pellucid.elaborate.scope import Job, Scope, Typed
 from pellucid.elaborate.showing import method_type, show
 from pellucid.syntax import tree
@@ -35,6 +36,7 @@ def declare_constraint(job: Job, node: tree.Constraint) -> Constraint:
     owner.documentation, owner.private, owner.key = node.documentation, "private" in attributes, (name.text,)
     outer, (subject,) = with_header(job, owner)
     scope, fields, sources = outer, list[Variable](), list[tuple[str, str]]()
+    require_distinct(each.name for each in node.requirements)
     for written in node.requirements:
         attributes_of(written, "a requirement")
         require_case(written.name, "a requirement", capital=False)
@@ -44,6 +46,8 @@ def declare_constraint(job: Job, node: tree.Constraint) -> Constraint:
         sources.append((owner.name, written.documentation))
         scope = scope.bind(fields[-1], named=False)
     for component in node.components:
+        if isinstance(component, tree.Call) and component.function.span.text == name.text:
+            raise Failure(OwnSuperclass(component.span, name.text, "component"))
         part = _component(outer, component, subject)
         for each in part.methods:
             assert isinstance(each, Requirement)

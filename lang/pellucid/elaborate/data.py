@@ -4,15 +4,20 @@ from dataclasses import replace
 from typing import Literal
 
 from pellucid import ir
+from pellucid.analysis.owners import takes_owners
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import result_of
+from pellucid.core.readback import contents
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import PRELUDE, Constructor, DataType
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.attributes import attributes_of
+from pellucid.elaborate.errors.names import Misplaced
+from pellucid.elaborate.errors.owners import BorrowEscapes, MisplacedOwned
 from pellucid.elaborate.errors.types import WrongResult
+from pellucid.elaborate.functions import protocol_named
 from pellucid.elaborate.judgements import Inferred, check_type
 from pellucid.elaborate.names import require_distinct
 from pellucid.elaborate.problems import finish, force
@@ -28,6 +33,11 @@ def header_of(job: Job, name: tree.Name, written: list[tree.Parameter]) -> Signa
     """A header position with no type is a `Type`."""
     sort = Inferred(name.span, Typed(t.Sort(), v.TYPE))
     written = [each if each.type else replace(each, type=sort) for each in written]
+    for each in written:
+        if protocol_named(job.scope(), each.type) and each.type:
+            raise Failure(
+                Misplaced(each.type.span, "a bound", "in a header", "write `Owned` here, and bound the functions")
+            )
     header = elaborate_signature(job.scope(), written or None, lambda _: v.TYPE, name.span)
     finish(job)
     return header
@@ -35,10 +45,13 @@ def header_of(job: Job, name: tree.Name, written: list[tree.Parameter]) -> Signa
 
 def declare_type(job: Job, node: DataNode) -> DataType:
     kind: Literal["type", "record"] = "type" if isinstance(node, tree.TypeDeclaration) else "record"
-    attributes = attributes_of(node, f"a {kind}", "derive", "private")
+    attributes = attributes_of(node, f"a {kind}", "derive", "private", *["builtin"] * job.namespace.library)
     name, header = node.name, header_of(job, node.name, node.header)
     data = DataType(name.text, job.namespace.module, name.span, header.type, header.parameters, v.TYPE, kind)
     data.documentation, data.private, data.key = node.documentation, "private" in attributes, (name.text,)
+    data.stores = header.taking_owners
+    if "builtin" in attributes:
+        data.kind, data.owned, data.holds_code = "primitive", True, True
     job.declare(data)
     return data
 
@@ -75,7 +88,21 @@ def _signature(job: Job, data: DataType, node: tree.Constructor) -> Signature:
     free = FreeNames(job.scope(), given, only_given=data.kind == "record")
     signature = elaborate_signature(job.scope(), node.fields or None, result, node.name.span, free)
     finish(job)
+    _require_plain_fields(data, signature, node)
     return signature
+
+
+def _require_plain_fields(data: DataType, signature: Signature, node: tree.Constructor) -> None:
+    assert isinstance(signature.result, v.Con)
+    shown = [signature.scope.head(each) for each in signature.result.arguments]
+    in_header = [each.variable if isinstance(each, v.Rigid) and not each.spine else None for each in shown]
+    for field in signature.parameters:
+        if field.mode != "value":
+            raise Failure(BorrowEscapes(field.span, "stored in a field"))
+        if takes_owners(field) and field not in in_header:
+            raise Failure(MisplacedOwned(field.span or node.span, "as the sort of a hidden type"))
+    if any(in_header[at] is None or in_header.count(in_header[at]) > 1 for at in data.stores):
+        raise Failure(MisplacedOwned(node.span, f"as the sort of an index of `{data.name}`"))
 
 
 def new_constructor(data: DataType, name: tree.Name, signature: Signature) -> Constructor:
@@ -96,7 +123,11 @@ def new_constructor(data: DataType, name: tree.Name, signature: Signature) -> Co
 
 
 def _variant(data: DataType, name: str, fields: list[Variable]) -> ir.Variant:
-    variant = ir.Variant(name, data.module, tuple(each.name for each in fields), "constructor")
+    variant = ir.Variant(name, data.module, tuple(each.name for each in fields), "constructor", type_name=data.name)
+    depends = [
+        at for at, each in enumerate(fields) if not contents(Reducer(), each.type).free.keys().isdisjoint(fields)
+    ]
+    variant.tied = frozenset([*depends, *[at for at, each in enumerate(fields) if each.mentioned]])
     if data.kind != "type":
         variant.style = "record"
     elif (data.module, data.name) == (PRELUDE, "List"):

@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from pellucid import ir, limits
-from pellucid.analysis.erasure import erase_function, is_constant
+from pellucid.analysis.calling import is_constant
+from pellucid.analysis.dictionaries import implementation, known_instance, method_call
+from pellucid.analysis.erasure import erase_function
+from pellucid.analysis.owners import classify_owners
 from pellucid.analysis.positivity import classify
 from pellucid.core import terms as t
 from pellucid.core.reduction import OutOfSteps
@@ -15,18 +18,23 @@ from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.attributes import attributes_of
 from pellucid.elaborate.classes import Default, declare_class
 from pellucid.elaborate.constraints import declare_constraint
+from pellucid.elaborate.copying import require_copyable, settle_owners
 from pellucid.elaborate.data import DataNode, declare_type, define_constructors
 from pellucid.elaborate.definitions import declare_function, define_against
 from pellucid.elaborate.errors.names import ConstantCycle, Duplicate, Misplaced
 from pellucid.elaborate.errors.types import TooMuchReduction
+from pellucid.elaborate.functions import check_body
 from pellucid.elaborate.instances import declare_instance, inherit, lay_out
-from pellucid.elaborate.judgements import check
+from pellucid.elaborate.methods import declare_methods
 from pellucid.elaborate.problems import finish
+from pellucid.elaborate.protocols import declare_protocol, define_protocol
 from pellucid.elaborate.refinements import CaseRecord
 from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.totality import Group
 from pellucid.source import Span
 from pellucid.syntax import tree
+
+_STEPS_PER_CHARACTER = 10
 
 
 @dataclass(eq=False)
@@ -48,17 +56,20 @@ class Checked:
 
     @cached_property
     def erased(self) -> ir.Group:
+        bodies, functions = self.group.bodies, []
+        links = {each.link for each in bodies}
         with limits.deep_recursion():
-            bodies = self.group.bodies.items()
-            return ir.Group(
-                self.variants, [erase_function(each, body, each.span or self.node.span) for each, body in bodies]
-            )
+            for function, body in bodies.items():
+                code, drops = erase_function(function, body, self.job.owned_terms, links)
+                functions.append(code)
+                self.group.dropping |= {function} if drops else set()
+        return ir.Group(self.variants, functions)
 
     @contextmanager
     def reporting(self, span: Span) -> Iterator[None]:
         """Note a failure, and leave the job fit to check the next part."""
         try:
-            with within_limits(self.job, span):
+            with within_limits(self.job, span, self.node.span):
                 yield
         except Failure as failure:
             self.errors += failure.diagnostics
@@ -67,7 +78,9 @@ class Checked:
 
 
 @contextmanager
-def within_limits(job: Job, span: Span) -> Iterator[None]:
+def within_limits(job: Job, span: Span, whole: Span | None = None) -> Iterator[None]:
+    # Checking takes steps too, so a long text is allowed more.
+    job.work.steps = limits.REDUCTION_STEPS + _STEPS_PER_CHARACTER * ((whole or span).end - (whole or span).start)
     try:
         with limits.deep_recursion():
             yield
@@ -93,14 +106,20 @@ def check_declaration(job: Job, node: tree.Declaration) -> Checked:
             symbol.hole = hole
         if not checked.failed:
             _require_no_constant_cycle(checked.group)
-            if errors := checked.group.settle(job.scope().reducer):
-                raise Failure(*errors)
+            for function in filter(is_constant, checked.group.bodies):
+                fix = f"make it a function, `def {function.name}() : …`"
+                require_copyable(
+                    job.scope(), function.result, function.span or heading, "a constant is copied at each use", fix
+                )
+            settle_owners(job)
             if not job.namespace.library:
                 _ = checked.erased
+            if errors := checked.group.settle(job.scope().reducer):
+                raise Failure(*errors)
     if checked.failed:
-        for function in job.declared:
-            if isinstance(function, Function):
-                function.broken = True
+        for symbol in [*job.declared, *checked.cases]:
+            if isinstance(symbol, Function):
+                symbol.broken = True
     return checked
 
 
@@ -110,13 +129,23 @@ def _declare(checked: Checked, members: list[tree.Declaration]) -> list[Callable
     if isinstance(checked.node, tree.Mutual):
         attributes_of(checked.node, "`mutual`")
         for each in members:
-            if not isinstance(each, DataNode | tree.Def | tree.Instance):
-                raise Failure(Misplaced(each.span, "this", "in `mutual`", "only functions, types and instances can"))
+            if not isinstance(each, DataNode | tree.Def | tree.Instance | tree.Protocol):
+                raise Failure(
+                    Misplaced(each.span, "this", "in `mutual`", "only functions, types, instances and protocols can")
+                )
+    protocols = {each: declare_protocol(job, each) for each in members if isinstance(each, tree.Protocol)}
     types = {each: declare_type(job, each) for each in members if isinstance(each, DataNode)}
     for written, data in types.items():
         _note(checked, written, data)
         define_constructors(job, written, data)
     classify(list(types.values()), job.scope().reducer)
+    with_drop = {data for written, data in types.items() if any(each.name.text == "drop" for each in written.methods)}
+    classify_owners(list(types.values()), with_drop, job.scope().reducer)
+    for definition, protocol in protocols.items():
+        _note(checked, definition, protocol)
+        define_protocol(job, protocol, definition)
+    for written, data in types.items():
+        bodies += [partial(_define, checked, *method) for method in declare_methods(job, data, written)]
     for node in members:
         if isinstance(node, tree.Def):
             function, scope = declare_function(job, node)
@@ -124,7 +153,9 @@ def _declare(checked: Checked, members: list[tree.Declaration]) -> list[Callable
             if len(members) > 1 or not node.body:
                 finish(job)
             if node.body:
-                bodies.append(partial(_define, checked, function, partial(check, scope, node.body, function.result)))
+                bodies.append(
+                    partial(_define, checked, function, partial(check_body, scope, node.body, function.result))
+                )
         elif isinstance(node, tree.Instance):
             instance, scope = declare_instance(job, node)
             _note(checked, node, instance)
@@ -185,12 +216,19 @@ def _mentioned(term: t.Term) -> set[Symbol]:
     return {part.symbol for part in t.subterms(term) if isinstance(part, t.Global)}
 
 
+def _called(term: t.Term) -> set[Symbol]:
+    """What a term mentions, with the methods that it calls in place of the instances that it takes them from."""
+    uses = [(use[0], known_instance(use[1])) for use in map(method_call, t.subterms(term)) if use]
+    methods = {implementation(known[0], method) for method, known in uses if known}
+    return {each for each in _mentioned(term) if not isinstance(each, Instance)} | methods
+
+
 def _require_no_constant_cycle(group: Group) -> None:
     for constant in group.bodies:
-        if type(constant) is Function and is_constant(constant):
+        if not isinstance(constant, Instance) and is_constant(constant):
             reached = [constant]
             for function in reached:
-                mentioned = _mentioned(group.bodies[function])
+                mentioned = _called(group.bodies[function])
                 if constant in mentioned:
                     raise Failure(ConstantCycle(constant.span, constant.name))
                 reached += [each for each in group.bodies if each in mentioned and each not in reached]

@@ -10,8 +10,8 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.attributes import attributes_of
 from pellucid.elaborate.errors.names import Incomplete, Misplaced, PythonDisabled
 from pellucid.elaborate.externs import check_extern
-from pellucid.elaborate.functions import Bound, bind_parameters, function_type
-from pellucid.elaborate.judgements import check, check_type
+from pellucid.elaborate.functions import Bound, bind_parameters, check_body, function_type
+from pellucid.elaborate.judgements import check_type
 from pellucid.elaborate.names import is_capitalised, require_case
 from pellucid.elaborate.problems import equate
 from pellucid.elaborate.scope import Job, Scope
@@ -90,4 +90,4 @@ def define_against(scope: Scope, function: Function, node: tree.Def, type: v.Val
     function.type = function_type(job.scope(), function.parameters, bound.result)
     if node.body is None:
         raise Failure(Incomplete(node.span, f"`{node.name.text}`", "a body", f"def {node.name.text}(…) do … end"))
-    return check(bound.scope, node.body, bound.result)
+    return check_body(bound.scope, node.body, bound.result)

@@ -34,21 +34,17 @@ def derived_from(node: tree.Declaration) -> list[tree.Declaration]:
 
 def _instance(data: DataNode, owner: str, span: Span) -> tree.Declaration:
     header = [each.name.text if each.name else "_" for each in data.header if each.plicity == "explicit"]
-    results = (
-        [each.result for each in data.constructors if each.result] if isinstance(data, tree.TypeDeclaration) else []
-    )
-    if any(not _is_uniform(result) for result in results):
-        raise Failure(CannotDerive(span, owner, f" for `{data.name.text}`, which has indices"))
     written = (
         data.fields if isinstance(data, tree.RecordDeclaration) else [f for c in data.constructors for f in c.fields]
     )
+    has_results = isinstance(data, tree.TypeDeclaration) and any(each.result for each in data.constructors)
     stored = {token.text for each in written if each.type for token in tokenize(*each.type.span)}
     variables = [f"t{number}" if len(name.rstrip("0123456789")) > 1 else name for number, name in enumerate(header)]
     kinds = [each.type for each in data.header if each.plicity == "explicit"]
     context = [
         f"Prelude.{owner}({variable})"
         for name, variable, kind in zip(header, variables, kinds, strict=True)
-        if (name in stored or results) and (kind is None or kind.span.text in ("Type", "Owned"))
+        if (name in stored or has_results) and (kind is None or kind.span.text in ("Type", "Owned"))
     ]
     head = data.name.text + (f"({', '.join(variables)})" if variables else "")
     method = {"Eq": _eq, "Ord": _compare, "Show": _show}[owner](_cases(data))
@@ -57,12 +53,6 @@ def _instance(data: DataNode, owner: str, span: Span) -> tree.Declaration:
     assert isinstance(instance, tree.Instance)
     _move(instance, span)
     return instance
-
-
-def _is_uniform(result: tree.Expr) -> bool:
-    arguments = result.arguments if isinstance(result, tree.Call) else []
-    names = {each.text for each in arguments if isinstance(each, tree.Name) and each.text[0].islower()}
-    return len(names) == len(arguments)
 
 
 class _Case:

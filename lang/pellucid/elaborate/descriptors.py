@@ -11,8 +11,8 @@ from pellucid.elaborate.showing import show
 _DEEPEST_INLINE = 16
 
 
-def descriptor_of(scope: Scope, type: v.Value) -> ir.Descriptor:
-    return ir.Descriptor(show(scope, type, unfold=True), words_of(scope, type))
+def descriptor_of(scope: Scope, type: v.Value, interface: str = "") -> ir.Descriptor:
+    return ir.Descriptor(show(scope, type, unfold=True), words_of(scope, type), interface)
 
 
 def words_of(scope: Scope, type: v.Value, depth: int = 0) -> int:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pellucid.core import values as v
-from pellucid.core.evaluation import instantiate, opened
+from pellucid.core.evaluation import arrows_of, instantiate, opened
 from pellucid.core.symbols import DataType, Function
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.errors.types import NotTotal
@@ -31,11 +31,15 @@ def check_extern(scope: Scope, function: Function) -> None:
             if type.parameter.plicity != "explicit" or type.parameter.erased:
                 hidden = type.parameter.name or show(scope, type.domain)
                 raise Failure(UncheckableExtern(function.span, hidden, "is a variable that Python cannot be told"))
+            if type.parameter.mode != "value":
+                raise Failure(UncheckableExtern(function.span, type.parameter.mode, "Python could keep hold of"))
             waiting += [opened(type)[1], type.domain]
         elif isinstance(type, v.Tuple):
             waiting += type.items
         elif not isinstance(type, v.Con) or not data:
             problem = "is not known until the program runs"
+        elif data.owned:
+            problem = "is owned, and Python would not keep track of it"
         elif data.indexed or not all(isinstance(each.type, v.Sort) for each in data.parameters):
             problem = "is an indexed type"
         elif any(each.erased for one in data.constructors for each in one.parameters[len(data.parameters) :]):
@@ -45,15 +49,9 @@ def check_extern(scope: Scope, function: Function) -> None:
             if data not in seen:
                 seen.add(data)
                 waiting += [
-                    field for each in data.constructors for field in _fields(instantiate(each.type, type.arguments))
+                    field.type
+                    for each in data.constructors
+                    for field in arrows_of(instantiate(each.type, type.arguments))[0]
                 ]
         if problem:
             raise Failure(UncheckableExtern(function.span, show(scope, type), problem))
-
-
-def _fields(type: v.Value) -> list[v.Value]:
-    fields = []
-    while isinstance(type, v.Pi):
-        fields.append(type.domain)
-        type = opened(type)[1]
-    return fields

@@ -1,19 +1,22 @@
 """Functions and their types."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from pellucid.core import primitives
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import result_of
 from pellucid.core.readback import InScope, contents
 from pellucid.core.solving import narrow
-from pellucid.core.symbols import Interface
+from pellucid.core.symbols import PRELUDE, Interface, Protocol, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.copying import require_curried
+from pellucid.elaborate.errors.names import Incomplete, Misplaced
 from pellucid.elaborate.errors.types import NeedsParameter, NotAClass, TooManyParameters, WrongParameter
 from pellucid.elaborate.judgements import check, check_type, rule
-from pellucid.elaborate.names import require_case, require_distinct
+from pellucid.elaborate.names import qualifier, require_case, require_distinct, resolve
 from pellucid.elaborate.problems import equate
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.elaborate.showing import show
@@ -35,7 +38,11 @@ def declare_parameter(scope: Scope, node: tree.Parameter) -> tuple[Variable, t.T
     name = node.name.text if node.name else ""
     if node.name:
         require_case(node.name, "a parameter", capital=False)
-    if node.type:
+    term: t.Term
+    type: v.Value
+    if _symbol_named(scope, node.type) is primitives.OWNED:
+        term, type = t.Sort(owned=True), v.OWNED
+    elif node.type:
         term, type = check_type(scope, node.type)
     else:
         type = unknown = scope.fresh_type(node.span, f"the type of `{name or '_'}`")
@@ -46,6 +53,46 @@ def declare_parameter(scope: Scope, node: tree.Parameter) -> tuple[Variable, t.T
     return Variable(name, type, node.plicity, erased, node.mode, node.span, vouched=erased), term
 
 
+def owned_sort(span: Span) -> tree.Expr:
+    return tree.Field(span, tree.Name(span, PRELUDE), tree.Name(span, "Owned"))
+
+
+def _symbol_named(scope: Scope, node: tree.Expr | None) -> Symbol | None:
+    found = resolve(scope, node) if node and qualifier(node) not in (None, "Self") else None
+    return found[0].symbol if isinstance(found, list) else None
+
+
+def protocol_named(scope: Scope, node: tree.Expr | None) -> Protocol | None:
+    """The protocol in `P` or `P(a)`."""
+    symbol = _symbol_named(scope, node.function if isinstance(node, tree.Call) else node)
+    return symbol if isinstance(symbol, Protocol) else None
+
+
+@dataclass(slots=True, eq=False)
+class Bounded(tree.Expr):
+    """The type of the method table that a bound passes."""
+
+    owner: Protocol
+    protocol: tree.Expr
+    subject: tree.Name
+
+
+def with_bounds(scope: Scope, written: Sequence[tree.Parameter]) -> list[tree.Parameter]:
+    """`{t : P}` stands for two parameters: any type `t`, and the table of its methods."""
+    parameters = []
+    for node in written:
+        if node.plicity == "implicit" and node.name and node.type and (owner := protocol_named(scope, node.type)):
+            table = tree.Parameter(node.span, None, Bounded(node.type.span, owner, node.type, node.name), "instance")
+            parameters += [replace(node, type=owned_sort(node.type.span)), table]
+        else:
+            parameters.append(node)
+    return parameters
+
+
+def check_body(scope: Scope, body: tree.Block, result: v.Value) -> t.Term:
+    return check(replace(scope, returns=result), body, result)
+
+
 def pi_type(parameters: Sequence[Variable], domains: Sequence[t.Term], result: t.Term) -> t.Term:
     for parameter, domain in zip(reversed(parameters), reversed(domains), strict=True):
         result = t.Pi(parameter, domain, result)
@@ -53,6 +100,8 @@ def pi_type(parameters: Sequence[Variable], domains: Sequence[t.Term], result: t
 
 
 def lambda_term(parameters: Sequence[Variable], body: t.Term) -> t.Term:
+    for parameter in parameters[1:]:
+        parameter.continues = True
     for parameter in reversed(parameters):
         body = t.Lam(parameter, body)
     return body
@@ -62,7 +111,7 @@ def lambda_term(parameters: Sequence[Variable], body: t.Term) -> t.Term:
 def _arrow(scope: Scope, node: tree.Arrow, expected: v.Value | None) -> Typed:
     require_distinct(parameter.name for parameter in node.parameters)
     parameters, domains = [], []
-    for written in _or_unit(node.parameters):
+    for written in _or_unit(with_bounds(scope, node.parameters)):
         parameter, domain = declare_parameter(scope, written) if written else (unit_parameter(), t.TupleType([]))
         parameter.in_type = parameter.vouched = True
         scope = scope.bind(parameter)
@@ -89,9 +138,12 @@ def bind_parameters(
     """
     whole, outer, parameters = type, scope, list[Variable]()
     waiting = (
-        list(reversed(written or [tree.Parameter(span, None, tree.Tuple(span, []))])) if written is not None else []
+        list(reversed(with_bounds(scope, written) or [tree.Parameter(span, None, tree.Tuple(span, []))]))
+        if written is not None
+        else []
     )
     require_distinct(parameter.name for parameter in written or ())
+    first: v.Pi | None = None
     while True:
         arrow = scope.head(type)
         node = waiting[-1] if waiting else None
@@ -106,6 +158,10 @@ def bind_parameters(
             scope = scope.bind(parameter)
         parameters.append(parameter)
         type = result_of(arrow, v.Rigid(parameter))
+        first = first or arrow
+        if written and waiting and not arrow.continues and parameter.plicity == "explicit":
+            require_curried(outer, first, span, "the type expected here takes them one at a time")
+            first = None
         if written == [] and parameter.plicity == "explicit":
             waiting.clear()
 
@@ -150,15 +206,22 @@ def _written_parameter(scope: Scope, node: tree.Parameter, arrow: v.Pi, whole: v
     if node.name:
         require_case(node.name, "a parameter", capital=False)
     if node.type:
-        equate(scope, check_type(scope, node.type)[1], arrow.domain, node.type.span)
+        equate(scope, declare_parameter(scope, node)[0].type, arrow.domain, node.type.span)
     return declared.like(arrow.domain, node.name.text if node.name else "", node.span)
 
 
 @rule(tree.Lambda)
 def _lambda(scope: Scope, node: tree.Lambda, expected: v.Value | None) -> Typed:
+    if node.captures is not None:
+        fix = "a plain `fn` copies what it needs, with no list; `BoxedCallable.new(fn [x]() -> … end)` owns it"
+        raise Failure(Misplaced(node.span, "a capture list", "outside `BoxedCallable.new`", fix))
+    if node.parameters and all(each.plicity == "implicit" for each in node.parameters):
+        raise Failure(
+            Incomplete(node.span, "this `fn`", "a parameter that is not implicit", "fn({a : Type}, x : a) -> … end")
+        )
     if expected and isinstance(scope.head(expected), v.Pi):
         bound = bind_parameters(scope, node.parameters, expected, node.span)
-        return Typed(lambda_term(bound.parameters, check(bound.scope, node.body, bound.result)), expected)
+        return Typed(lambda_term(bound.parameters, check_body(bound.scope, node.body, bound.result)), expected)
     return _infer_lambda(scope, node)
 
 
@@ -166,12 +229,12 @@ def _infer_lambda(outer: Scope, node: tree.Lambda) -> Typed:
     """The result may depend on the parameters, but whatever is still unknown at the end is taken not to."""
     require_distinct(parameter.name for parameter in node.parameters)
     scope, parameters = outer, []
-    for written in _or_unit(node.parameters):
+    for written in _or_unit(with_bounds(scope, node.parameters)):
         parameter = declare_parameter(scope if written.type else outer, written)[0] if written else unit_parameter()
         scope = scope.bind(parameter)
         parameters.append(parameter)
     result = scope.fresh_type(node.span, "the result type of this function")
-    body = check(scope, node.body, result)
+    body = check_body(scope, node.body, result)
     for type in [*[parameter.type for parameter in parameters], result]:
         for flex in contents(scope.reducer, type).unknowns:
             if flex.unknown.solution is None:

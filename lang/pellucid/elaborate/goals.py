@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.literals import natural_constructors
 from pellucid.core.primitives import STRING
 from pellucid.core.readback import contents
-from pellucid.core.symbols import PRELUDE, Interface
+from pellucid.core.symbols import PRELUDE, Interface, PackageType
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.classes import AmbiguousInstance, InstanceDepth, NoInstance
 from pellucid.elaborate.errors.types import AmbiguousType
 from pellucid.elaborate.names import unusable
-from pellucid.elaborate.problems import postpone
+from pellucid.elaborate.problems import equate, postpone
 from pellucid.elaborate.scope import Scope, Urgency
 from pellucid.elaborate.search import Search, given_for, givens_of, instances_of, instantiated, matches, search
 from pellucid.elaborate.showing import show
@@ -47,11 +48,15 @@ def dictionary_for(scope: Scope, goal: v.Value, span: Span) -> t.Term:
 
 
 def _structural(scope: Scope, goal: v.Con, solve: Solver, span: Span, forced: bool) -> t.Term | None:
-    if contents(scope.reducer, goal).unknowns:
+    # A type has one method of each name, so a protocol's own arguments can be read off the type.
+    if contents(scope.reducer, goal.arguments[-1]).unknowns:
         if forced and not scope.job.holes:
             raise Failure(AmbiguousType(span, f"the type in `{show(scope, goal)}`, so its functions cannot be found"))
         return scope.job.holes[0] if forced else None
-    return given_for(scope, goal) or solve(scope, goal, span)
+    if given := given_for(scope, goal):
+        equate(scope, given.type, goal, span)
+        return given.term
+    return solve(scope, goal, span)
 
 
 def failure_of(found: Search, span: Span) -> Failure:
@@ -83,6 +88,12 @@ def _fix(scope: Scope, goal: v.Con) -> str:
         return f"ask the caller for it: add `[{text}]` to the signature"
     if owner.module == PRELUDE and owner.name == "Num" and data and (data is STRING.symbol or data.name == "List"):
         return "strings and lists are joined with `++`"
+    if isinstance(data, PackageType):
+        return f"a package offers only what `{data.constraint.name}` requires; its own type is hidden"
+    if data and data.owned:
+        return "a class works on copyable values; for an owner, call its methods"
+    if owner.name == "Num" and data and (naturals := natural_constructors(data)):
+        return f"operators need `Num`; without it write `{naturals[1].name}(n)`, or call a function such as `add(n, m)`"
     if isinstance(argument, v.Pi):
         return "this is a function; is an argument missing?"
     if owner.module == PRELUDE and owner.name in DERIVABLE and data and not data.module and not data.indexed:

@@ -8,11 +8,11 @@ from pellucid.core import values as v
 from pellucid.core.evaluation import instantiate, result_of
 from pellucid.core.printing import Printer
 from pellucid.core.readback import InScope, ReadBack
-from pellucid.core.symbols import Class, Function, Implementation, Instance, Key
+from pellucid.core.symbols import Class, DataType, Function, Implementation, Instance, Key
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.attributes import attributes_of
-from pellucid.elaborate.errors.classes import MissingMethod
+from pellucid.elaborate.errors.classes import CannotDerive, MissingMethod
 from pellucid.elaborate.errors.names import ImportedInstance, UnknownMember
 from pellucid.elaborate.errors.types import NotAClass
 from pellucid.elaborate.functions import function_type
@@ -43,6 +43,8 @@ def declare_instance(job: Job, node: tree.Instance) -> tuple[Instance, Scope]:
     scope, result, module = signature.scope, signature.result, job.namespace.module
     owner, name = v.data_type(result), show(scope, result)
     assert isinstance(owner, Class)
+    if is_derived(node) and isinstance(data := first_form(scope.reducer, result), DataType) and data.indexed:
+        raise Failure(CannotDerive(node.span, owner.name, f" for `{data.name}`, which has indices"))
     link = ir.Global("_".join(re.findall(r"\w+", name)[:4]), module, name)
     instance = Instance(name, module, node.head.span, signature.type, signature.parameters, result, link, owner)
     instance.documentation, instance.total, instance.key = (
@@ -53,6 +55,11 @@ def declare_instance(job: Job, node: tree.Instance) -> tuple[Instance, Scope]:
     _require_new(scope, instance)
     job.declare(instance)
     return instance, scope
+
+
+def is_derived(node: tree.Declaration) -> bool:
+    """Every part of a derived instance has one span, that of its name in `@derive`."""
+    return isinstance(node, tree.Instance) and node.span == node.head.span
 
 
 def _key(scope: Scope, head: v.Value) -> Key:

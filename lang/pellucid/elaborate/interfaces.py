@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from pellucid import ir
 from pellucid.core import values as v
-from pellucid.core.evaluation import instantiate, opened, project
+from pellucid.core.evaluation import arrows_of, instantiate, project
 from pellucid.core.symbols import DataType, Interface, Method
 from pellucid.core.variables import Variable
 from pellucid.elaborate.data import new_constructor
@@ -68,12 +68,3 @@ def new_method(
     method = kind(name, owner.module, span, whole, parameters, type, link, owner, position, arrows_of(type)[0])
     method.private, method.key = owner.private, owner.key
     return method
-
-
-def arrows_of(type: v.Value) -> tuple[list[Variable], v.Value]:
-    """The parameters that a type spells out, and what is left after them."""
-    parameters = []
-    while isinstance(type, v.Pi):
-        parameter, type = opened(type)
-        parameters.append(parameter)
-    return parameters, type

@@ -16,6 +16,7 @@ from pellucid.core.readback import InScope
 from pellucid.core.symbols import PackageType
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.copying import makes_types, require_copyable
 from pellucid.elaborate.errors.types import NotAType
 from pellucid.elaborate.goals import dictionary_for
 from pellucid.elaborate.problems import equate, postpone, require_total
@@ -64,7 +65,9 @@ def _mention(scope: Scope, node: Mention, expected: v.Value | None) -> Typed:
 
 def elaborate(scope: Scope, node: tree.Expr, expected: v.Value | None) -> Typed:
     """Apply the rule, leaving it to the caller to compare its type with the expected one."""
-    return _RULES[type(node)](scope, node, expected)
+    typed = _RULES[type(node)](scope, node, expected)
+    scope.job.typed.append(typed)
+    return typed
 
 
 def infer(scope: Scope, node: tree.Expr) -> Typed:
@@ -76,7 +79,9 @@ def check(scope: Scope, node: tree.Expr, expected: v.Value) -> t.Term:
     if isinstance(wanted, v.Pi) and wanted.parameter.plicity != "explicit" and _needs_binder(node):
         parameter = wanted.parameter.like(wanted.domain)
         inner = scope.bind(parameter, named=False)
-        return t.Lam(parameter, check(inner, node, result_of(wanted, v.Rigid(parameter))))
+        result = result_of(wanted, v.Rigid(parameter))
+        require_copyable(inner, result, node.span, "a value that has every type at once is copied at each")
+        return t.Lam(parameter, check(inner, node, result))
     return coerce(scope, elaborate(scope, node, expected), expected, node.span)
 
 
@@ -86,6 +91,10 @@ def _needs_binder(node: tree.Expr) -> bool:
 
 def coerce(scope: Scope, found: Typed, expected: v.Value, span: Span) -> t.Term:
     """Use a term where a type is expected."""
+    wanted = scope.head(expected)
+    if not (isinstance(wanted, v.Sort) and wanted.owned) and makes_types(scope, found.type):
+        type = scope.delay(found.term, found.type, span)
+        require_copyable(scope, type, span, "only a copyable type can stand here", "no index or computed type is owned")
     if found.type is expected:
         return found.term
     if (package := package_expected(scope, expected)) and not scope.job.conforming:
@@ -119,6 +128,7 @@ def _packed(scope: Scope, found: Typed, package: PackageType, span: Span) -> t.T
             equate(scope, type, v.Con(package), span)
             return found.term
         scope.job.used.add(owner)
+        require_copyable(scope, type, span, "a package is copied freely", "for an owner, use a protocol and `Box(P)`")
         arguments = [InScope(scope.reducer).term(type, scope.size), dictionary_for(scope, v.Con(owner, (type,)), span)]
         return t.App(t.Global(packer, span), packer.parameters, [*arguments, found.term], span)
 

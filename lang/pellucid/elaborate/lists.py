@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.literals import list_constructors
-from pellucid.core.symbols import Constructor, DataType
+from pellucid.core.primitives import prelude_name
+from pellucid.core.symbols import Constructor
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.application import Use, apply
 from pellucid.elaborate.errors.types import TypeMismatch, WrongLength
@@ -23,20 +25,21 @@ def list_shape(scope: Scope, expected: v.Value | None) -> tuple[Constructor, Con
     data = expected_data(scope, expected)
     if data and (shape := list_constructors(data)):
         return shape
-    (prelude_list,) = scope.job.prelude("List")
-    assert isinstance(prelude_list, DataType)
-    nil, cons = prelude_list.constructors
+    nil, cons = scope.job.prelude_type("List").constructors
     return nil, cons
 
 
 @rule(tree.List)
 def _list(scope: Scope, node: tree.List, expected: v.Value | None) -> Typed:
+    wanted = expected and scope.head(expected)
+    if isinstance(wanted, v.Con) and prelude_name(wanted) == "Array":
+        items = [check(scope, item, wanted.arguments[0]) for item in node.items]
+        return Typed(effects.Collection(node.span, "Array", items), wanted)
     nil, cons = shape = list_shape(scope, expected)
     data = cons.data
     if data.indexed or len(data.parameters) != 1 or len(cons.parameters) != 3 or not _holds_parameter(cons):
         assert expected
         return _indexed_list(scope, node, shape, expected)
-    wanted = expected and scope.head(expected)
     item_type = scope.fresh(data.parameters[0].type, node.span, "the type of this list's items", "a")
     if isinstance(wanted, v.Con) and wanted.symbol is data:
         equate(scope, item_type, wanted.arguments[0], node.span)

@@ -4,10 +4,14 @@ from dataclasses import replace
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.primitives import prelude_name
 from pellucid.core.readback import contents
 from pellucid.core.symbols import DataType, Dispatch
 from pellucid.core.variables import Variable
+from pellucid.diagnostics import Failure
 from pellucid.elaborate.application import Use, apply
+from pellucid.elaborate.borrows import infer_subject
+from pellucid.elaborate.errors.owners import WrongMode
 from pellucid.elaborate.functions import function_type, lambda_term
 from pellucid.elaborate.judgements import Inferred, Mention, check, infer
 from pellucid.elaborate.names import mention
@@ -50,6 +54,7 @@ def map_requirement(scope: Scope, dispatches: list[Dispatch], use: Use) -> tuple
         if isinstance(collection, tree.List | tree.Call):
             arguments[position] = collection = Inferred(collection.span, infer(scope, collection))
             use = replace(use, arguments=arguments)
+        collection = collection.operand if isinstance(collection, tree.Borrow) else collection
         if isinstance(collection, Inferred) and _holds(
             scope, collection.typed.type, v.data_type(parameters[position].type)
         ):
@@ -63,8 +68,14 @@ def _mapping(outer: Scope, dispatch: Dispatch, use: Use) -> Typed:
     scope, variables, terms = outer, list[Variable](), list[t.Term]()
     for at, (parameter, node) in enumerate(zip(declared, use.arguments, strict=True)):
         is_closed = at != position and not contents(outer.reducer, parameter.type).free
-        term, type = Typed(check(outer, node, parameter.type), parameter.type) if is_closed else infer(outer, node)
+        term, type = (
+            Typed(check(outer, node, parameter.type), parameter.type) if is_closed else infer_subject(outer, node)
+        )
         variables.append(Variable("items" if at == position else parameter.name or "argument", type))
+        if isinstance(term, t.Borrow):
+            variables[-1].mode = term.mode
+        elif prelude_name(outer.head(type)) == "Array":
+            raise Failure(WrongMode(node.span, "borrows an `Array` to map over it", "a value", f"&{node.span.text}"))
         terms.append(term)
         scope = scope.bind(variables[-1], named=False)
     body = _over(scope, dispatch, variables, position, use.span)
@@ -77,11 +88,12 @@ def _over(scope: Scope, dispatch: Dispatch, variables: list[Variable], position:
     if element is None:
         use = Use(dispatch.name, span, [Mention(span, each) for each in variables])
         return apply(scope, mention(scope.job, dispatch, span), use, None)
-    item = Variable("item", element)
+    is_array = prelude_name(scope.head(collection.type)) == "Array"
+    item = Variable("item", element, mode="&" if is_array else "value")
     inner = scope.bind(item, named=False)
     result = scope.fresh_type(span)
     body = _over(inner, dispatch, [*variables[:position], item, *variables[position + 1 :]], position, span)
     function = t.Lam(item, check(inner, Inferred(span, body), result))
     arguments = [Inferred(span, Typed(function, function_type(scope, [item], result))), Mention(span, collection)]
-    (fmap,) = scope.job.prelude("fmap")
+    (fmap,) = scope.job.prelude("map_array" if is_array else "fmap")
     return apply(scope, mention(scope.job, fmap, span), Use(dispatch.name, span, arguments), None)

@@ -6,6 +6,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.primitives import BOOL, FALSE, TRUE
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.borrows import infer_subject, lend_to_pattern
 from pellucid.elaborate.coverage import MOST_MISSING, DecisionTree
 from pellucid.elaborate.errors.patterns import (
     ImpossibleBranch,
@@ -15,7 +16,7 @@ from pellucid.elaborate.errors.patterns import (
     RefutablePattern,
     ShadowedBranch,
 )
-from pellucid.elaborate.judgements import Inferred, check, infer, rule
+from pellucid.elaborate.judgements import Inferred, check, rule
 from pellucid.elaborate.names import similar
 from pellucid.elaborate.patterns import Impossible, PatternChecker
 from pellucid.elaborate.refinements import BranchRecord, CaseRecord
@@ -30,10 +31,15 @@ def column_of(scope: Scope, subject: Typed, span: Span) -> Column:
     return Column(subject_of(scope, subject.term), subject.type, scope.delay(subject.term, subject.type, span))
 
 
+def _computed(scope: Scope, expected: v.Value | None) -> v.Value | None:
+    """A type that a branch chooses is never owned: code that cannot see which branch would copy it."""
+    return v.TYPE if expected and isinstance(scope.head(expected), v.Sort) else expected
+
+
 @rule(tree.Case)
 def _case(scope: Scope, node: tree.Case, expected: v.Value | None) -> Typed:
-    job, subject = scope.job, infer(scope, node.subject)
-    goal = expected or scope.fresh_type(node.span, "the type of this `case`")
+    job, subject = scope.job, infer_subject(scope, node.subject)
+    goal = _computed(scope, expected) or scope.fresh_type(node.span, "the type of this `case`")
     record = CaseRecord(scope, node, goal, DecisionTree(column_of(scope, subject, node.subject.span)))
     job.cases.append(record)
     match = t.Match(subject.term, [], "case", node.span)
@@ -45,6 +51,7 @@ def _case(scope: Scope, node: tree.Case, expected: v.Value | None) -> Typed:
             job.warnings.append(ImpossibleBranch(written.pattern.span, str(equation(checker.scope, checker.facts[-1]))))
             record.branches.append(BranchRecord(written, checker, None))
             continue
+        lend_to_pattern(checker.scope, subject.term, pattern, copies=not isinstance(node.subject, tree.Borrow))
         outer_calls, job.equal_calls = job.equal_calls, []
         record.branches.append(BranchRecord(written, checker, job.equal_calls))
         guard = check(checker.scope, written.guard, BOOL) if written.guard else None
@@ -93,21 +100,23 @@ def _misspelling(record: CaseRecord, earlier: list[tree.Branch]) -> str:
     return ""
 
 
-def destructure(scope: Scope, node: tree.Let, written: t.Term | None, value: Typed) -> tuple[Scope, t.Let]:
-    decisions, checker = DecisionTree(column_of(scope, value, node.value.span)), PatternChecker(scope)
+def destructure(
+    scope: Scope, node: tree.Pattern, column: Column, value: t.Term, written: t.Term | None = None
+) -> tuple[Scope, t.Let]:
+    decisions, checker = DecisionTree(column), PatternChecker(scope)
     try:
-        pattern = checker.check(node.pattern, decisions.root)
+        pattern = checker.check(node, column)
     except Impossible:
         decisions.grow(scope, [])
         if decisions.missing:
-            raise Failure(_missing(RefutablePattern, node.pattern.span, decisions, ())) from None
-        raise Failure(NeverMatches(node.pattern.span, str(equation(checker.scope, checker.facts[-1])))) from None
-    step = t.Let(pattern, written, value.term, node.span)
+            raise Failure(_missing(RefutablePattern, node.span, decisions, ())) from None
+        raise Failure(NeverMatches(node.span, str(equation(checker.scope, checker.facts[-1])))) from None
+    step = t.Let(pattern, written, value, node.span)
 
     def cover() -> None:
         decisions.grow(scope, [(pattern, False)])
         if decisions.missing:
-            raise Failure(_missing(RefutablePattern, node.pattern.span, decisions, ()))
+            raise Failure(_missing(RefutablePattern, node.span, decisions, ()))
         step.complete = not decisions.ruled_out
 
     scope.job.afterwards.append(cover)
@@ -117,7 +126,7 @@ def destructure(scope: Scope, node: tree.Let, written: t.Term | None, value: Typ
 @rule(tree.If)
 def _if(scope: Scope, node: tree.If, expected: v.Value | None) -> Typed:
     if node.otherwise:
-        goal = expected or scope.fresh_type(node.span, "the type of this `if`")
+        goal = _computed(scope, expected) or scope.fresh_type(node.span, "the type of this `if`")
         return conditional(scope, node.condition, node.then, node.otherwise, goal, "if", node.span)
     if expected and isinstance(scope.head(expected), v.Con | v.Pi | v.Rigid):
         raise Failure(MissingElse(node.span, show(scope, expected)))

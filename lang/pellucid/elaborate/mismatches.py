@@ -1,12 +1,13 @@
 """Saying why two types are not the same."""
 
+from pellucid.analysis.purity import Expression
 from pellucid.core import values as v
-from pellucid.core.primitives import FLOAT, INT, STRING
+from pellucid.core.primitives import BOXED, FLOAT, INT, STRING, prelude_name
 from pellucid.core.readback import contents
 from pellucid.core.solving import Different, Escapes, Infinite, Mismatch
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
-from pellucid.elaborate.errors.types import AmbiguousType, TypeMismatch
+from pellucid.elaborate.errors.types import AmbiguousType, HiddenTypeEscapes, TypeMismatch
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import equations, show
 from pellucid.source import Span
@@ -17,11 +18,18 @@ def mismatch(scope: Scope, span: Span, found: v.Value, expected: v.Value, reason
     wanted, got = show(scope, expected), show(scope, found)
     if reason is None:
         what = f"the unknown parts of `{got}`, which has to be `{wanted}`"
-        return AmbiguousType(span, what, "give the implicit argument by name, as in `f({n = zero}, x)`")
+        return AmbiguousType(span, what, "state the type, or give the implicit argument by name, in braces")
     normal = [(text, show(scope, value, unfold=True)) for text, value in ((wanted, expected), (got, found))]
     reduced = tuple(dict.fromkeys(pair for pair in normal if pair[0] != pair[1]))
     why = _reason(scope, reason, {text for pair in normal for text in pair})
-    return TypeMismatch(span, wanted, got, reduced, why, equations(scope, scope.facts), _fix(scope, found, expected))
+    error = HiddenTypeEscapes if isinstance(reason, Escapes) else TypeMismatch
+    # A pattern's own index, solved as one of the program's variables, only renames it.
+    facts = [
+        each
+        for each in scope.facts
+        if not (each.outcome == "solved" and is_hidden(each.left) and isinstance(each.right, v.Rigid))
+    ]
+    return error(span, wanted, got, reduced, why, equations(scope, facts), _fix(scope, found, expected, span))
 
 
 def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
@@ -39,6 +47,15 @@ def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
         return f"{_stand_in(stand_ins[0])}, which equals no other"
     if found == expected:
         return f"two different things are both called `{found}` here"
+    hidden = [
+        side.variable for side in (reason.found, reason.expected) if isinstance(side, v.Rigid) and is_hidden(side)
+    ]
+    if origins := [
+        f"`{each.name}` is hidden in `{each.part_of.span.text}`"
+        for each in hidden
+        if isinstance(each.part_of, Expression)
+    ]:
+        return f"{' and '.join(origins)}; a hidden type or index equals nothing but itself"
     for side in (reason.found, reason.expected):
         if isinstance(side, v.Call) and len(side.arguments) == len(side.function.parameters):
             scope.head(side)
@@ -48,17 +65,26 @@ def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
     return "" if {found, expected} <= shown else f"`{found}` is not `{expected}`"
 
 
+def is_hidden(value: v.Value) -> bool:
+    """Whether it is an implicit argument of a matched constructor, which the program has not named."""
+    return isinstance(value, v.Rigid) and value.variable.part_of is not None and value.variable.span is None
+
+
 def _stand_in(variable: Variable) -> str:
     return f"a type cannot compute `{variable.name[1:-1]}`, so it sees only an unknown value `{variable.name}`"
 
 
-def _fix(scope: Scope, found: v.Value, expected: v.Value) -> str:
+def _fix(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> str:
     found, expected = scope.head(found), scope.head(expected)
     pair = (v.data_type(found), v.data_type(expected))
     if isinstance(found, v.Pi) and not isinstance(expected, v.Pi):
         return "this is still a function; is an argument missing?"
     if pair in ((INT.symbol, FLOAT.symbol), (FLOAT.symbol, INT.symbol)):
         return "`Int` and `Float` never mix: write `2.0` for `2`, or convert with `to_float` or `round`"
+    if pair[0] is INT.symbol and isinstance(expected, v.Rigid) and span.text.isdigit():
+        return f"a number is an `Int`, and `{show(scope, expected)}` could be any type; take the value as a parameter"
+    if pair[0] and pair[1] is BOXED and prelude_name(found) == "Box":
+        return f"only `{show(scope, expected)}.new(value)` hides a type; no annotation or insertion does"
     if pair in ((INT.symbol, STRING.symbol), (FLOAT.symbol, STRING.symbol)):
         return "`show(x)` gives a number as text"
     return ""

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 
+from pellucid.core import primitives
 from pellucid.core import terms as t
-from pellucid.core.symbols import Alias, Class, Constructor, DataType, Function, Symbol
+from pellucid.core.symbols import Alias, Class, Constructor, DataType, Function, Interface, Protocol, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.elaborate.errors.interfaces import NotAValueType
 from pellucid.elaborate.errors.names import (
     Capitalisation,
     DeclaredLater,
@@ -18,6 +20,7 @@ from pellucid.elaborate.errors.names import (
     UnknownName,
     VariableInDeclaration,
 )
+from pellucid.elaborate.errors.owners import MisplacedOwned
 from pellucid.elaborate.namespace import Origin, Visible
 from pellucid.elaborate.scope import Job, Scope, Typed
 from pellucid.elaborate.showing import show
@@ -90,7 +93,7 @@ def _qualified(scope: Scope, path: str, node: tree.Field) -> list[Visible] | Non
     members = [
         member
         for each in (owners if isinstance(owners, list) else [])
-        for member in _members(each.symbol)
+        for member in members_of(each.symbol)
         if not member.private or member.module == job.namespace.module
     ]
     if found := [Visible(member, Origin.OWN) for member in members if member.name == name]:
@@ -100,15 +103,22 @@ def _qualified(scope: Scope, path: str, node: tree.Field) -> list[Visible] | Non
     raise Failure(UnknownMember(node.name.span, name, similar(name, names), path, what))
 
 
-def _members(symbol: Symbol) -> list[Symbol]:
+def members_of(symbol: Symbol) -> list[Symbol]:
     if isinstance(symbol, Class):
         return list(symbol.methods)
-    return list(symbol.constructors) if isinstance(symbol, DataType) and not symbol.record else []
+    if not isinstance(symbol, DataType) or isinstance(symbol, Interface):
+        return []
+    methods = [each for each in symbol.own_methods.values() if each.name != "drop"]
+    return [*([] if symbol.record else symbol.constructors), *methods]
 
 
 def mention(job: Job, symbol: Symbol, span: Span | None) -> Typed:
     """A symbol as a term. The job notes that it depends on it."""
     job.used.add(symbol)
+    if isinstance(symbol, Protocol):
+        raise Failure(NotAValueType(span, span.text if span else symbol.name))
+    if symbol is primitives.OWNED:
+        raise Failure(MisplacedOwned(span, "here"))
     if isinstance(symbol, Alias):
         return Typed(symbol.term, symbol.type)
     assert isinstance(symbol, Function | Constructor | DataType)

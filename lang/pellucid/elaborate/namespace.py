@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pellucid.core import values as v
 from pellucid.core.outlines import Form, form_of
+from pellucid.core.primitives import BOXED
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import PRELUDE, Class, Instance, PackageType, Packer, Symbol
 
@@ -104,6 +105,8 @@ class Namespace:
         name = symbol.name
         if isinstance(symbol, PackageType):
             return f"some {self.name_of(symbol.constraint)}"
+        if symbol is BOXED:
+            return self.name_of((self.prelude or self).symbols[name][0])
         if isinstance(symbol, Packer):
             return name
         if symbol.module == self.module or isinstance(symbol, Instance):

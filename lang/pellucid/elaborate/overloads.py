@@ -86,7 +86,7 @@ def call_overloaded(scope: Scope, candidates: list[Visible], use: Use, expected:
 
 
 def choose(scope: Scope, candidates: list[Visible], use: Use, expected: v.Value | None) -> Verdict:
-    arguments, span = list(use.arguments), use.span
+    arguments, span = [_unborrowed(each) for each in use.arguments], use.span
     written = len(arguments)
     candidates = _by_result(scope, candidates, written, expected)
     # A function that is passed on is chosen by the arguments that it will be given.
@@ -110,6 +110,10 @@ def choose(scope: Scope, candidates: list[Visible], use: Use, expected: v.Value 
     undetermined = expected is None or _is_unknown(scope, expected)
     awaits_arguments = len(ranked) > 1 and not written and any(outline_of(each).arity for each in best)
     return Verdict(best, blocked or (undetermined and (len(best) > 1 or awaits_arguments)))
+
+
+def _unborrowed(node: tree.Expr) -> tree.Expr:
+    return node.operand if isinstance(node, tree.Borrow) else node
 
 
 def _at_least_as_good(one: Ranked, other: Ranked) -> bool:
@@ -137,6 +141,8 @@ def _by_result(scope: Scope, candidates: list[Visible], count: int, expected: v.
 
 def _look_at(scope: Scope, node: tree.Expr) -> tree.Expr:
     """Infer an argument, unless what it means depends on the parameter that it is passed to."""
+    if isinstance(node, tree.Borrow):
+        return replace(node, operand=_look_at(scope, node.operand))
     is_integer = isinstance(node, tree.Constant) and isinstance(node.value, int)
     if is_integer or isinstance(node, tree.Lambda | tree.List | tree.Hole | tree.Wildcard | tree.Tuple | Inferred):
         return node
@@ -235,7 +241,7 @@ def _fit(scope: Scope, parameter: Form, argument: tree.Expr) -> Fit | None:
         case tree.List():
             if data and (data.module, data.name) == (PRELUDE, "List"):
                 return Fit.DEFAULT
-            suits = bool(data and list_constructors(data))
+            suits = bool(data and (list_constructors(data) or (data.module, data.name) == (PRELUDE, "Array")))
         case tree.Lambda():
             suits = parameter == FUNCTION
         case tree.Tuple():
@@ -251,7 +257,7 @@ def _undecided(scope: Scope, use: Use, candidates: list[Visible], best: list[Sym
     namespace = scope.job.namespace
     if use.name in scope.job.unusable:
         return unusable(scope.job, use.name, use.span)
-    arguments = tuple(_describe(scope, argument) for argument in use.arguments)
+    arguments = tuple(_describe(scope, _unborrowed(argument)) for argument in use.arguments)
     listed = tuple(
         signature(namespace, symbol) + (f"    # from {origin_name(symbol.module)}" if symbol.module else "")
         for symbol in best or [each.symbol for each in candidates]

@@ -176,7 +176,7 @@ class PatternChecker:
         for position in sorted(parts.keys() - binders.keys()):
             variable = supposition.variables[position]
             if variable.erased:
-                raise Failure(ErasedUse(parts[position].span, variable.name or "this field", None))
+                raise Failure(ErasedUse(parts[position].span, variable.name or "this field", parts[position].span))
             inner[position] = self._refutable(parts[position], supposition.columns[position])
         return t.Split(constructor, supposition.variables, inner, span)
 

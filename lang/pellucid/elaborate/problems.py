@@ -16,6 +16,7 @@ from pellucid.core.solving import Mismatch, assign
 from pellucid.core.unification import Unifier
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.copying import require_curried
 from pellucid.elaborate.errors.types import AmbiguousType, NotTotal
 from pellucid.elaborate.mismatches import mismatch
 from pellucid.elaborate.scope import Job, Problem, Scope, Urgency
@@ -35,7 +36,13 @@ def equate(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> None:
 def follow_up(scope: Scope, unifier: Unifier, found: v.Value, expected: v.Value, span: Span) -> None:
     """Keep what a unification that has not failed left to do."""
     equal_calls = scope.job.equal_calls
-    equal_calls += unifier.equal_calls
+
+    def note(done: Unifier) -> None:
+        equal_calls.extend(done.equal_calls)
+        for arrow in done.curried:
+            require_curried(scope, arrow, span, "here it would be given them one at a time")
+
+    note(unifier)
     blocked = unifier.blocked
 
     def attempt(forced: bool) -> bool:
@@ -47,7 +54,7 @@ def follow_up(scope: Scope, unifier: Unifier, found: v.Value, expected: v.Value,
             raise Failure(mismatch(scope, span, found, expected, reason)) from None
         if forced and again.blocked == blocked:
             raise Failure(mismatch(scope, span, found, expected, None))
-        equal_calls.extend(again.equal_calls)
+        note(again)
         blocked[:] = again.blocked
         return not blocked
 
@@ -126,7 +133,13 @@ def finish(job: Job) -> None:
     for unknown, _, _ in job.unknowns:
         left = reducer.resolve(v.Flex(unknown, unknown.env))
         if isinstance(left, v.Flex):
-            any_value = Variable(left.unknown.name or "_", left.unknown.type, erased=True, level=0, positional=False)
+            any_value = Variable(
+                left.unknown.name or "_",
+                v.TYPE if left.unknown.type is v.OWNED else left.unknown.type,
+                erased=True,
+                level=0,
+                positional=False,
+            )
             assign(reducer, left.unknown, t.Free(any_value))
     job.unknowns.clear()
 

@@ -1,6 +1,6 @@
 """Building, reading and updating records. A dictionary is one too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
@@ -37,13 +37,20 @@ def position_of(record: Constructor, name: tree.Name) -> int:
     return fields[name.text]
 
 
-def field_of(scope: Scope, target: Typed, node: tree.Field) -> Typed:
+def field_of(scope: Scope, target: Typed, node: tree.Field, methods: Sequence[str] = ()) -> Typed:
+    """`methods` are the names of those that the type has, for a suggestion."""
     type, name = scope.head(target.type), node.name
     if isinstance(type, v.Flex):
-        return _later(scope, target.type, node.target, lambda: field_of(scope, target, node))
+        return when_known(scope, target.type, node.target, lambda: field_of(scope, target, node))
     data = v.data_type(type)
     if type is v.ANYTHING:
         raise Failure()
+    fields = [each.name for each in data.record.parameters[len(data.parameters) :]] if data and data.record else []
+    if methods and name.text not in fields:
+        close = similar(name.text, [*fields, *methods]) or tuple(each for each in methods if each != "drop")[:6]
+        raise Failure(
+            UnknownMember(name.span, name.text, close, show(scope, type), "field or method" if fields else "method")
+        )
     if not isinstance(type, v.Con) or not data or not data.record:
         fix = "take it apart with `case`" if isinstance(type, v.Tuple) or (data and data.constructors) else ""
         if scope.job.visible(name.text):
@@ -57,7 +64,7 @@ def field_of(scope: Scope, target: Typed, node: tree.Field) -> Typed:
     )
 
 
-def _later(scope: Scope, unknown: v.Value, subject: tree.Expr, build: Callable[[], Typed]) -> Typed:
+def when_known(scope: Scope, unknown: v.Value, subject: tree.Expr, build: Callable[[], Typed]) -> Typed:
     """Wait until it is known what kind of record `subject` is."""
     result = scope.fresh_type(subject.span)
 
@@ -91,7 +98,7 @@ def _update(scope: Scope, node: tree.Update, expected: v.Value | None) -> Typed:
     original = elaborate(scope, node.record, None)
     if isinstance(scope.head(original.type), v.Flex):
         again = tree.Update(node.span, Inferred(node.record.span, original), node.fields)
-        return _later(scope, original.type, node.record, lambda: _update(scope, again, expected))
+        return when_known(scope, original.type, node.record, lambda: _update(scope, again, expected))
     type = scope.head(original.type)
     data = v.data_type(type)
     if not isinstance(type, v.Con) or not data or not (record := data.record):
@@ -112,10 +119,11 @@ def _update(scope: Scope, node: tree.Update, expected: v.Value | None) -> Typed:
             _require_kept(inner, node, rest, field_type(record, type, v.Rigid(old), position))
             term = t.Project(inner.mention(old), record, position, node.span)
             value = project(v.Rigid(old), record, position)
+            scope.job.typed.append(Typed(term, rest.domain))
         arguments.append(term)
         rest = result_of(rest, value)
     built = t.App(t.Global(record), record.parameters, arguments, node.span, order=list(given))
-    return Typed(t.Block([t.Let(t.Bind(old), None, original.term, node.span)], built), original.type)
+    return Typed(t.Update([t.Let(t.Bind(old), None, original.term, node.span)], built), original.type)
 
 
 def _require_kept(scope: Scope, node: tree.Update, field: v.Pi, found: v.Value) -> None:

@@ -14,7 +14,7 @@ from pellucid.core import values as v
 from pellucid.core.evaluation import evaluate
 from pellucid.core.indices import Fact
 from pellucid.core.reduction import Reducer, Work
-from pellucid.core.symbols import Class, Instance, Key, Symbol
+from pellucid.core.symbols import Class, DataType, Instance, Key, Symbol
 from pellucid.core.variables import Unknown, Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.namespace import Namespace, Origin, Visible, names_of
@@ -80,6 +80,13 @@ class Job:
     afterwards: list[Callable[[], None]] = field(default_factory=list)
     # Inside a signature: makes the implicit parameter that a short free name stands for.
     implicit_parameter: Callable[[str, Span], Variable | None] | None = None
+    # Inside a type's methods: what `Self` stands for.
+    self_type: Callable[[Scope], t.Term] | None = None
+    # What ownership has to look at, once every type is known.
+    last_checks: list[Callable[[], None]] = field(default_factory=list)
+    bound: list[Variable] = field(default_factory=list)
+    typed: list[Typed] = field(default_factory=list)
+    owned_terms: set[t.Term] = field(default_factory=set)
     # How many conformance checks are under way. Inside one, nothing is packed or mapped.
     conforming: int = 0
     local_names: set[str] = field(default_factory=set)
@@ -108,8 +115,12 @@ class Job:
         outer = self.unknowns, self.stated, self.problems, self.afterwards
         self.abandon()
         self.conforming += 1
+        checks = list(self.last_checks)
         try:
             yield
+        except Exception:
+            self.last_checks = checks
+            raise
         finally:
             self.conforming -= 1
             self.unknowns, self.stated, self.problems, self.afterwards = outer
@@ -130,8 +141,13 @@ class Job:
         prelude = self.namespace.prelude
         return prelude.symbols[name] if prelude else [each.symbol for each in self.visible(name)]
 
+    def prelude_type(self, name: str) -> DataType:
+        (data,) = self.prelude(name)
+        assert isinstance(data, DataType)
+        return data
+
     def scope(self) -> Scope:
-        return Scope(self, None, 0, v.EMPTY, 0, Reducer(self.work), (), ())
+        return Scope(self, None, 0, v.EMPTY, 0, Reducer(self.work), (), (), None)
 
 
 class Locals(NamedTuple):
@@ -154,10 +170,13 @@ class Scope:
     reducer: Reducer
     facts: tuple[Fact, ...]
     dictionaries: tuple[Variable, ...]
+    # The result type of the function that this is in, for `?`.
+    returns: v.Value | None
 
     def bind(self, variable: Variable, value: v.Value | None = None, *, named: bool = True) -> Scope:
         variable.level, variable.depth = self.size, self.depth
         self.job.local_names.add(variable.name)
+        self.job.bound.append(variable)
         return Scope(
             self.job,
             Locals(variable, variable.name if named else None, self.locals),
@@ -167,11 +186,20 @@ class Scope:
             self.reducer,
             self.facts,
             (variable, *self.dictionaries) if variable.plicity == "instance" else self.dictionaries,
+            self.returns,
         )
 
     def inside_block(self) -> Scope:
         return Scope(
-            self.job, self.locals, self.size, self.env, self.depth + 1, self.reducer, self.facts, self.dictionaries
+            self.job,
+            self.locals,
+            self.size,
+            self.env,
+            self.depth + 1,
+            self.reducer,
+            self.facts,
+            self.dictionaries,
+            self.returns,
         )
 
     def knowing(self, reducer: Reducer, facts: list[Fact]) -> Scope:

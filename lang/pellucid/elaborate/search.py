@@ -23,6 +23,8 @@ from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show, signature
 from pellucid.source import Span
 
+_MOST_GROWTH = 2_000
+
 
 class Given(NamedTuple):
     """A dictionary in scope. `inside` lists those that it was taken out of, outermost first."""
@@ -90,16 +92,19 @@ def head_of(scope: Scope, instance: Instance) -> str:
     return signature(scope.job.namespace, instance).removeprefix("instance ")
 
 
-def search(scope: Scope, goal: v.Value, span: Span, depth: int = 1) -> Search:
+def search(scope: Scope, goal: v.Value, span: Span, depth: int = 1, largest: int = 0) -> Search:
+    """A goal that doubles at each step would never reach the depth bound, so its size has one too: `largest`."""
     goal = scope.head(goal)
     assert isinstance(goal, v.Con)
     node = Search(scope, goal, depth)
-    if depth > limits.INSTANCE_DEPTH:
+    steps = scope.job.work.steps
+    unknowns, size = contents(scope.reducer, goal).unknowns, steps - scope.job.work.steps
+    if depth > limits.INSTANCE_DEPTH or size > largest > 0:
         node.outcome = "too deep"
-    elif contents(scope.reducer, goal).unknowns:
+    elif unknowns:
         node.outcome = "waiting"
     elif not _from_scope(node):
-        _from_instances(node, span)
+        _from_instances(node, span, largest or size + _MOST_GROWTH)
     return node
 
 
@@ -115,10 +120,10 @@ def _from_scope(node: Search) -> bool:
     return False
 
 
-def given_for(scope: Scope, goal: v.Con) -> t.Term | None:
+def given_for(scope: Scope, goal: v.Con) -> Given | None:
     """The dictionary in scope that meets a goal."""
     node = Search(scope, goal, 1)
-    return node.term if _from_scope(node) else None
+    return node.given if _from_scope(node) else None
 
 
 def givens_of(scope: Scope) -> list[Given]:
@@ -145,7 +150,7 @@ def _mark_mentioned(term: t.Term) -> None:
         term.variable.mentioned |= term.variable.in_type
 
 
-def _from_instances(node: Search, span: Span) -> None:
+def _from_instances(node: Search, span: Span, largest: int) -> None:
     scope, goal = node.scope, node.goal
     node.matching = [each for each in instances_of(scope, goal) if matches(scope, instantiated(scope, each)[1], goal)]
     node.best = [one for one in node.matching if not any(_more_specific(scope, other, one) for other in node.matching)]
@@ -160,7 +165,7 @@ def _from_instances(node: Search, span: Span) -> None:
         if parameter.plicity == "implicit":
             arguments.append(t.Meta(unknown.unknown))
             continue
-        node.subgoals.append(below := search(scope, unknown.unknown.type, span, node.depth + 1))
+        node.subgoals.append(below := search(scope, unknown.unknown.type, span, node.depth + 1, largest))
         if below.term is None:
             node.outcome = below.outcome
             return

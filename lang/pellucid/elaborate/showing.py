@@ -4,11 +4,24 @@ from collections.abc import Iterable
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.evaluation import arrows_of
 from pellucid.core.indices import Fact
-from pellucid.core.printing import Printer
+from pellucid.core.printing import MODES, Printer
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import OutOfSteps, Reducer, Work
-from pellucid.core.symbols import Class, Constructor, DataType, Dispatch, Function, Instance, Method, Symbol
+from pellucid.core.symbols import (
+    Class,
+    Constraint,
+    Constructor,
+    DataType,
+    Dispatch,
+    Function,
+    Instance,
+    Method,
+    Protocol,
+    Requirement,
+    Symbol,
+)
 from pellucid.core.variables import Variable
 from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.scope import Scope
@@ -34,7 +47,7 @@ def show_term(namespace: Namespace, term: t.Term, free: Iterable[Variable] = ())
 
 
 def binding(scope: Scope, variable: Variable) -> Binding:
-    mode = {"value": "", "&": "&", "&mut": "&mut "}[variable.mode]
+    mode = MODES[variable.mode]
     type = show(scope, variable.type)
     if variable.plicity == "instance":
         return Binding(variable.name or "_", f"[{type}]")
@@ -53,6 +66,8 @@ def equation(scope: Scope, fact: Fact) -> Equation:
         return Equation(
             left, right, "clash", f"different {'values' if isinstance(fact.left, v.Constant) else kind} are never equal"
         )
+    if isinstance(fact.left, v.Rigid) and not fact.left.spine:
+        return Equation(left, right, "stuck", f"`{left}` is inside the other side too, if only as an implicit argument")
     calls = [side.function.name for side in (fact.left, fact.right) if isinstance(side, v.Call)]
     reason = f"`{calls[0]}` is a function, and may give one result for many arguments" if calls else ""
     return Equation(left, right, "stuck", reason or "neither side is a variable that it could solve")
@@ -66,15 +81,24 @@ def signature(namespace: Namespace, symbol: Symbol) -> str:
     """One line, as it would be declared. Implicit parameters that nobody wrote are left out."""
     printer, reader = Printer(namespace.name_of), ReadBack(Reducer())
     parameters = [each for each in symbol.parameters if each.plicity != "implicit" or each.span]
+    parameters = (
+        parameters[:-1] if isinstance(symbol, Protocol) else [each for each in parameters if not _bound_of(each)]
+    )
+    bounds = {bound[0]: bound[1] for bound in map(_bound_of, symbol.parameters) if bound}
+
+    def write_parameter(parameter: Variable) -> None:
+        if parameter.name == "self" and parameter.span and ":" not in parameter.span.text:
+            printer.write(f"{MODES[parameter.mode]}self")
+        else:
+            printer.parameter(parameter, reader.term(bounds.get(parameter, parameter.type)))
+
     explicit = [each for each in parameters if each.plicity != "instance"]
     context = [each for each in parameters if each.plicity == "instance"]
 
     def write_parameters(shown: list[Variable]) -> None:
         if shown:
             is_unit = shown[-1].type is v.UNIT and not shown[-1].name and not isinstance(symbol, Constructor)
-            printer.bracketed(
-                "(", shown[:-1] if is_unit else shown, lambda p: printer.parameter(p, reader.term(p.type)), ")"
-            )
+            printer.bracketed("(", shown[:-1] if is_unit else shown, write_parameter, ")")
 
     def write_result() -> None:
         printer.write(" : ")
@@ -92,6 +116,12 @@ def signature(namespace: Namespace, symbol: Symbol) -> str:
         case DataType():
             printer.write(f"{'type' if symbol.kind == 'primitive' else symbol.kind} {namespace.name_of(symbol)}")
             write_parameters(explicit)
+        case Method(owner=Protocol()):
+            printer.write(f"def {symbol.name}")
+            own, result = arrows_of(symbol.result)
+            write_parameters([each for each in own if each.plicity != "implicit" or each.span])
+            printer.write(" : ")
+            printer.term(reader.term(result))
         case Dispatch():
             printer.write(f"{symbol.name} : ")
             printer.term(without_implicits(reader.term(symbol.result)))
@@ -107,7 +137,24 @@ def signature(namespace: Namespace, symbol: Symbol) -> str:
     if context and isinstance(symbol, Instance | Class):
         printer.write(" ")
         printer.bracketed("[", context, lambda each: printer.term(reader.term(each.type)), "]")
+    if isinstance(symbol, Constraint):
+        components = dict.fromkeys(each.component for each in symbol.methods if isinstance(each, Requirement))
+        subject = symbol.parameters[0].name
+        parts = " & ".join(f"{each}({subject})" for each in components if each != symbol.name)
+        return f"constraint {namespace.name_of(symbol)}({subject})" + (f" = {parts}" if parts else "")
     return str(printer.text)
+
+
+def _bound_of(table: Variable) -> tuple[Variable, v.Value] | None:
+    """The `t` and the `P` of `{t : P}`, for the parameter that passes its method table."""
+    type = table.type
+    if (
+        isinstance(type, v.Con)
+        and isinstance(type.symbol, Protocol)
+        and isinstance(last := type.arguments[-1], v.Rigid)
+    ):
+        return last.variable, v.Con(type.symbol, type.arguments[:-1])
+    return None
 
 
 def method_type(scope: Scope, type: v.Value) -> str:

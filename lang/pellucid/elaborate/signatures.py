@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from pellucid.analysis.owners import takes_owners
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.printing import unused_name
@@ -20,7 +21,7 @@ from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.names import Incomplete
 from pellucid.elaborate.errors.types import AmbiguousType
-from pellucid.elaborate.functions import declare_parameter, pi_type, unit_parameter
+from pellucid.elaborate.functions import declare_parameter, pi_type, unit_parameter, with_bounds
 from pellucid.elaborate.names import require_distinct
 from pellucid.elaborate.problems import force
 from pellucid.elaborate.scope import Scope
@@ -44,6 +45,10 @@ class Signature:
     parameters: list[Variable]
     result: v.Value
     type: v.Value
+
+    @property
+    def taking_owners(self) -> frozenset[int]:
+        return frozenset(position for position, each in enumerate(self.parameters) if takes_owners(each))
 
 
 class FreeNames:
@@ -107,7 +112,7 @@ def elaborate_signature(
     free, scope, parameters = free or FreeNames(outer), outer, []
     require_distinct(parameter.name for parameter in written or ())
     with free.allowed():
-        for node in written or ():
+        for node in with_bounds(outer, written or ()):
             if node.type is None and node.plicity == "explicit":
                 raise Failure(Incomplete(node.span, "this parameter", "a type", f"{node.span.text} : Int"))
             parameter, _ = declare_parameter(scope, node)

@@ -46,9 +46,11 @@ class Supposition:
 
 def subject_of(scope: Scope, term: t.Term) -> Subject:
     term = t.bare(term)
+    if isinstance(term, t.Borrow):
+        return subject_of(scope, term.target)
     if isinstance(term, t.Tuple):
         return tuple([subject_of(scope, item) for item in term.items])
-    if isinstance(term, t.Var | t.Free) and not term.variable.mutable:
+    if isinstance(term, t.Var | t.Free) and not term.variable.changes:
         return scope.evaluate(term)
     return None
 

@@ -10,6 +10,7 @@ from pellucid import reports
 from pellucid.analysis.purity import Obstacle, Survey
 from pellucid.analysis.termination import Call, endless_call, recursive_calls
 from pellucid.core import terms as t
+from pellucid.core.primitives import prelude_name
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Function, Instance
 from pellucid.diagnostics import Diagnostic
@@ -17,7 +18,7 @@ from pellucid.elaborate.errors.types import NotTotal
 from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.showing import show_term, signature
 
-_DESCENT = "each cycle of calls must pass on a part of an argument, taken out by a pattern; an `Int` has no parts"
+_DESCENT = "each cycle of calls must pass on a part of an argument, taken out by a pattern"
 
 
 @dataclass
@@ -27,13 +28,24 @@ class Group:
     namespace: Namespace
     bodies: dict[Function, t.Term] = field(default_factory=dict)
     inferred: set[Function] = field(default_factory=set)
+    dropping: set[Function] = field(default_factory=set)
 
     @property
     def instances(self) -> list[Instance]:
         return [each for each in self.bodies if isinstance(each, Instance)]
 
     def obstacles(self, function: Function, trusted: frozenset[Function]) -> list[Obstacle]:
-        return Survey(Reducer(), 0, trusted).look(self.bodies[function])
+        survey = Survey(Reducer(), 0, trusted)
+        survey.in_definition = True
+        obstacles = survey.look(self.bodies[function])
+        function.opaque = survey.leaves_early
+        if function in self.dropping:
+            obstacles.append(
+                Obstacle(
+                    function.span, "it may drop an owner, which can run any code", "borrow the owner, or return it"
+                )
+            )
+        return obstacles
 
     def calls(self, among: frozenset[Function]) -> list[Call]:
         instances = [each for each in self.instances if each in among]
@@ -51,7 +63,7 @@ class Group:
             function, obstacle = found
             if function.total:
                 subject = f"`{function.link.title}` is marked `@total`"
-                report = self.report(function) if obstacle.fix == _DESCENT else None
+                report = self.report(function) if obstacle.fix.startswith(_DESCENT) else None
                 errors.append(
                     NotTotal(
                         obstacle.span or function.span, subject, obstacle.reason, obstacle.fix, function.span, report
@@ -98,10 +110,15 @@ class Group:
 
 
 def _endless(call: Call) -> Obstacle:
+    counts = "; an `Int` has no parts, so count with a `Nat`" * any(
+        prelude_name(each.type) == "Int" for each in call.callee.parameters
+    )
     if not call.arguments:
         return Obstacle(
             call.span, f"`{call.callee.link.title}` is handed on, and could be called with anything", _DESCENT
         )
     return Obstacle(
-        call.span, f"this call of `{call.callee.name}` can repeat without any argument getting smaller", _DESCENT
+        call.span,
+        f"this call of `{call.callee.name}` can repeat without any argument getting smaller",
+        _DESCENT + counts,
     )

@@ -81,3 +81,5 @@ BUILTINS: dict[str, Builtin] = {
     "print": Builtin(1, _print, pure=False, writes=True),
     "panic": Builtin(1, panic, pure=False),
 }
+
+PRINTING = frozenset(name for name, builtin in BUILTINS.items() if builtin.writes)

@@ -15,6 +15,7 @@ class Data:
 
     __slots__: tuple[str, ...] = ()
     __variant__: ClassVar[Variant]
+    __drop__: ClassVar[Callable[[object], object] | None] = None
 
     # Printing and equality are written in terms of this class, so they are imported on use.
 

@@ -17,7 +17,11 @@ def equal(first: object, second: object) -> bool:
             pending.extend(zip(visible_fields(left), visible_fields(right), strict=True))
         elif isinstance(left, Printable) and isinstance(right, Printable):
             pending.extend(zip(left.compared_parts(), right.compared_parts(), strict=True))
-        elif isinstance(left, tuple) and isinstance(right, tuple):
+        elif isinstance(left, dict) and isinstance(right, dict):
+            if left.keys() != right.keys():
+                return False
+            pending.extend((value, right[key]) for key, value in left.items())
+        elif isinstance(left, tuple | list) and isinstance(right, tuple | list):
             if len(left) != len(right):
                 return False
             pending.extend(zip(left, right, strict=True))

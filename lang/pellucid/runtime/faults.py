@@ -52,15 +52,37 @@ class Stopped(Fault):
 @dataclass(frozen=True)
 class NoBranch(Fault):
     says = "no branch of this `case` fits `{value}`"
-    advises = "The types rule this value out, so it came from Python."
+    advises = "the types rule this value out, so it came from Python"
     value: str
+
+
+@dataclass(frozen=True)
+class IndexOutOfRange(Fault):
+    says = "there is no item {index} in an array of length {length}"
+    advises = "positions count from 0"
+    index: str
+    length: int
+
+
+@dataclass(frozen=True)
+class MissingKey(Fault):
+    says = "this dictionary has no key `{key}`"
+    advises = "ask first, with `contains`"
+    key: str
+
+
+@dataclass(frozen=True)
+class UnhandledError(Fault):
+    says = "`?` met `{error}`, and outside a function there is nothing to return it from"
+    advises = "handle it with `case`"
+    error: str
 
 
 @dataclass(frozen=True)
 class HoleReached(Fault):
     code = "hole-reached"
     says = "the program reached the hole `?{name}`"
-    advises = "Replace the hole with an expression."
+    advises = "replace the hole with an expression"
     name: str
 
 
@@ -86,7 +108,7 @@ class SidesDiffer(Fault):
 class RunawayRecursion(Fault):
     code = "limit"
     says = "`{function}` recurses too deeply"
-    advises = "Check that each call comes closer to a case that does not recurse."
+    advises = "check that each call comes closer to a case that does not recurse"
     function: str
 
 
@@ -94,7 +116,7 @@ class RunawayRecursion(Fault):
 class OutOfMemory(Fault):
     code = "limit"
     says = "the program uses too much memory"
-    advises = "Look for a value that grows without end."
+    advises = "look for a value that grows without end"
 
 
 def panic(message: str) -> NoReturn:

@@ -5,9 +5,9 @@ punctuation and smaller values; a class outside this module joins in by extendin
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import MAX_EMAX, Context, Decimal
-from itertools import islice
+from itertools import islice, starmap
 
 from pellucid.runtime.data import Data, elements, visible_fields
 
@@ -33,6 +33,9 @@ class Printable:
         """`Verbatim` text, and values to print in between."""
         raise NotImplementedError
 
+    def __repr__(self) -> str:
+        return printed(self)
+
     def compared_parts(self) -> list[object]:
         """What `assert a == b` looks at."""
         return []
@@ -41,6 +44,14 @@ class Printable:
 class _ErasedType(Printable):
     def printed_parts(self) -> Iterable[object]:
         return [Verbatim("<type>")]
+
+
+class _Pair(Printable):
+    def __init__(self, key: object, value: object) -> None:
+        self.parts = [key, Verbatim(" => "), value]
+
+    def printed_parts(self) -> Iterable[object]:
+        return self.parts
 
 
 ERASED_TYPE = _ErasedType()
@@ -81,7 +92,7 @@ def _leaves(value: object) -> Iterator[object]:
     unfinished = [iter([value])]
     while unfinished:
         for part in unfinished[-1]:
-            if isinstance(part, (Data, tuple, Printable)):
+            if isinstance(part, (Data, tuple, list, dict, Printable)):
                 unfinished.append(iter(_parts(part)))
                 break
             yield part
@@ -89,11 +100,13 @@ def _leaves(value: object) -> Iterator[object]:
             unfinished.pop()
 
 
-def _parts(value: Data | tuple[object, ...] | Printable) -> Iterable[object]:
+def _parts(value: Data | Sequence[object] | dict[object, object] | Printable) -> Iterable[object]:
     if isinstance(value, Printable):
         return value.printed_parts()
-    if isinstance(value, tuple):
-        return bracketed("(", value, ")")
+    if isinstance(value, dict):
+        return bracketed("%{", starmap(_Pair, value.items()), "}")
+    if not isinstance(value, Data):
+        return bracketed("(", value, ")") if isinstance(value, tuple) else bracketed("[", value, "]")
     variant = value.__variant__
     if variant.style in ("nil", "cons"):
         return bracketed("[", elements(value), "]")

@@ -27,9 +27,10 @@ MOST_ERRORS = 50
 
 @dataclass(frozen=True)
 class Unbind:
-    """A declaration has taken a variable's name."""
+    """A variable's life ends: a declaration has taken its name, or it is an owner that has become `stale`."""
 
     variable: Variable
+    stale: bool = False
 
 
 class _InView(Mapping[str, Variable]):
@@ -69,10 +70,13 @@ class Cell:
         self._to_come: set[str] = set()
         self._removals_seen = 0
         self._has_failed = False
+        self._moves = self.variables.moves
+        self._shown: tree.Item | None = None
 
-    def check(self, written: list[tree.Item]) -> None:
+    def check(self, written: list[tree.Item], *, shows_result: bool = False) -> None:
         """Raises `Failure` with every error that does not follow from another."""
         items = self._with_derived(written)
+        self._shown = written[-1] if written and shows_result else None
         declarations = [item for item in items if isinstance(item, tree.Declaration)]
         self._later = {name.text: name.span for item in reversed(declarations) for name in declared_names(item)}
         self._to_come = {item.fingerprint for item in declarations}
@@ -177,14 +181,16 @@ class Cell:
     def _statement(self, node: tree.Statement) -> None:
         job = self.job(is_statement=True)
         try:
-            checked = check_statement(job, node)
+            checked = check_statement(job, node, self._moves, shown=node is self._shown)
         finally:
             self.diagnostics += job.warnings
         sources = self.edit.entries.providers(job.used)
         sources = sources.union(*[self.variables.sources(each) for each in job.used if isinstance(each, Variable)])
         for variable in checked.bound:
             self._in_view.changes[variable.name] = variable
-            self.variables.depend(variable, sources)
+        for variable in checked.bound + checked.changed:
+            self.variables.depend(variable, sources, self.edit.entries.journal)
+        self._moves = checked.moves
         self.items.append(checked)
         self.steps.append(checked)
 
@@ -204,7 +210,9 @@ class Cell:
         """Variables that were computed from what the edit has removed so far become stale."""
         removed = self.edit.removed
         for entry, change in islice(removed.items(), self._removals_seen, None):
-            self.outdated += self.variables.outdate(entry, change, self.edit.entries.journal)
+            outdated = self.variables.outdate(entry, change, self.edit.entries.journal)
+            self.outdated += outdated
+            self.steps += [Unbind(each, stale=True) for each in reversed(outdated) if each.owned]
         self._removals_seen = len(removed)
 
 

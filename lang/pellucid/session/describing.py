@@ -1,8 +1,8 @@
 """Symbols and dictionaries, as records for the views."""
 
 from pellucid import reports
+from pellucid.analysis.calling import is_constant
 from pellucid.analysis.dictionaries import builtin_behind
-from pellucid.analysis.erasure import is_constant
 from pellucid.core import values as v
 from pellucid.core.evaluation import eliminate, evaluate, extended, field_type, instantiate
 from pellucid.core.symbols import (
@@ -15,11 +15,13 @@ from pellucid.core.symbols import (
     Instance,
     Interface,
     Method,
+    Protocol,
     Requirement,
     Symbol,
 )
 from pellucid.core.variables import Variable
 from pellucid.elaborate.declarations import Checked
+from pellucid.elaborate.instances import is_derived
 from pellucid.elaborate.namespace import Namespace, origin_name
 from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.search import head_of
@@ -30,7 +32,9 @@ _DEEPEST_NESTING = 6
 
 def info(namespace: Namespace, symbol: Symbol) -> reports.Info:
     members: list[str] = []
-    if isinstance(symbol, Interface):
+    if isinstance(symbol, Protocol):
+        members = [signature(namespace, each) for each in symbol.methods]
+    elif isinstance(symbol, Interface):
         members = [f"{each.name} : {method_type(Job(namespace).scope(), each.result)}" for each in symbol.methods]
     elif isinstance(symbol, DataType) and symbol.record:
         scope = Job(namespace).scope()
@@ -39,6 +43,10 @@ def info(namespace: Namespace, symbol: Symbol) -> reports.Info:
         ]
     elif isinstance(symbol, DataType):
         members = [signature(namespace, each) for each in symbol.constructors]
+    if isinstance(symbol, DataType):
+        members += [
+            signature(namespace, each) for each in symbol.own_methods.values() if not (each.private and each.module)
+        ]
     location = symbol.span.location if symbol.span and not symbol.span.source.name.startswith("<") else ""
     line = f"type {symbol.name}" if isinstance(symbol, Alias) else signature(namespace, symbol)
     if type(symbol) is Function and symbol.total:
@@ -75,7 +83,7 @@ def declared(namespace: Namespace, checked: Checked) -> list[reports.Declared]:
         detail: reports.ClassRecord | reports.Dictionary | reports.Refinements | None = None
         if isinstance(symbol, Class):
             detail = class_record(namespace, symbol)
-        elif isinstance(symbol, Instance) and node.span != symbol.span:
+        elif isinstance(symbol, Instance) and not is_derived(node):
             detail = declared_dictionary(Job(namespace).scope(), symbol)
         elif isinstance(symbol, Function) and any(case.indexed for case in checked.cases.get(symbol, ())):
             detail = refinements(namespace, checked, symbol)

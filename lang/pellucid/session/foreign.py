@@ -7,11 +7,13 @@ from pkgutil import resolve_name
 from typing import Any
 
 from pellucid import limits
-from pellucid.analysis.erasure import is_passed
+from pellucid.analysis.calling import is_passed
+from pellucid.analysis.owners import at_once, is_owned
 from pellucid.codegen.program import Program
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened, result_of
 from pellucid.core.primitives import BOOL, FLOAT, INT, STRING
+from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, Function
 from pellucid.diagnostics import Failure, counted
 from pellucid.elaborate.namespace import Namespace
@@ -57,6 +59,14 @@ class NeedsDictionary(Fault):
     advises = "declare a function that calls it at one type, and call that from Python"
     name: str
     constraint: str
+
+
+@dataclass(frozen=True)
+class OwnerForPython(Fault):
+    code = "not-copyable"
+    says = "`{name}` involves an owner or a borrow, and Python would not keep track of it"
+    advises = "only copyable values cross to Python"
+    name: str
 
 
 class Boundary:
@@ -146,6 +156,8 @@ class Exported:
     def __init__(self, crossing: Boundary, symbol: Function | Constructor, dictionaries: Sequence[object]) -> None:
         self.crossing, self.symbol, self.dictionaries = crossing, symbol, dictionaries
         self.parameters = [each for each in symbol.parameters if is_passed(each) and each.plicity == "explicit"]
+        if (isinstance(symbol.type, v.Pi) and at_once(Reducer(), symbol.type)) or is_owned(Reducer(), symbol.result):
+            raise Failure(OwnerForPython(None, symbol.name))
         self.shapes = [crossing.shape(each.type) for each in self.parameters]
         self.result = crossing.shape(symbol.result)
         self.__name__, self.__doc__ = symbol.name, symbol.documentation

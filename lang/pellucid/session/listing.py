@@ -1,7 +1,7 @@
 """A declaration or a statement at each stage of the compiler, as text."""
 
 from pellucid import ir, reports
-from pellucid.analysis.erasure import is_unit
+from pellucid.analysis.calling import is_unit
 from pellucid.analysis.listing import ErasedPrinter
 from pellucid.codegen.program import Program
 from pellucid.core.printing import Printer

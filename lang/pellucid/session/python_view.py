@@ -4,15 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from types import ModuleType
 
-from pellucid.analysis.erasure import is_constant
+from pellucid.analysis.calling import is_constant
 from pellucid.core.primitives import BOOL_TYPE
 from pellucid.core.symbols import Class, Constructor, DataType, Function, Method, Symbol
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.names import similar
 from pellucid.runtime.boundary import to_python
+from pellucid.runtime.owners import Ref
 from pellucid.session.bridge import Bridges
 from pellucid.session.entries import Entries
-from pellucid.session.foreign import Boundary, Exported
+from pellucid.session.foreign import Boundary, Exported, OwnerForPython
 from pellucid.session.variables import Variables
 
 
@@ -33,8 +34,11 @@ class PythonView(ModuleType):
         variable = self._variables.current.get(name)
         if error := self._variables.stale.get(variable or "") or (not variable and self._entries.unusable().get(name)):
             raise Failure(replace(error, span=None))
+        if variable and variable.owned:
+            raise Failure(OwnerForPython(None, name))
         if variable and variable.link:
-            return to_python(boundary.program.value(variable.link), boundary.shape(variable.type))
+            value = boundary.program.value(variable.link)
+            return to_python(value.contents if isinstance(value, Ref) else value, boundary.shape(variable.type))
         symbols = self._callable(name)
         if not symbols:
             close = similar(name, dir(self))

@@ -142,13 +142,15 @@ def stages(session: Session, span: Span) -> tuple[reports.Stages, ...]:
             if checked := session.entries.catalogue.get(whole):
                 member = next(each for each, own in checked.members.items() if own is whole)
                 found.append(declaration_stages(session.program, session.namespace, checked, member))
-        return tuple(found) or (statement_stages(session.program, check_statement(scope.job, node)),)
+        return tuple(found) or (
+            statement_stages(session.program, check_statement(scope.job, node, session.variables.moves, shown=True)),
+        )
 
 
 def pipeline(
     session: Session, source: Source, start: int, cell_id: str | None, show: Show | None
 ) -> tuple[tuple[reports.Stages, ...], reports.Result | None]:
-    cell, found = session.check(parse_program(source, start), cell_id), []
+    cell, found = session.check(parse_program(source, start), cell_id, shows_result=True), []
     with limits.deep_recursion():
         for item in cell.items:
             if isinstance(item, CheckedStatement):

@@ -8,7 +8,6 @@ from pellucid import ir, limits
 from pellucid.codegen.program import Program
 from pellucid.core import values as v
 from pellucid.core.symbols import Function
-from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.declarations import Checked
 from pellucid.elaborate.namespace import Namespace
@@ -18,13 +17,14 @@ from pellucid.interrupts import uninterrupted
 from pellucid.reports import Declared, Notice, Result
 from pellucid.runtime.printing import as_source
 from pellucid.session.bridge import Bridges
-from pellucid.session.cells import Cell, Unbind
+from pellucid.session.cells import Cell
 from pellucid.session.describing import declared
 from pellucid.session.editing import Edit
 from pellucid.session.entries import Entries, Entry, catalogued
 from pellucid.session.foreign import Boundary
 from pellucid.session.modules import Loader, prelude
 from pellucid.session.python_view import PythonView
+from pellucid.session.running import Runner
 from pellucid.session.variables import Variables
 from pellucid.source import Source
 from pellucid.syntax import tree
@@ -50,6 +50,7 @@ class Session:
         self.variables = Variables()
         self.loader = Loader(self.folder, self.namespace, self.entries.catalogue)
         self.program = Program(lambda text: self.write(text), self._supply)
+        self.runner = Runner(self.program, self.variables)
         self.boundary = Boundary(self.program, self.namespace)
         self.bridges = Bridges(self.boundary)
         self._python_view = PythonView(self.boundary, self.bridges, self.entries, self.variables)
@@ -58,7 +59,7 @@ class Session:
         self, source: Source, start: int = 0, *, cell_id: str | None = None, show: Show | None = None
     ) -> Result | None:
         """Run `source.text[start:]` as a cell. `show` is given what checking found, before anything runs."""
-        return self.run(self.check(parse_program(source, start), cell_id), show)
+        return self.run(self.check(parse_program(source, start), cell_id, shows_result=True), show)
 
     def check_file(self, source: Source) -> tuple[Diagnostic, ...]:
         """Declare what a file declares, and run none of it. Gives the warnings."""
@@ -69,8 +70,7 @@ class Session:
         for warning in cell.diagnostics:
             warn(warning)
         try:
-            for step in cell.steps:
-                self._run_step(step)
+            self.runner.run(cell.steps)
         finally:
             self.close()
 
@@ -80,7 +80,10 @@ class Session:
         with self.entries.journal.transaction():
             cell.edit.withdraw([entry for each in cell_ids for entry in self.entries.by_cell.get(each, ())])
             cell.follow_removals()
-        self._release(cell)
+        try:
+            self.runner.run(cell.steps)
+        finally:
+            self._release(cell)
         return self._notice(cell)
 
     def reset(self) -> None:
@@ -92,8 +95,7 @@ class Session:
 
     def close(self) -> None:
         """End the life of every variable, last bound first."""
-        for variable in reversed(list(self.variables.current.values())):
-            self._unbind(variable)
+        self.runner.close()
 
     def python_view(self) -> object:
         return self._python_view
@@ -101,12 +103,12 @@ class Session:
     def new_cell(self, cell_id: str | None) -> Cell:
         return Cell(Edit(self.entries, self.loader.imported, cell_id), self.variables)
 
-    def check(self, items: list[tree.Item], cell_id: str | None) -> Cell:
+    def check(self, items: list[tree.Item], cell_id: str | None, *, shows_result: bool = False) -> Cell:
         """If this fails, nothing has changed."""
         cell = self.new_cell(cell_id)
         self.loader.warnings.clear()
         with self.entries.journal.transaction():
-            cell.check(items)
+            cell.check(items, shows_result=shows_result)
         cell.diagnostics[:0] = self.loader.warnings
         return cell
 
@@ -114,11 +116,16 @@ class Session:
         try:
             for event in self._events(cell) if show else ():
                 show(event)  # type: ignore[misc]
-            values = [self._run_step(step) for step in cell.steps]
+            value = self.runner.run(cell.steps)
         finally:
             self._release(cell)
         last = cell.items[-1] if cell.items else None
-        return _result(last, values[-1]) if isinstance(last, CheckedStatement) and values[-1] is not None else None
+        if not isinstance(last, CheckedStatement) or value is None:
+            return None
+        try:
+            return _result(last, value)
+        finally:
+            self.runner.drop(*[value] * last.gives_owner)
 
     def _events(self, cell: Cell) -> list[Event]:
         meanings = [item.meaning for item in cell.items if isinstance(item, Entry)]
@@ -131,26 +138,6 @@ class Session:
         stale = [each for each in cell.outdated if self.variables.current.get(each.name) is each]
         notice = replace(cell.edit.notice(), stale=tuple(sorted({each.name for each in stale} - rebound)))
         return notice if notice != Notice() else None
-
-    def _run_step(self, step: CheckedStatement | Unbind) -> object:
-        if isinstance(step, Unbind):
-            self._unbind(step.variable)
-            return None
-        if isinstance(step.erased, ir.Expr):
-            return self.program.run([], step.erased)
-        self.program.run([step.erased], None)
-        with uninterrupted():
-            for variable in step.bound:
-                if older := self.variables.current.get(variable.name):
-                    self._unbind(older)
-                self.variables.current[variable.name] = variable
-        return None
-
-    def _unbind(self, variable: Variable) -> None:
-        del self.variables.current[variable.name]
-        self.variables.forget(variable)
-        if variable.link:
-            self.program.release(variable.link)
 
     def _release(self, cell: Cell) -> None:
         """Let go of the declarations that the cell replaced, now that none of its statements can need them."""

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pellucid.analysis.ownership import Moves
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.session.entries import Entry
@@ -17,16 +18,29 @@ class Variables:
 
     current: dict[str, Variable] = field(default_factory=dict)
     stale: dict[str | Variable, Diagnostic | None] = field(default_factory=dict)
+    # The owners that really have been moved.
+    moves: Moves = field(default_factory=Moves)
     _sources: dict[Variable, set[Entry]] = field(default_factory=dict)
-    _computed_from: defaultdict[Entry, set[Variable]] = field(default_factory=lambda: defaultdict(set))
+    _computed_from: defaultdict[Entry, dict[Variable, None]] = field(default_factory=lambda: defaultdict(dict))
 
     def sources(self, variable: Variable) -> set[Entry]:
         return self._sources.get(variable, set())
 
-    def depend(self, variable: Variable, entries: set[Entry]) -> None:
-        self._sources.setdefault(variable, set()).update(entries)
-        for entry in entries:
-            self._computed_from[entry].add(variable)
+    def depend(self, variable: Variable, entries: set[Entry], journal: Journal) -> None:
+        new = entries - self.sources(variable)
+
+        def link() -> None:
+            self._sources.setdefault(variable, set()).update(new)
+            for entry in new:
+                self._computed_from[entry][variable] = None
+
+        def unlink() -> None:
+            self._sources[variable] -= new
+            for entry in new:
+                del self._computed_from[entry][variable]
+
+        if new:
+            journal.change(link, unlink)
 
     def outdate(self, entry: Entry, change: str, journal: Journal) -> list[Variable]:
         """Mark what was computed from an entry that is gone."""
@@ -41,11 +55,16 @@ class Variables:
 
     def state(self, variable: Variable) -> tuple[Literal["ready", "stale", "moved"], str]:
         error = self.stale.get(variable)
+        if variable.link and variable.link in self.moves.at and not error:
+            where = self.moves.at[variable.link]
+            return "moved", f"at {where.location}" if where else ""
         return ("stale", f"computed before {error.change}") if isinstance(error, StaleVariable) else ("ready", "")
 
     def forget(self, variable: Variable) -> None:
         self.stale.pop(variable, None)
+        if variable.link:
+            self.moves.forget(variable.link)
         for entry in self._sources.pop(variable, ()):
-            self._computed_from[entry].discard(variable)
+            del self._computed_from[entry][variable]
             if not self._computed_from[entry]:
                 del self._computed_from[entry]

@@ -54,7 +54,7 @@ class AmbiguousInstance(SearchFailed):
 @dataclass(frozen=True)
 class InstanceDepth(SearchFailed):
     code = "instance-depth"
-    says = f"the search for `{{tree.goal}}` goes more than {limits.INSTANCE_DEPTH} instances deep"
+    says = f"the search for `{{tree.goal}}` would go more than {limits.INSTANCE_DEPTH} instances deep"
     advises = "each instance's context should be smaller than its head"
 
 
@@ -67,7 +67,7 @@ class MissingMethod(Diagnostic):
 
     @property
     def names(self) -> str:
-        return listed(name for name, _ in self.methods)
+        return listed((name for name, _ in self.methods), "or")
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -122,5 +122,6 @@ class AmbiguousOverload(Overloads):
 @dataclass(frozen=True)
 class OwnSuperclass(Diagnostic):
     code = "definition-cycle"
-    says = "`{name}` cannot be its own superclass"
+    says = "`{name}` cannot be its own {part}"
     name: str
+    part: str = "superclass"

@@ -74,3 +74,18 @@ class ConformanceDepth(Diagnostic):
     says = "deciding `{goal}` keeps leading to further constraints, more than {depth} deep"
     goal: str
     depth: int
+
+
+@dataclass(frozen=True)
+class NotBoxable(NotObjectSafe):
+    code = "not-boxable"
+    advises = "`{safety.interface}` still works as a bound: `{{t : {safety.interface}}}`"
+
+
+@dataclass(frozen=True)
+class NotAValueType(Diagnostic):
+    code = "not-a-value-type"
+    says = "`{name}` is a protocol, and no value has it as its type"
+    points = "a protocol"
+    advises = "write `Box({name})` for an owned value of any conforming type, or take `{{t : {name}}}` and use `t`"
+    name: str

@@ -12,14 +12,18 @@ class MissingCases(Diagnostic):
 
     code = "missing-cases"
     says = "this `case` does not cover {missing}"
-    advises = "add a branch for each, or a last branch `_ -> …`"
+    advises = "add a branch for {them}, or a last branch `_ -> …`"
     patterns: tuple[str, ...]
     more: bool
     remarks: tuple[str, ...]
 
     @property
+    def them(self) -> str:
+        return "it" if len(self.patterns) == 1 else "each"
+
+    @property
     def missing(self) -> str:
-        return listed(self.patterns) + (", among others" if self.more else "")
+        return listed(self.patterns, "or") + (", among others" if self.more else "")
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -29,7 +33,7 @@ class MissingCases(Diagnostic):
 @dataclass(frozen=True)
 class RefutablePattern(MissingCases):
     says = "this pattern can fail: it does not cover {missing}"
-    advises = "use `case`, with a branch for each"
+    advises = "use `case`, with a branch for {them}"
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,11 @@ class TypeMismatch(ExplainedDiagnostic):
 
 
 @dataclass(frozen=True)
+class HiddenTypeEscapes(TypeMismatch):
+    says = "the type `{found}` cannot leave the place where it is known"
+
+
+@dataclass(frozen=True)
 class WrongLength(Diagnostic):
     code = "type-mismatch"
     says = "expected `{expected}`, found a list of {items}"
@@ -197,7 +202,11 @@ class OpenHole(ExplainedDiagnostic):
         goal = self.goal
         return (
             *([f"that reduces to `{goal.reduced}`"] if goal.reduced != goal.type else []),
-            *(["in scope:\n" + "\n".join(f"  {each}" for each in goal.variables)] if goal.variables else []),
+            *(
+                ["in scope:\n" + "\n".join(f"  {each}" + "    # erased" * each.erased for each in goal.variables)]
+                if goal.variables
+                else []
+            ),
         )
 
     @property

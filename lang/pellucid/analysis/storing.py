@@ -1,0 +1,33 @@
+"""Changing a place, in terms that Python has.
+
+Data is never changed in place, since a copy may share it. Assigning a field builds the value again around the new
+field, and stores that, and so on outwards, as far as a variable, a cell, a box or a collection.
+"""
+
+from pellucid import ir
+
+
+def store(place: ir.Expr, value: ir.Expr) -> ir.Expr:
+    while isinstance(place, ir.Field):
+        whole, variant = place.target, place.variant
+        count = len(variant.fields) if variant else place.size
+        parts = [value if at == place.position else ir.Field(whole, variant, at) for at in range(count)]
+        place, value = whole, ir.Construct(variant, parts) if variant else ir.Tuple(parts)
+    if isinstance(place, ir.Index) and place.kind == "Array":
+        return ir.Builtin("set_item", [place.target, place.index, value], place.span)
+    return ir.Set(place, value)
+
+
+def contents_of(cell: ir.Expr) -> ir.Expr:
+    return ir.Slot(cell, "contents")
+
+
+def dropping(owners: list[ir.Local], body: ir.Expr, *, bound: int = 0) -> ir.Expr:
+    """However `body` ends, drop the owners, last first. The first `bound` of them have their values already."""
+    if not owners:
+        return body
+    return ir.Finally(owners[bound:], body, [ir.Builtin("drop", [ir.Read(each) for each in reversed(owners)], None)])
+
+
+def after(steps: list[ir.Statement], result: ir.Expr) -> ir.Expr:
+    return ir.Block(steps, result) if steps else result

@@ -1,0 +1,108 @@
+"""Loops, assignment, early returns and drops, as Python statements."""
+
+import ast
+
+from pellucid import ir
+from pellucid.codegen import python as py
+from pellucid.codegen.destinations import Destination, Discard
+from pellucid.codegen.patterns import part
+from pellucid.codegen.statements import Statements
+from pellucid.codegen.survey import INDEXING
+
+
+class Effects(Statements):
+    def emit(self, expr: ir.Expr, destination: Destination, out: list[ast.stmt]) -> None:
+        match expr:
+            case ir.Finally():
+                self._set_empty(expr.empty, out)
+                body, cleanup = self._statements(expr.body, destination), list[ast.stmt]()
+                for statement in expr.cleanup:
+                    self.perform(statement, cleanup)
+                out.append(ast.Try(body, [], [], cleanup))
+            case ir.Rescue():
+                self._set_empty([expr.result], out)
+                rescue = self._statements(ir.Builtin("drop", [ir.Read(expr.result)], None), Discard())
+                handler = ast.ExceptHandler(None, None, [*rescue, ast.Raise()])
+                out.append(ast.Try(self._statements(expr.body, destination), [handler], [], []))
+            case _:
+                super().emit(expr, destination, out)
+
+    def effect(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr | None:
+        match expr:
+            case ir.Lent():
+                return self.value(expr.place, out)
+            case ir.Move():
+                name = self.names.fresh("moved")
+                self._move(expr, name, out)
+                return py.load(name)
+            case ir.Collection():
+                return ast.List(self.values(expr.items, out), py.LOAD)
+            case ir.Index():
+                target, index = self.values([expr.target, expr.index], out)
+                if expr.kind == "known":
+                    return ast.Subscript(target, index, py.LOAD)
+                return self.at(expr.span, py.call(self.unit.outers[INDEXING[expr.kind]], target, index))
+            case ir.BoxCall():
+                box, *arguments = self.atoms_to(0, expr.arguments, out, "box")
+                method = part(self.unit, py.attribute(box, "table"), expr.table, expr.slot)
+                receiver = box if expr.mutates else py.attribute(box, "contents")
+                return self.at(expr.span, ast.Call(method, [receiver, *arguments], []))
+            case ir.Try():
+                return self._try(expr, out)
+            case ir.Set():
+                value = self.value(expr.value, out)
+                out.append(ast.Assign([py.as_target(self._whole(expr.place, out))], value))
+            case ir.While():
+                self._while(expr, out)
+            case ir.Each():
+                items = self.value(expr.items, out)
+                with self.looping():
+                    item = py.store(self.declare(expr.item))
+                    out.append(ast.For(item, items, self.scoped(expr.body, Discard()) or [ast.Pass()], []))
+            case _:
+                return None
+        return ast.Constant(None)
+
+    def perform(self, statement: ir.Statement, out: list[ast.stmt]) -> None:
+        match statement:
+            case ir.Let(pattern=ir.Bind(name=ir.Local() as variable), value=ir.Move() as move):
+                self._move(move, self.declare(variable), out)
+            case _:
+                super().perform(statement, out)
+
+    def _move(self, move: ir.Move, name: str, out: list[ast.stmt]) -> None:
+        place = self._whole(move.place, out)
+        targets = ast.Tuple([py.store(name), py.as_target(place)], py.STORE)
+        out.append(ast.Assign([targets], ast.Tuple([place, ast.Constant(None)], py.LOAD)))
+
+    def _whole(self, place: ir.Expr, out: list[ast.stmt]) -> ast.expr:
+        """A place to assign, which must not be cut short into a temporary."""
+        if isinstance(place, ir.Index):
+            target, index = self.values([place.target, place.index], out)
+            return ast.Subscript(target, index, py.LOAD)
+        return self.translate(place, out)
+
+    def _statements(self, expr: ir.Expr, destination: Destination) -> list[ast.stmt]:
+        body: list[ast.stmt] = []
+        self.emit(expr, destination, body)
+        return body or [ast.Pass()]
+
+    def _set_empty(self, owners: list[ir.Local], out: list[ast.stmt]) -> None:
+        if owners:
+            out.append(ast.Assign([py.store(self.declare(each)) for each in owners], ast.Constant(None)))
+
+    def _try(self, expr: ir.Try, out: list[ast.stmt]) -> ast.expr:
+        outcome = self.atom(self.value(expr.operand, out), out, "outcome")
+        failed = py.compare(py.call("type", outcome), ast.Is(), py.load(self.unit.outers[expr.err]))
+        fail = py.call(self.unit.outers["unhandled"], outcome) if not expr.returns else None
+        out.append(py.when(failed, [ast.Expr(self.at(expr.span, fail)) if fail else ast.Return(outcome)], []))
+        return part(self.unit, outcome, expr.ok, 0)
+
+    def _while(self, expr: ir.While, out: list[ast.stmt]) -> None:
+        with self.looping():
+            before: list[ast.stmt] = []
+            test = self.value(expr.condition, before)
+            body = self.scoped(expr.body, Discard())
+        if before:
+            test, body = ast.Constant(True), [*before, py.when(py.negation(test), [ast.Break()], []), *body]
+        out.append(ast.While(test, body or [ast.Pass()], []))

@@ -1,0 +1,60 @@
+"""Interrupting a program only where every owner is in a variable.
+
+Between leaving one variable and arriving in the next, an owner is only on Python's stack, and an exception there
+would lose it. A program's own errors never come at such a moment, but Ctrl-C can. So an interrupt that arrives
+in code that handles owners is put off to the next turn of a loop, or the next call of code that does not.
+"""
+
+import dis
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from pellucid.codegen.unit import SITES
+
+_SECONDS_BETWEEN_TRIES = 0.0002
+_MOST_TRIES = 1_000
+_MOVING_OWNERS = ("pellucid.runtime.owners", "pellucid.codegen.program")
+
+
+def _is_safe(frame: FrameType) -> bool:
+    sites = frame.f_globals.get(SITES)
+    if sites is None:
+        return frame.f_globals.get("__name__") not in _MOVING_OWNERS
+    function = sites[frame.f_lineno or 0].owner
+    return (
+        bool(function and not function.handles_owners) or "BACKWARD" in dis.opname[frame.f_code.co_code[frame.f_lasti]]
+    )
+
+
+@contextmanager
+def interrupts_at_safe_points() -> Iterator[None]:
+    is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler and hasattr(signal, "setitimer")
+    if not is_ours or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    tries, alarm = 0, signal.getsignal(signal.SIGALRM)
+
+    def interrupt(_: int, frame: FrameType | None) -> None:
+        nonlocal tries
+        tries += 1
+        if frame is None or tries > _MOST_TRIES or _is_safe(frame):
+            tries = 0
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise KeyboardInterrupt
+        signal.signal(signal.SIGALRM, interrupt)
+        signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_TRIES)
+
+    try:
+        signal.signal(signal.SIGINT, interrupt)
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if tries:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+        if signal.getsignal(signal.SIGALRM) is interrupt:
+            signal.signal(signal.SIGALRM, alarm)
+    if tries:
+        raise KeyboardInterrupt

@@ -1,0 +1,98 @@
+"""Mistakes with owners and borrows that types alone reveal. The rest are found by `analysis.ownership`."""
+
+from dataclasses import dataclass
+
+from pellucid.diagnostics import Diagnostic
+
+
+@dataclass(frozen=True)
+class NotCopyable(Diagnostic):
+    code = "not-copyable"
+    says = "`{type}` is owned, but {because}"
+    points = "an owner cannot be copied"
+    advises = "{fix}"
+    type: str
+    because: str
+    fix: str
+
+
+@dataclass(frozen=True)
+class MisplacedOwned(Diagnostic):
+    code = "not-copyable"
+    says = "`Owned` cannot stand {where}"
+    advises = "only a type parameter can be `Owned`, as in `{{t : Owned}}`: no index, hidden type or computed type is"
+    where: str
+
+
+@dataclass(frozen=True)
+class NotCurried(Diagnostic):
+    code = "type-mismatch"
+    says = "a function of type `{type}` takes all its arguments at once, but {what}"
+    advises = "a partial call could be run twice or never, so it may not hold an owner or a borrow"
+    type: str
+    what: str
+
+
+@dataclass(frozen=True)
+class BorrowEscapes(Diagnostic):
+    code = "borrow-escape"
+    says = "a borrow cannot be {kept}"
+    advises = "`&` exists only on a parameter, an argument, and the subject of `for` or `case`; use the value itself"
+    kept: str
+
+
+@dataclass(frozen=True)
+class WrongMode(Diagnostic):
+    code = "type-mismatch"
+    says = "this parameter {wants}, but the argument is {given}"
+    advises = "write `{better}`"
+    wants: str
+    given: str
+    better: str
+
+
+@dataclass(frozen=True)
+class NotAPlace(Diagnostic):
+    code = "not-mutable"
+    says = "`{text}` is not a variable, so it cannot be assigned"
+    advises = "only a `mut` variable can be, or a field or an item of one"
+    text: str
+
+
+@dataclass(frozen=True)
+class Unsuitable(Diagnostic):
+    """A value of a type that some construct has no meaning for."""
+
+    code = "type-mismatch"
+    says = "{construct} needs {needs}, but this has type `{type}`"
+    advises = "{fix}"
+    construct: str
+    needs: str
+    type: str
+    fix: str = ""
+
+
+@dataclass(frozen=True)
+class BadKey(Diagnostic):
+    code = "type-mismatch"
+    says = "`{type}` cannot be the key of a `Dict`"
+    advises = "a key is an `Int`, a `String`, a `Bool`, or a tuple of those"
+    type: str
+
+
+@dataclass(frozen=True)
+class NowhereToReturn(Diagnostic):
+    code = "type-mismatch"
+    says = "`?` returns the `err` from this function, but the function's result is `{type}`"
+    advises = "make its result a `Result({error}, {type})`, or handle the `err` with `case`"
+    type: str
+    error: str
+
+
+@dataclass(frozen=True)
+class BadDrop(Diagnostic):
+    code = "bad-drop"
+    says = "{problem}"
+    advises = "{fix}"
+    problem: str
+    fix: str
