@@ -31,8 +31,12 @@ def _is_safe(frame: FrameType) -> bool:
 
 @contextmanager
 def interrupts_at_safe_points() -> Iterator[None]:
-    is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler and hasattr(signal, "setitimer")
-    if not is_ours or threading.current_thread() is not threading.main_thread():
+    deliver = signal.getsignal(signal.SIGINT)
+    if (
+        not callable(deliver)
+        or not hasattr(signal, "setitimer")
+        or threading.current_thread() is not threading.main_thread()
+    ):
         yield
         return
     tries, alarm = 0, signal.getsignal(signal.SIGALRM)
@@ -43,18 +47,19 @@ def interrupts_at_safe_points() -> Iterator[None]:
         if frame is None or tries > _MOST_TRIES or _is_safe(frame):
             tries = 0
             signal.setitimer(signal.ITIMER_REAL, 0)
-            raise KeyboardInterrupt
-        signal.signal(signal.SIGALRM, interrupt)
-        signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_TRIES)
+            deliver(signal.SIGINT, frame)
+        else:
+            signal.signal(signal.SIGALRM, interrupt)
+            signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_TRIES)
 
     try:
         signal.signal(signal.SIGINT, interrupt)
         yield
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGINT, deliver)
         if tries:
             signal.setitimer(signal.ITIMER_REAL, 0)
         if signal.getsignal(signal.SIGALRM) is interrupt:
             signal.signal(signal.SIGALRM, alarm)
     if tries:
-        raise KeyboardInterrupt
+        deliver(signal.SIGINT, None)
