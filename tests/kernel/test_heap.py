@@ -173,3 +173,58 @@ def test_boxes_do_not_overlap_and_no_arrow_crosses_one(notebook, values):
             # The first stretch starts inside its own box.
             assert sum(overlap(stretch, box) for box in boxes) == (step == 0)
             x, y = to_x, to_y
+
+
+LAMPS = """
+protocol Dimmer do
+  def level(&self) : Int
+  def brighten(&mut self) : Unit
+end
+record Lamp do
+  watts : Int
+  def level(&self) : Int do self.watts end
+  def brighten(&mut self) : Unit do self.watts = self.watts + 1 end
+end
+let first = Box(Dimmer).new(%Lamp{watts: 40})?
+mut lamps : Array(Box(Dimmer)) = [first, Box(Dimmer).new(%Lamp{watts: 60})?]
+"""
+
+
+def test_boxes_of_one_type_share_a_method_table():
+    found = heap(Cells(LAMPS))
+    assert found.names[0] == Name("first", "Box(Dimmer)", "moved", None)
+    array, one, other, table = found.objects
+    assert (array.title, one.title, table.kind) == ("Array", "Box(Dimmer)", "table")
+    assert (contents(one), contents(other)) == ([Pointer(table.number), "40"], [Pointer(table.number), "60"])
+    assert [slot.label for slot in table.slots] == ["type", "words", "level", "brighten"]
+
+
+def test_a_box_keeps_its_number_when_its_payload_changes():
+    cells, numbering = Cells(LAMPS), Numbering()
+    before = heap(cells, "lamps", numbering).objects[1]
+    cells.run("lamps[0].brighten()")
+    after = heap(cells, "lamps", numbering).objects[1]
+    assert (after.number, contents(before)[1], contents(after)[1]) == (before.number, "40", "41")
+
+
+def test_a_dict_a_concrete_box_and_a_callable():
+    cells = Cells('let n = 5; let d = %{"k" => Box.new(1)?}; let c = BoxedCallable.new(fn [n]() -> n end)?')
+    pairs, callable, box = heap(cells, "d, c").objects
+    assert pairs.slots == (Slot('"k"', Pointer(box.number)),)
+    assert box.slots == (Slot("value", "1", "payload"),)
+    assert callable.slots[1:] == (Slot("[0]", "5", "captures"),)
+
+
+def test_a_moved_variable_is_struck_out(notebook):
+    notebook.run(LAMPS)
+    struck = [each.text for each in picture(notebook.run("%heap")) if each.get("text-decoration") == "line-through"]
+    assert struck == ["first"]
+
+
+def test_showing_an_owner_does_not_move_it_and_an_expression_cannot_move_it_twice(notebook):
+    notebook.run(LAMPS)
+    assert "method table (shared)" in notebook.run("%heap lamps, lamps\nlamps").shown
+    assert "watts = 60" in notebook.run("%heap lamps[1]").shown
+    assert "Box(Int)" in notebook.run("%heap Box.new(2)?").shown
+    assert notebook.run("lamps.len()").result == "2 : Int"
+    assert notebook.attempt("%heap some(lamps), some(lamps)").codes == ["use-after-move"]

@@ -6,10 +6,10 @@ track that it shares just with arrows to the same place, so no arrow crosses a b
 A picture cannot know the notebook's theme. So all text lies on an opaque box, and arrows have middling colours.
 """
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import count, pairwise
-from textwrap import wrap
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rich.cells import cell_len, chop_cells
@@ -166,8 +166,14 @@ def _lanes(boxes: Sequence[Box]) -> list[_Lane]:
 
 
 def _wrapped(text: str, characters: int) -> list[str]:
+    """A line ends after a space or an opening bracket, if it can."""
     text = "".join(each if each.isprintable() else "\ufffd" for each in text)
-    return [part for line in wrap(text, characters, break_on_hyphens=False) for part in chop_cells(line, characters)]
+    lines = [""]
+    for word in re.split(r"(?<=[ (])", text):
+        if cell_len(lines[-1] + word.rstrip()) > characters:
+            lines.append("")
+        lines[-1] += word
+    return [part for line in lines if line.strip() for part in chop_cells(line.rstrip(), characters)]
 
 
 def _place(lanes: list[_Lane]) -> None:

@@ -15,7 +15,9 @@ from pellucid import limits
 from pellucid.core.variables import Variable
 from pellucid.elaborate.showing import show
 from pellucid.heap import CodeIndex, CodeRow, Content, Heap, HeapObject, Kind, LeftOut, Name, Part, Pointer, Slot, State
+from pellucid.ir import Descriptor
 from pellucid.runtime.data import Data, fields
+from pellucid.runtime.owners import Box, BoxedCallable, Ref, type_name
 from pellucid.runtime.packages import CodeTable, Package
 from pellucid.runtime.printing import Verbatim, as_source
 from pellucid.session.session import Session
@@ -115,12 +117,15 @@ def roots_of(session: Session, span: Span) -> list[Root]:
         return [_variable_root(session, each) for each in variables.values()]
     written = [parse_expression(*each) for each in _between_commas(span)]
     # A variable is read as it is, even when a program could no longer use it. The rest is checked before any is run.
-    cells = {node: session.check([node], None) for node in written if node.span.text not in variables}
+    computed = [node for node in written if node.span.text not in variables]
+    for node in computed:
+        session.check([node], None, shows_result=True)
     roots = []
     for node in written:
-        if node not in cells:
+        if node not in computed:
             roots.append(_variable_root(session, variables[node.span.text]))
-        elif result := session.run(cells[node], None):
+        # It is checked again, because an expression before it may have moved what it uses.
+        elif result := session.run(session.check([node], None, shows_result=True), None):
             roots.append(Root(node.span.text, result.type, result.value))
         else:
             roots.append(Root(node.span.text, "Unit", None))
@@ -131,6 +136,7 @@ def _variable_root(session: Session, variable: Variable) -> Root:
     with limits.deep_recursion():
         type = show(session.new_cell(None).job(is_statement=True).scope(), variable.type)
     value = session.program.value(variable.link) if variable.link else Verbatim("<erased>")
+    value = value.contents if isinstance(value, Ref) else value
     return Root(variable.name, type, value, session.variables.state(variable)[0])
 
 
@@ -179,10 +185,23 @@ class _Walk:
     def _parts(self, value: object) -> tuple[Kind, str, list[_LiveSlot]]:
         match value:
             case Package(descriptor=descriptor, interface=interface, indices=indices):
-                header = {"type": Verbatim(descriptor.name), "words": descriptor.words, "methods": len(indices)}
-                slots = _slots(header.items(), "header") + _slots(_inline(value.payload), "payload")
+                header = [*_described(descriptor), ("methods", len(indices))]
+                slots = _slots(header, "header") + _slots(_inline(value.payload), "payload")
                 slots += _slots(zip(interface.requirements, map(CodeIndex, indices), strict=True), "indices")
                 return "package", f"some {interface.name}", slots
+            case Box(table=table, contents=payload):
+                erased = [] if table is None else _slots([("table", table)], "header")
+                return "box", type_name(value), erased + _slots(_inline(payload), "payload")
+            case BoxedCallable(function=function, contents=captured):
+                slots = _slots([("code", function)], "header") + _slots(_numbered(captured), "captures")
+                return "callable", type_name(value), slots
+            case list():
+                return "collection", "Array", _slots(_numbered(value))
+            case dict():
+                return "collection", "Dict", _slots((_text(key), held) for key, held in value.items())
+            case Data() if isinstance(hidden := fields(value)[0], Descriptor):
+                _, *methods = _named_fields(value)
+                return "table", "method table", _slots(_described(hidden), "descriptor") + _slots(methods, "methods")
             case Data() if _is_cons(value):
                 return "collection", "List", self._list(value)
             case Data(__variant__=variant):
@@ -250,6 +269,10 @@ def _inline(payload: object) -> Iterator[tuple[str, object]]:
             yield path or "value", value
 
 
+def _described(descriptor: Descriptor) -> list[tuple[str, object]]:
+    return [("type", Verbatim(descriptor.name)), ("words", descriptor.words)]
+
+
 def _named_fields(value: Data) -> Iterable[tuple[str, object]]:
     variant = value.__variant__
     names = [name or ("dictionary" if at in variant.hidden else "") for at, name in enumerate(variant.fields)]
@@ -266,7 +289,9 @@ def _is_cons(value: object) -> TypeGuard[Data]:
 
 def _is_object(value: object) -> bool:
     """A constructor with no fields is only a name, so it is written in its slot like a number."""
-    return bool(value.__slots__) if isinstance(value, Data) else isinstance(value, Package | tuple)
+    if isinstance(value, Data):
+        return bool(value.__slots__)
+    return isinstance(value, Package | Box | BoxedCallable | tuple | list | dict)
 
 
 def _text(value: object) -> str:
