@@ -7,6 +7,8 @@ from contextlib import contextmanager
 SOURCE_BYTES = 2_000_000
 NESTING = 1_000
 REDUCTION_STEPS = 2_000_000
+# An editor asks while its user waits, so it gets less.
+EDITOR_STEPS = 100_000
 INSTANCE_DEPTH = 32
 CALL_DEPTH = 2_100_000
 

@@ -315,13 +315,19 @@ class Totality:
 
 @dataclass(frozen=True)
 class Goal:
-    """What a hole must be filled with."""
+    """What a hole must be filled with.
+
+    `fits` are the variables, constructors and calls that could have its type. Each of `skeletons` is a `case` to
+    put in its place, with a branch for every constructor that is possible.
+    """
 
     name: str
     type: str
     reduced: str
     variables: tuple[Binding, ...]
     equations: tuple[Equation, ...]
+    fits: tuple[str, ...] = ()
+    skeletons: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

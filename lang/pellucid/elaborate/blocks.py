@@ -7,7 +7,7 @@ from pellucid.core.readback import ReadBack
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.owners import Unsuitable
-from pellucid.elaborate.judgements import check, check_type, coerce, infer, rule
+from pellucid.elaborate.judgements import Inferred, check, check_type, infer, rule
 from pellucid.elaborate.matching import column_of, destructure
 from pellucid.elaborate.mutation import assignment
 from pellucid.elaborate.names import require_case
@@ -23,13 +23,27 @@ def _block(outer: Scope, node: tree.Block, expected: v.Value | None) -> Typed:
     scope, steps = outer.inside_block(), []
     last = node.statements[-1] if node.statements else None
     for written in node.statements[:-1] if isinstance(last, tree.Expr) else node.statements:
-        scope, step = statement(scope, written)
-        steps.append(step)
-    if isinstance(last, tree.Expr):
-        result = check(scope, last, type)
-    else:
-        result = coerce(scope, Typed(t.UNIT, v.UNIT), type, (last or node).span)
+        try:
+            scope, step = statement(scope, written)
+            steps.append(step)
+        except Failure:
+            if not _is_passed_over(scope, written):
+                raise
+    if scope.job.cursor:
+        scope.job.cursor.blocks.append(scope)
+    try:
+        result = check(
+            scope, last if isinstance(last, tree.Expr) else Inferred((last or node).span, Typed(t.UNIT, v.UNIT)), type
+        )
+    except Failure:
+        if not _is_passed_over(scope, last or node):
+            raise
+        result = t.Hole("", node.span)
     return Typed(t.Block(steps, result) if steps else result, type)
+
+
+def _is_passed_over(scope: Scope, node: tree.Node) -> bool:
+    return scope.job.cursor is not None and not scope.job.cursor.is_in(node.span)
 
 
 def statement(scope: Scope, node: tree.Statement) -> tuple[Scope, t.Term]:

@@ -80,14 +80,15 @@ class Checked:
 @contextmanager
 def within_limits(job: Job, span: Span, whole: Span | None = None) -> Iterator[None]:
     # Checking takes steps too, so a long text is allowed more.
-    job.work.steps = limits.REDUCTION_STEPS + _STEPS_PER_CHARACTER * ((whole or span).end - (whole or span).start)
+    allowed = limits.EDITOR_STEPS if job.cursor else limits.REDUCTION_STEPS
+    job.work.steps = allowed + _STEPS_PER_CHARACTER * ((whole or span).end - (whole or span).start)
     try:
         with limits.deep_recursion():
             yield
     except (OutOfSteps, RecursionError):
         raise Failure(TooMuchReduction(span)) from None
     finally:
-        job.work.steps = limits.REDUCTION_STEPS
+        job.work.steps = allowed
 
 
 def members_of(node: tree.Declaration) -> list[tree.Declaration]:

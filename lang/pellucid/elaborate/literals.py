@@ -50,6 +50,8 @@ def _ascription(scope: Scope, node: tree.Ascription, expected: v.Value | None) -
 def _hole(scope: Scope, node: tree.Hole, expected: v.Value | None) -> Typed:
     type, job = expected or scope.fresh_type(node.span), scope.job
     job.holes.append(hole := t.Hole(node.name, node.span))
+    if job.cursor and job.cursor.is_in(node.span):
+        job.cursor.holes.append((scope, type))
     job.afterwards.append(lambda: job.warnings.append(OpenHole(node.span, goal_of(scope, node.name, type))))
     return Typed(hole, type)
 

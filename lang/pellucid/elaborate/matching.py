@@ -129,6 +129,7 @@ def _if(scope: Scope, node: tree.If, expected: v.Value | None) -> Typed:
         goal = _computed(scope, expected) or scope.fresh_type(node.span, "the type of this `if`")
         return conditional(scope, node.condition, node.then, node.otherwise, goal, "if", node.span)
     if expected and isinstance(scope.head(expected), v.Con | v.Pi | v.Rigid):
+        check(scope, node.condition, BOOL)
         raise Failure(MissingElse(node.span, show(scope, expected)))
     nothing = Inferred(node.span, Typed(t.UNIT, v.UNIT))
     return conditional(scope, node.condition, node.then, nothing, v.UNIT, "if", node.span)

@@ -115,6 +115,8 @@ def members_of(symbol: Symbol) -> list[Symbol]:
 def mention(job: Job, symbol: Symbol, span: Span | None) -> Typed:
     """A symbol as a term. The job notes that it depends on it."""
     job.used.add(symbol)
+    if job.cursor and span and job.cursor.is_in(span):
+        job.cursor.chosen.append((span, symbol))
     if isinstance(symbol, Protocol):
         raise Failure(NotAValueType(span, span.text if span else symbol.name))
     if symbol is primitives.OWNED:

@@ -17,6 +17,7 @@ from pellucid.core.reduction import Reducer, Work
 from pellucid.core.symbols import Class, DataType, Instance, Key, Symbol
 from pellucid.core.variables import Unknown, Variable
 from pellucid.diagnostics import Diagnostic
+from pellucid.elaborate.cursor import Cursor
 from pellucid.elaborate.namespace import Namespace, Origin, Visible, names_of
 from pellucid.source import Span
 
@@ -65,6 +66,7 @@ class Job:
     is_hidden: Callable[[Symbol], bool] = lambda _: False
     # What exists but cannot be used, with the error for using it. `None` has been reported already.
     unusable: Mapping[str | Variable, Diagnostic | None] = field(default_factory=dict)
+    cursor: Cursor | None = None
     work: Work = field(default_factory=Work)
 
     # The symbols being declared. They hide the older ones with their keys.

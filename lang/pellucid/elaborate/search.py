@@ -196,9 +196,10 @@ def instantiated(scope: Scope, instance: Instance) -> tuple[list[v.Flex], v.Valu
     return unknowns, type
 
 
-def matches(scope: Scope, pattern: v.Value, goal: v.Value) -> bool:
+def matches(scope: Scope, pattern: v.Value, goal: v.Value, *, or_may: bool = False) -> bool:
+    """With `or_may`, an equation that waits on an unknown counts as a match."""
     unifier = Unifier(scope.reducer)
-    return attempt(scope.reducer, lambda: unifier.unify(pattern, goal), keep=False) and not unifier.blocked
+    return attempt(scope.reducer, lambda: unifier.unify(pattern, goal), keep=False) and (or_may or not unifier.blocked)
 
 
 def covers(scope: Scope, general: Instance, specific: Instance) -> bool:

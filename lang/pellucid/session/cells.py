@@ -11,6 +11,7 @@ from pellucid.core.symbols import DataType, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.attributes import attributes_of
+from pellucid.elaborate.cursor import Cursor
 from pellucid.elaborate.declarations import Checked, check_declaration, members_of
 from pellucid.elaborate.deriving import derived_from
 from pellucid.elaborate.names import ANY_NAME
@@ -58,6 +59,7 @@ class Cell:
 
     edit: Edit
     variables: Variables = field(default_factory=Variables)
+    cursor: Cursor | None = None
     items: list[Entry | CheckedStatement] = field(default_factory=list)
     steps: list[CheckedStatement | Unbind] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
@@ -96,7 +98,15 @@ class Cell:
     def job(self, *, is_statement: bool) -> Job:
         entries = self.edit.entries
         unusable = ChainMap(self._failed, self.variables.stale, entries.unusable())
-        return Job(entries.namespace, self._in_view, is_statement, self._later, self._hider(is_statement), unusable)
+        return Job(
+            entries.namespace,
+            self._in_view,
+            is_statement,
+            self._later,
+            self._hider(is_statement),
+            unusable,
+            self.cursor,
+        )
 
     def _hider(self, is_statement: bool) -> Callable[[Symbol], bool]:
         """As in a file, a declaration is not visible above its place, even if an earlier run of the cell made it."""

@@ -52,11 +52,11 @@ def info(namespace: Namespace, symbol: Symbol) -> reports.Info:
     if type(symbol) is Function and symbol.total:
         line = f"@total {line}"
     return reports.Info(
-        symbol.name, _kind(symbol), line, tuple(members), symbol.documentation, origin_name(symbol.module), location
+        symbol.name, kind_of(symbol), line, tuple(members), symbol.documentation, origin_name(symbol.module), location
     )
 
 
-def _kind(symbol: Symbol) -> str:
+def kind_of(symbol: Symbol) -> str:
     match symbol:
         case Requirement() | Dispatch():
             return "requirement"

@@ -97,7 +97,10 @@ class Entries:
         entry.order = self._count = self._count + 1
         self.journal.change(partial(self._add, entry), partial(self._remove, entry))
         if isinstance(checked := entry.meaning, Checked):
-            self.catalogue.update(dict.fromkeys(catalogued(checked), checked))
+            names = dict.fromkeys(catalogued(checked), checked)
+            self.journal.change(
+                lambda: self.catalogue.update(names), lambda: [self.catalogue.pop(each) for each in names]
+            )
 
     def detach(self, entry: Entry) -> None:
         self.journal.change(partial(self._remove, entry), partial(self._add, entry))

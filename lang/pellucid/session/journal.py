@@ -37,3 +37,12 @@ class Journal:
             self.roll_back()
             raise
         self._undo.clear()
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Nothing inside outlasts it."""
+        self.roll_back()
+        try:
+            yield
+        finally:
+            self.roll_back()

@@ -84,6 +84,17 @@ class Loader:
                 raise Failure(PrivateName(name.span, name.text, module.module))
         return Import(module, frozenset(name.text for name in node.opened))
 
+    def available(self) -> list[str]:
+        """The modules of the standard library, and those beside the program or one folder down."""
+        files = [
+            each.relative_to(root)
+            for root in (LIBRARY, self.folder)
+            for depth in ("", "*/")
+            for each in root.glob(f"{depth}*.pel")
+        ]
+        names = {".".join(part.title().replace("_", "") for part in each.with_suffix("").parts) for each in files}
+        return sorted(name for name in names if all(map(str.isidentifier, name.split("."))))
+
     def _load(self, path: tree.Name) -> Namespace:
         name = path.text
         if name == PRELUDE and self.home.prelude:
@@ -127,9 +138,8 @@ class Loader:
             return self._source(path, self.folder / own, own.as_posix()), False
         if (LIBRARY / file).exists():
             return self._source(path, LIBRARY / file, f"<{path.text}>"), True
-        standard = [f"Data.{each.stem.capitalize()}" for each in (LIBRARY / "data").glob("*.pel")]
-        beside = [each.stem.title().replace("_", "") for each in self.folder.glob("*.pel")]
-        close = tuple(each for each in standard if each == f"Data.{path.text}") or similar(path.text, standard + beside)
+        known = self.available()
+        close = tuple(each for each in known if each == f"Data.{path.text}") or similar(path.text, known)
         raise Failure(UnknownModule(path.span, path.text, file.as_posix(), close))
 
     def _source(self, path: tree.Name, file: Path, name: str) -> Source:

@@ -1,6 +1,7 @@
 """Mistakes in types."""
 
 from dataclasses import dataclass
+from textwrap import indent
 
 from pellucid import limits
 from pellucid.diagnostics import Diagnostic, ExplainedDiagnostic, Mark, counted, listed
@@ -207,6 +208,8 @@ class OpenHole(ExplainedDiagnostic):
                 if goal.variables
                 else []
             ),
+            *([f"what could fit: {listed(goal.fits, 'or')}"] if goal.fits else []),
+            *["or take a variable apart:\n" + indent(skeleton, "  ") for skeleton in goal.skeletons[:1]],
         )
 
     @property
