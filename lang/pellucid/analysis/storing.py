@@ -8,25 +8,23 @@ from pellucid import ir
 
 
 def store(place: ir.Expr, value: ir.Expr) -> ir.Expr:
+    is_part, is_read = isinstance(place, ir.Field), False
     while isinstance(place, ir.Field):
         whole, variant = place.target, place.variant
         count = len(variant.fields) if variant else place.size
+        is_read |= count > 1
         parts = [value if at == place.position else ir.Field(whole, variant, at) for at in range(count)]
         place, value = whole, ir.Construct(variant, parts) if variant else ir.Tuple(parts)
     if isinstance(place, ir.Index) and place.kind == "Array":
         return ir.Builtin("set_item", [place.target, place.index, value], place.span)
+    if isinstance(place, ir.Index) and place.kind == "Dict" and is_part and not is_read:
+        # Assigning a field must not add a key, so the key is looked up even if no other field needs it.
+        return ir.Block([place], ir.Set(place, value))
     return ir.Set(place, value)
 
 
 def contents_of(cell: ir.Expr) -> ir.Expr:
     return ir.Slot(cell, "contents")
-
-
-def dropping(owners: list[ir.Local], body: ir.Expr, *, bound: int = 0) -> ir.Expr:
-    """However `body` ends, drop the owners, last first. The first `bound` of them have their values already."""
-    if not owners:
-        return body
-    return ir.Finally(owners[bound:], body, [ir.Builtin("drop", [ir.Read(each) for each in reversed(owners)], None)])
 
 
 def after(steps: list[ir.Statement], result: ir.Expr) -> ir.Expr:

@@ -5,16 +5,26 @@ import ast
 from pellucid import ir
 from pellucid.codegen import python as py
 from pellucid.codegen.destinations import Destination, Discard
+from pellucid.codegen.names import Names
 from pellucid.codegen.patterns import part
 from pellucid.codegen.statements import Statements
 from pellucid.codegen.survey import INDEXING
+from pellucid.codegen.unit import Unit
 
 
 class Effects(Statements):
+    def __init__(self, unit: Unit, names: Names) -> None:
+        super().__init__(unit, names)
+        # The variables that some `finally` drops. Only these have to be emptied by a move.
+        self._guarded: set[ir.Local | ir.Global | None] = set()
+        # By how many lambdas enclose it, the variable where a function keeps its result while it drops its owners.
+        self._results: dict[int, ir.Local] = {}
+
     def emit(self, expr: ir.Expr, destination: Destination, out: list[ast.stmt]) -> None:
         match expr:
             case ir.Finally():
                 self._set_empty(expr.empty, out)
+                self._guarded.update(name for each in expr.cleanup for name in _dropped_by(each))
                 body, cleanup = self._statements(expr.body, destination), list[ast.stmt]()
                 for statement in expr.cleanup:
                     self.perform(statement, cleanup)
@@ -23,13 +33,17 @@ class Effects(Statements):
                 self._set_empty([expr.result], out)
                 rescue = self._statements(ir.Builtin("drop", [ir.Read(expr.result)], None), Discard())
                 handler = ast.ExceptHandler(None, None, [*rescue, ast.Raise()])
+                self._results[self.lambda_depth] = expr.result
                 out.append(ast.Try(self._statements(expr.body, destination), [handler], [], []))
+                del self._results[self.lambda_depth]
             case _:
                 super().emit(expr, destination, out)
 
     def effect(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr | None:
         match expr:
             case ir.Lent():
+                return self.value(expr.place, out)
+            case ir.Move() if self._is_unguarded(expr.place):
                 return self.value(expr.place, out)
             case ir.Move():
                 name = self.names.fresh("moved")
@@ -49,6 +63,8 @@ class Effects(Statements):
                 return self.at(expr.span, ast.Call(method, [receiver, *arguments], []))
             case ir.Try():
                 return self._try(expr, out)
+            case ir.Set() if self._is_unguarded(expr.place):
+                pass
             case ir.Set():
                 value = self.value(expr.value, out)
                 out.append(ast.Assign([py.as_target(self._whole(expr.place, out))], value))
@@ -65,10 +81,16 @@ class Effects(Statements):
 
     def perform(self, statement: ir.Statement, out: list[ast.stmt]) -> None:
         match statement:
-            case ir.Let(pattern=ir.Bind(name=ir.Local() as variable), value=ir.Move() as move):
+            case ir.Let(pattern=ir.Bind(name=ir.Local() as variable), value=ir.Move() as move) if (
+                not self._is_unguarded(move.place)
+            ):
                 self._move(move, self.declare(variable), out)
             case _:
                 super().perform(statement, out)
+
+    def _is_unguarded(self, place: ir.Expr) -> bool:
+        name = place.name if isinstance(place, ir.Read) else None
+        return isinstance(name, ir.Local) and name.owned and not name.mutable and name not in self._guarded
 
     def _move(self, move: ir.Move, name: str, out: list[ast.stmt]) -> None:
         place = self._whole(move.place, out)
@@ -94,8 +116,12 @@ class Effects(Statements):
     def _try(self, expr: ir.Try, out: list[ast.stmt]) -> ast.expr:
         outcome = self.atom(self.value(expr.operand, out), out, "outcome")
         failed = py.compare(py.call("type", outcome), ast.Is(), py.load(self.unit.outers[expr.err]))
-        fail = py.call(self.unit.outers["unhandled"], outcome) if not expr.returns else None
-        out.append(py.when(failed, [ast.Expr(self.at(expr.span, fail)) if fail else ast.Return(outcome)], []))
+        leaving: list[ast.stmt] = [ast.Return(outcome)]
+        if not expr.returns:
+            leaving = [ast.Expr(self.at(expr.span, py.call(self.unit.outers["unhandled"], outcome)))]
+        elif result := self._results.get(self.lambda_depth):
+            leaving.insert(0, py.assign(self.declare(result), outcome))
+        out.append(py.when(failed, leaving, []))
         return part(self.unit, outcome, expr.ok, 0)
 
     def _while(self, expr: ir.While, out: list[ast.stmt]) -> None:
@@ -106,3 +132,7 @@ class Effects(Statements):
         if before:
             test, body = ast.Constant(True), [*before, py.when(py.negation(test), [ast.Break()], []), *body]
         out.append(ast.While(test, body or [ast.Pass()], []))
+
+
+def _dropped_by(statement: ir.Statement) -> list[ir.Local | ir.Global | None]:
+    return ir.reads(statement.arguments) if isinstance(statement, ir.Builtin) else []
