@@ -68,6 +68,13 @@ def test_running_all_cells_twice_gives_the_stored_answers(source, tmp_path):
         ("08_existentials", "%heap shapes", ["#1 List (shared)", "0  draw(c : Circle)"]),
         ("08_existentials", "%heap wrapped", ["RenderDict (shared)"]),
         ("08_existentials", "let twins", ["[a star with 5 points, *5]", "English.label", "Symbols.label"]),
+        ("09_boxed_protocols", "for counter in", ["10\n"]),
+        ("09_boxed_protocols", "for call in", ["10\n20\n"]),
+        ("09_boxed_protocols", "mut gauges", ["10\n20\n"]),
+        ("09_boxed_protocols", "gauges[0].bump", ["value = 15", "method table (shared)", "bump = Counter.bump"]),
+        ("09_boxed_protocols", "%heap sender", ["sender : Box(Gauge) (moved)"]),
+        ("09_boxed_protocols", "def shift", ["drop old b\nend of the block\ndrop a\ndrop c\ndrop d\ndrop new b\n"]),
+        ("09_boxed_protocols", "def install", ["drop second\ndrop first\nboxes leaked: 0\n", "err(out_of_memory)"]),
     ],
 )
 def test_a_cell_shows_what_the_prose_says(lesson, code, shown):

@@ -12,6 +12,7 @@ import pytest
 from pellucid.heap import CodeIndex, CodeRow, LeftOut, Name, Pointer, Slot
 from pellucid.runtime.packages import CodeTable
 from pellucid.session.heap import FIRST_SLOTS, MOST_NAMES, MOST_OBJECTS, Numbering, Root, roots_of, snapshot
+from pellucid.session.interface_queries import conforms, safety
 from pellucid_kernel.views.render import LARGEST_BYTES
 from programs import Cells
 
@@ -228,3 +229,54 @@ def test_showing_an_owner_does_not_move_it_and_an_expression_cannot_move_it_twic
     assert "Box(Int)" in notebook.run("%heap Box.new(2)?").shown
     assert notebook.run("lamps.len()").result == "2 : Int"
     assert notebook.attempt("%heap some(lamps), some(lamps)").codes == ["use-after-move"]
+
+
+def test_code_is_named_as_the_program_names_it():
+    maker = (
+        "def hold(n : Int) : Result(AllocError, BoxedCallable(() -> Int)) do BoxedCallable.new(fn [n]() -> n end) end"
+    )
+    cells = Cells(LAMPS, maker, "let held = hold(1)?")
+    assert contents(heap(cells, "lamps").objects[-1]) == ["Lamp", "1", "Lamp.level", "Lamp.brighten"]
+    assert contents(heap(cells, "held").objects[0]) == ["fn in hold", "1"]
+
+
+def test_flat_data_in_a_box_is_written_out_and_other_data_is_pointed_to():
+    cells = Cells("let flat = Box.new(some(1))?; let deep = Box.new(some(Box.new(2)?))?")
+    flat, deep, option, inner = heap(cells, "flat, deep").objects
+    assert (contents(flat), contents(deep)) == (["some(1)"], [Pointer(option.number)])
+    assert contents(option) == [Pointer(inner.number)]
+
+
+def test_a_stale_owner_holds_nothing():
+    cells = Cells("def n : Int do 1 end", "let b = Box.new(n)?", "def n : Int do 2 end")
+    assert heap(cells, "b").names == (Name("b", "Box(Int)", "stale", None),)
+
+
+FUSE = """
+record Fuse do
+  amps : Array(Int)
+  def drop(&mut self) : Unit do println("blown " ++ show(self.amps.len())); self.amps.clear() end
+end
+"""
+
+
+@pytest.mark.parametrize("before", ["", "%heap ", "%%pipeline\n"], ids=["result", "magic", "pipeline"])
+def test_a_temporary_owner_is_drawn_and_then_dropped_once(notebook, before):
+    notebook.run(FUSE)
+    ran = notebook.run(before + "Box.new(%Fuse{amps: [13]})?")
+    assert "[0] = 13" in ran.shown
+    assert ran.printed == "blown 1\n"
+    assert notebook.run("Heap.live()").result == "0 : Int"
+
+
+def test_a_temporary_owner_is_dropped_when_a_later_expression_fails(notebook):
+    notebook.run(FUSE)
+    ran = notebook.attempt("%heap %Fuse{amps: [1]}, %Fuse{amps: [1, 2]}, 1 / 0")
+    assert (ran.codes, ran.printed) == (["runtime"], "blown 2\nblown 1\n")
+
+
+def test_conformance_and_safety_cover_protocols():
+    cells = Cells(LAMPS, "protocol Spent do\n def level(&self) : Int\n def burn(self) : Unit\nend")
+    assert [each.function for each in cells.ask(conforms, "Lamp : Dimmer").witnesses] == ["Lamp.level", "Lamp.brighten"]
+    assert [each.met for each in cells.ask(conforms, "Lamp : Spent").witnesses] == [True, False]
+    assert [each.safe for each in cells.ask(safety, "Spent").verdicts] == [True, False]

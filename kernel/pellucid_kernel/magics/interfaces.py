@@ -32,4 +32,5 @@ def safety(call: Call) -> None:
     f"{_NAMED}let one : some Named = 1\nlet both = [one, 2]\n%heap",
 )
 def heap(call: Call) -> None:
-    call.cell.runner.show_heap(roots_of(call.session, call.argument))
+    with call.session.keeping_results():
+        call.cell.runner.show_heap(roots_of(call.session, call.argument))

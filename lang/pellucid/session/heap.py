@@ -9,9 +9,11 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
+from types import FunctionType
 from typing import NamedTuple, TypeGuard
 
 from pellucid import limits
+from pellucid.codegen.unit import SITES
 from pellucid.core.variables import Variable
 from pellucid.elaborate.showing import show
 from pellucid.heap import CodeIndex, CodeRow, Content, Heap, HeapObject, Kind, LeftOut, Name, Part, Pointer, Slot, State
@@ -33,6 +35,7 @@ _MOST_SLOTS_IN_ALL = 240
 _MOST_COUNTED = 100_000
 _LONGEST_VALUE = 32
 _LONGEST_TITLE = 120
+_GONE = object()
 
 
 class Root(NamedTuple):
@@ -81,7 +84,7 @@ def snapshot(roots: Sequence[Root], code: CodeTable, numbering: Numbering) -> He
         return _text(value)
 
     names = [
-        Name(_clipped(name), _clipped(type), state, None if state == "moved" else content(value))
+        Name(_clipped(name), _clipped(type), state, None if value is _GONE or state == "moved" else content(value))
         for name, type, value, state in shown
     ]
     objects = [
@@ -137,7 +140,9 @@ def _variable_root(session: Session, variable: Variable) -> Root:
         type = show(session.new_cell(None).job(is_statement=True).scope(), variable.type)
     value = session.program.value(variable.link) if variable.link else Verbatim("<erased>")
     value = value.contents if isinstance(value, Ref) else value
-    return Root(variable.name, type, value, session.variables.state(variable)[0])
+    state = session.variables.state(variable)[0]
+    # An owner is dropped as it goes stale, while a copyable value stays.
+    return Root(variable.name, type, _GONE if variable.owned and state == "stale" else value, state)
 
 
 def _between_commas(span: Span) -> Iterator[Span]:
@@ -191,16 +196,18 @@ class _Walk:
                 return "package", f"some {interface.name}", slots
             case Box(table=table, contents=payload):
                 erased = [] if table is None else _slots([("table", table)], "header")
-                return "box", type_name(value), erased + _slots(_inline(payload), "payload")
+                return "box", type_name(value), erased + _slots(_written_out(_inline(payload)), "payload")
             case BoxedCallable(function=function, contents=captured):
-                slots = _slots([("code", function)], "header") + _slots(_numbered(captured), "captures")
-                return "callable", type_name(value), slots
+                maker = _declared_in(function)
+                code = _slots([("code", Verbatim(f"fn in {maker}" if maker else "fn"))], "header")
+                return "callable", type_name(value), code + _slots(_written_out(_numbered(captured)), "captures")
             case list():
                 return "collection", "Array", _slots(_numbered(value))
             case dict():
                 return "collection", "Dict", _slots((_text(key), held) for key, held in value.items())
             case Data() if isinstance(hidden := fields(value)[0], Descriptor):
-                _, *methods = _named_fields(value)
+                _, *entries = _named_fields(value)
+                methods = [(name, Verbatim(_declared_in(function) or _text(function))) for name, function in entries]
                 return "table", "method table", _slots(_described(hidden), "descriptor") + _slots(methods, "methods")
             case Data() if _is_cons(value):
                 return "collection", "List", self._list(value)
@@ -267,6 +274,22 @@ def _inline(payload: object) -> Iterator[tuple[str, object]]:
             waiting += reversed([(f"{path}.{name}".lstrip("."), held) for name, held in _named_fields(value)])
         else:
             yield path or "value", value
+
+
+def _written_out(slots: Iterable[tuple[str, object]]) -> Iterator[tuple[str, object]]:
+    """Within a box, short data that points to nothing reads better as its text than as an arrow."""
+    for label, value in slots:
+        is_flat = isinstance(value, Data) and not _is_cons(value) and not any(map(_is_object, fields(value)))
+        text = as_source(value, _LONGEST_TITLE) if is_flat else ""
+        yield label, Verbatim(text) if 0 < len(text) <= _LONGEST_VALUE else value
+
+
+def _declared_in(function: object) -> str:
+    """The title of the declaration that a function was compiled from, if there is one."""
+    if not isinstance(function, FunctionType) or not (sites := function.__globals__.get(SITES)):
+        return ""
+    owners = (sites[line].owner for _, _, line in function.__code__.co_lines() if line)
+    return next((owner.name.title for owner in owners if owner), "")
 
 
 def _described(descriptor: Descriptor) -> list[tuple[str, object]]:

@@ -1,6 +1,7 @@
 """Checking a cell whole, and then running it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,6 +42,7 @@ class Session:
 
     def __init__(self, folder: Path, write: Callable[[str], None], allow_python: bool = True) -> None:
         self.folder, self.write, self.allow_python = folder, write, allow_python
+        self._kept: list[object] | None = None
         self._start()
 
     def _start(self) -> None:
@@ -122,10 +124,22 @@ class Session:
         last = cell.items[-1] if cell.items else None
         if not isinstance(last, CheckedStatement) or value is None:
             return None
-        try:
+        with self.keeping_results() as kept:
+            kept += [value] * last.gives_owner
             return _result(last, value)
+
+    @contextmanager
+    def keeping_results(self) -> Iterator[list[object]]:
+        """A result that no variable owns is dropped, newest first, only when the outermost of these blocks ends."""
+        if self._kept is not None:
+            yield self._kept
+            return
+        self._kept = kept = []
+        try:
+            yield kept
         finally:
-            self.runner.drop(*[value] * last.gives_owner)
+            self._kept = None
+            self.runner.drop(*reversed(kept))
 
     def _events(self, cell: Cell) -> list[Event]:
         meanings = [item.meaning for item in cell.items if isinstance(item, Entry)]
