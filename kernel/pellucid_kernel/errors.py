@@ -1,7 +1,8 @@
 """What can go wrong with a cell, apart from the program in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pellucid.diagnostics import Diagnostic, listed
 
@@ -121,3 +122,15 @@ def described(error: BaseException) -> str:
     except Exception:
         message = ""
     return f"{type(error).__name__}: {message}" if message else type(error).__name__
+
+
+def error_content(found: Sequence[Diagnostic]) -> dict[str, Any]:
+    """The errors as the protocol carries them."""
+    from pellucid_kernel.views.diagnostic import report
+
+    try:
+        lines = report(found, colour=True).split("\n")
+        summary = report(found[:1]).partition("\n")[0].partition("]: ")[2]
+    except Exception as error:
+        return error_content([InternalFault.of(error)])
+    return {"ename": found[0].code, "evalue": summary, "traceback": lines}

@@ -4,6 +4,8 @@ Python raises `KeyboardInterrupt` between any two steps. In the middle of a send
 outside a cell it loses the reply. So an interrupt waits unless a cell is running and nothing is being sent.
 """
 
+import _thread
+import threading
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -33,6 +35,16 @@ class Interrupts:
             return action()
         finally:
             self._open = False
+
+    def within(self, seconds: float, action: Callable[[], T]) -> T:
+        """Like `allowing`, with an interrupt of our own when the time is up."""
+        timer = threading.Timer(seconds, _thread.interrupt_main)
+        timer.start()
+        try:
+            return self.allowing(action)
+        finally:
+            timer.cancel()
+            timer.join()
 
     def deferring(self, action: Callable[[], None]) -> None:
         was_open, self._open = self._open, False

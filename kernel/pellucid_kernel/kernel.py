@@ -3,24 +3,29 @@
 # mypy: allow-untyped-calls
 
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ipykernel import kernel_protocol_version  # type: ignore[attr-defined]
 from ipykernel.kernelbase import Kernel
 
-from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.diagnostics import Failure
 from pellucid_kernel import errors
 from pellucid_kernel.channel import Channel
+from pellucid_kernel.history import History
 from pellucid_kernel.interrupts import Interrupts
 from pellucid_kernel.runner import Outcome, Runner
 
 Content = dict[str, Any]
 
+Handler = Callable[[Any, Any, Content], Awaitable[None]]
+T = TypeVar("T")
+
 _VERSION = version("pellucid")
+_SECONDS_FOR_THE_EDITOR = 3
 
 
 class PellucidKernel(Kernel):
@@ -43,6 +48,9 @@ class PellucidKernel(Kernel):
         self._interrupts = Interrupts()
         self._channel = Channel(self._interrupts)
         self._runner = Runner(Path.cwd(), self._channel)
+        self._history = History()
+        for kind in ("execute", "complete", "inspect", "is_complete", "history"):
+            self.shell_handlers[f"{kind}_request"] = self._sure_to_reply(kind)
 
     @property
     def kernel_info(self) -> Content:
@@ -83,8 +91,10 @@ class PellucidKernel(Kernel):
         self._channel.open(send)
         outcome = self._attempt(lambda: self._runner.run(code, f"cell[{count}]", cell_id, deleted))
         self._channel.close()
+        if store_history and not silent:
+            self._history.record(count, code, outcome.result["text/plain"] if outcome.result else None)
         if outcome.errors:
-            error = _error_content(outcome.errors)
+            error = errors.error_content(outcome.errors)
             send("error", error)
             return {"status": "error", "execution_count": count, **error}
         if outcome.result:
@@ -92,8 +102,40 @@ class PellucidKernel(Kernel):
         values = {name: self._value_of(text) for name, text in (user_expressions or {}).items()}
         return {"status": "ok", "execution_count": count, "payload": [], "user_expressions": values}
 
+    async def do_complete(self, code: str, cursor_pos: int | None) -> Content:
+        from pellucid_kernel import editing
+
+        offset = _within(code, cursor_pos)
+        found = self._briefly(lambda: editing.complete(self._runner.session, code, offset))
+        start, end, items = (found.start, found.end, found.items) if found else (offset, offset, ())
+        details = [
+            {"start": start, "end": end, "text": item.text, "type": item.kind, "signature": item.signature}
+            for item in items
+        ]
+        return {
+            "status": "ok",
+            "matches": [item.text for item in items],
+            "cursor_start": start,
+            "cursor_end": end,
+            "metadata": {"_jupyter_types_experimental": details},
+        }
+
+    async def do_inspect(
+        self, code: str, cursor_pos: int | None, detail_level: int = 0, omit_sections: Collection[str] = ()
+    ) -> Content:
+        from pellucid_kernel import editing
+
+        data = self._briefly(lambda: editing.inspect(self._runner.session, code, _within(code, cursor_pos)))
+        return {"status": "ok", "found": bool(data), "data": data or {}, "metadata": {}}
+
     async def do_is_complete(self, code: str) -> Content:
-        return {"status": "unknown"}
+        from pellucid_kernel import editing
+
+        status, indent = self._briefly(lambda: editing.completeness(code)) or ("unknown", "")
+        return {"status": status, "indent": indent} if status == "incomplete" else {"status": status}
+
+    async def do_history(self, *_: object, **request: Any) -> Content:
+        return {"status": "ok", "history": self._history.answer(request)}
 
     async def do_shutdown(self, restart: bool) -> Content:
         # Nobody is left to hear of a `drop` that fails.
@@ -101,10 +143,32 @@ class PellucidKernel(Kernel):
             self._runner.session.close()
         return {"status": "ok", "restart": restart}
 
+    def _sure_to_reply(self, kind: str) -> Handler:
+        """The base class only logs what a handler raises, and the client would wait for ever."""
+        handle = self.shell_handlers[f"{kind}_request"]
+
+        async def handler(stream: Any, ident: Any, request: Content) -> None:
+            try:
+                await handle(stream, ident, request)
+            except Exception as error:
+                content = errors.error_content([errors.InternalFault.of(error)])
+                content |= {"status": "error", "execution_count": self.execution_count}
+                if self.session:
+                    self.session.send(stream, f"{kind}_reply", content, request, ident)
+
+        return handler
+
+    def _briefly(self, question: Callable[[], T]) -> T | None:
+        """Someone is typing, and cells queue up behind the question. So no answer is better than a late one."""
+        try:
+            return self._interrupts.within(_SECONDS_FOR_THE_EDITOR, question)
+        except (KeyboardInterrupt, Failure):
+            return None
+
     def _value_of(self, expression: str) -> Content:
         outcome = self._attempt(lambda: self._runner.evaluate(expression))
         if outcome.errors:
-            return {"status": "error", **_error_content(outcome.errors)}
+            return {"status": "error", **errors.error_content(outcome.errors)}
         return {"status": "ok", "data": outcome.result, "metadata": {}}
 
     def _attempt(self, action: Callable[[], Outcome]) -> Outcome:
@@ -117,12 +181,5 @@ class PellucidKernel(Kernel):
             return Outcome(errors=(errors.InternalFault.of(error),))
 
 
-def _error_content(found: Sequence[Diagnostic]) -> Content:
-    from pellucid_kernel.views.diagnostic import report
-
-    try:
-        lines = report(found, colour=True).split("\n")
-        summary = report(found[:1]).partition("\n")[0].partition("]: ")[2]
-    except Exception as error:
-        return _error_content([errors.InternalFault.of(error)])
-    return {"ename": found[0].code, "evalue": summary, "traceback": lines}
+def _within(code: str, offset: int | None) -> int:
+    return len(code) if offset is None else min(max(offset, 0), len(code))

@@ -70,8 +70,6 @@ class Runner:
             result = cell.run(0)
             if cell_id and not cell.has_code:
                 self.withdraw([cell_id])
-            if result and hides_a_type(result.value):
-                self.show_heap([Root("result", result.type, result.value)])
             return result
 
         outcome = self._outcome(action)
@@ -196,7 +194,11 @@ class Cell:
 
     def _run_code(self, execute: Executor, code: Source, start: int) -> Result | None:
         self.has_code = True
-        return execute(code, start)
+        with self.runner.session.keeping_results():
+            result = execute(code, start)
+            if result and hides_a_type(result.value):
+                self.runner.show_heap([Root("result", result.type, result.value)])
+        return result
 
     def _execute(self, code: Source, start: int) -> Result | None:
         return self.runner.session.execute(code, start, cell_id=self.id, show=self.runner.announce)

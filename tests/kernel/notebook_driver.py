@@ -1,8 +1,12 @@
 """Running cells for a test: in this process, or in a real kernel."""
 
+import os
 import re
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
+
+from jupyter_client.manager import start_new_kernel
 
 from pellucid_kernel.runner import Runner
 from pellucid_kernel.views.diagnostic import report
@@ -54,6 +58,17 @@ class Notebook:
         return ran
 
 
+@contextmanager
+def real_kernel(folder, name="pellucid", **environment):
+    """A kernel in its own process, as its manager and a client."""
+    manager, client = start_new_kernel(kernel_name=name, cwd=str(folder), env={**os.environ, **environment})
+    try:
+        yield manager, client
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+
+
 def send(client, code, metadata=None, **content):
     """Start a cell in a real kernel, and give the request's id."""
     content = {"code": code, "silent": False, "stop_on_error": False, **content}
@@ -83,6 +98,13 @@ def reply_to(client, request):
 def execute(client, code, metadata=None, **content):
     request = send(client, code, metadata, **content)
     return list(outputs_of(client, request)), reply_to(client, request)
+
+
+def result_of(client, code, metadata=None):
+    """The result of a cell that must succeed, if it has one."""
+    outputs, reply = execute(client, code, metadata)
+    assert reply["status"] == "ok", uncoloured(reply["traceback"])
+    return next((content["data"]["text/plain"] for kind, content in outputs if kind == "execute_result"), None)
 
 
 def uncoloured(lines):

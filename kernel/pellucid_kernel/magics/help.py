@@ -13,17 +13,23 @@ from pellucid_kernel.views import document as doc
 @magic("%help [magic-or-code]", "This list, or one magic or error code with an example.", "%help no-instance")
 def help_on(call: Call) -> None:
     topic = call.argument.text
-    word = topic.lstrip("%").removeprefix("error[").removeprefix("warning[").removesuffix("]")
     if not topic:
         call.show(_overview())
         return
-    views = [_magic(each) for name, each in registry().magics.items() if name.lstrip("%") == word]
-    if word in codes() and not topic.startswith("%"):
-        views.append(_code(codes()[word]))
+    views = topic_views(topic)
     if not views:
         similar = get_close_matches(topic[:40], [*registry().magics, *codes()], n=2, cutoff=0.7)
         raise Failure(errors.UnknownTopic(call.argument, topic, tuple(similar)))
     call.show(*views)
+
+
+def topic_views(topic: str) -> list[doc.Block]:
+    """The magic and the error code that go by this name."""
+    word = topic.lstrip("%").removeprefix("error[").removeprefix("warning[").removesuffix("]")
+    views = [_magic(each) for name, each in registry().magics.items() if name.lstrip("%") == word]
+    if word in codes() and not topic.startswith("%"):
+        views.append(_code(codes()[word]))
+    return views
 
 
 def _overview() -> doc.Block:
