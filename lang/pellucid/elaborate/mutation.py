@@ -10,6 +10,7 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.borrows import infer_subject, lend_to_pattern
 from pellucid.elaborate.errors.owners import NotAPlace, NowhereToReturn, Unsuitable
 from pellucid.elaborate.errors.types import AmbiguousType
+from pellucid.elaborate.habits import square_type_advice
 from pellucid.elaborate.judgements import check, coerce, elaborate, infer, package_expected, rule
 from pellucid.elaborate.keys import require_key
 from pellucid.elaborate.matching import destructure
@@ -65,7 +66,7 @@ def _index(scope: Scope, node: tree.Index, expected: v.Value | None) -> Typed:
     fix = (
         "a `List` is taken apart with `case`; declare it as an `Array` to index it"
         if prelude_name(type) == "List"
-        else ""
+        else square_type_advice(node)
     )
     raise Failure(Unsuitable(node.target.span, "indexing", "an `Array` or a `Dict`", show(scope, type), fix))
 

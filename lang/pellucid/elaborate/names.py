@@ -21,11 +21,13 @@ from pellucid.elaborate.errors.names import (
     VariableInDeclaration,
 )
 from pellucid.elaborate.errors.owners import MisplacedOwned
+from pellucid.elaborate.habits import as_habit
 from pellucid.elaborate.namespace import Origin, Visible
 from pellucid.elaborate.scope import Job, Scope, Typed
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
 from pellucid.syntax import tree
+from pellucid.syntax.spellings import SPELLINGS
 
 ANY_NAME = "*"
 """Is unusable after an open import has failed, since any unknown name may have been one of its."""
@@ -141,12 +143,14 @@ def unknown_name(scope: Scope, name: str, span: Span) -> Diagnostic:
             return PrivateName(span, name, module.module)
     names = [entry.name for entry in scope.entries() if entry.name] + [each.name for each in job.declared]
     names += [*job.namespace.visible_names(), *(job.variables if job.sees_variables else ())]
-    return UnknownName(span, name, similar(name, names))
+    return as_habit(UnknownName(span, name, similar(name, names)), span)
 
 
 def similar(name: str, names: Iterable[str]) -> tuple[str, ...]:
-    """The closest spellings, whatever their case."""
+    """The closest spellings, whatever their case, or else what Pellucid calls a name from another language."""
     by_lower = {each.lower(): each for each in names if each != name}
+    if (own := SPELLINGS.get(name)) and own in by_lower.values() and by_lower.get(name.lower(), own) == own:
+        return (own,)
     return tuple(by_lower[each] for each in get_close_matches(name.lower(), by_lower, n=2, cutoff=0.7))
 
 

@@ -48,10 +48,10 @@ class Malformed(Diagnostic):
 # Tokens
 
 _INSTEAD_OF = {
-    "!": "negation is written `not x`",
+    "!": "negation is written `not x`, and a name cannot have a `!`",
+    "$": "the arguments of a call go in parentheses, as in `f(g(x))`, or write `x |> g |> f`",
     **dict.fromkeys("'`‘’“”", 'a string stands between straight double quotes, as in "text"'),
     "\\": "a function is written `fn(x) -> x end`, and a line continues by itself after an operator",
-    "→": "an arrow is written `->`",
 }
 
 
@@ -138,6 +138,21 @@ class Unexpected(Malformed):
     expected: str
     found: str
     advice: str = ""
+
+
+@dataclass(frozen=True)
+class ForeignHabit(Malformed):
+    """`respelt` is the whole line in Pellucid, or nothing."""
+
+    says = "{complaint}"
+    advises = "{advice}"
+    complaint: str
+    advice: str
+    respelt: str
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"in Pellucid this line is `{self.respelt}`",) if self.respelt else ()
 
 
 @dataclass(frozen=True)

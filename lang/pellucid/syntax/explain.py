@@ -75,16 +75,8 @@ def _found(token: Token) -> str:
 
 
 def _advice(previous: Token, token: Token, accepted: set[str]) -> str:
-    """A guess at what was meant, mostly from the habits of other languages."""
+    """A guess at what was meant, from what the grammar would have taken."""
     kind = token.kind
-    if kind == "%" and "?" in accepted:
-        return "there is no `%` operator; the remainder is `mod(a, b)`"
-    if previous.kind == "let" and kind == "mut":
-        return "a variable that can be assigned is declared with `mut x = …`, without `let`"
-    if previous.kind == kind == "/":
-        return "a comment starts with `#`"
-    if previous.kind in ("+", "-", "*", "/") and kind == "=":
-        return f"write the assignment in full, as in `x = x {previous.text} 1`"
     if previous.kind in _SEPARATORS and kind in INFIX:
         return "to continue a line, put the operator at the end of the line before"
     if previous.kind == "." and kind == "NUMBER":
@@ -96,12 +88,10 @@ def _advice(previous: Token, token: Token, accepted: set[str]) -> str:
     if "STRING" not in accepted:
         if "do" in accepted and kind == "->":
             return "a result's type follows `:`, as in `def f(x : Int) : Int do … end`"
-        if "do" in accepted and (kind in ("=", "{", ":") or token.text in ("then", "of", "where")):
+        if "do" in accepted and kind in ("=", "{", ":", *_SEPARATORS):
             return "a body stands between `do` and `end`"
         if kind == ":" and "=" in accepted and accepted & _SEPARATORS:
             return "a type is stated in `let x : Int = …`, in `def f(x : Int) : Int do … end`, or as `(x : Int)`"
-        if previous.text == "return":
-            return "there is no `return`: the value of a block is that of its last statement"
         if previous.kind == "NAME" and {"?", "="} <= accepted and kind in ("NAME", "NUMBER", "STRING"):
             return "the arguments of a call go in parentheses, as in `f(x, y)`"
     return ""

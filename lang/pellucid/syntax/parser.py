@@ -15,7 +15,7 @@ import lark
 from platformdirs import user_cache_path
 
 from pellucid import limits
-from pellucid.diagnostics import Failure
+from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.declarations import Builder
@@ -23,6 +23,7 @@ from pellucid.syntax.explain import END_OF_TEXT, explain
 from pellucid.syntax.files import check_size
 from pellucid.syntax.layout import Layout
 from pellucid.syntax.lexer import Token, tokenize
+from pellucid.syntax.respelling import as_habit
 
 GRAMMAR = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
 START_RULES = ["program", "lone_expression"]
@@ -46,6 +47,22 @@ def parse_expression(source: Source, start: int = 0, end: int | None = None) -> 
 
 def _parse(rule: str, source: Source, start: int, end: int | None) -> tuple[Any, list[Token]]:
     check_size(source)
+    try:
+        return _read(rule, source, start, end)
+    except Failure as failure:
+        within = Span(source, start, len(source.text) if end is None else end)
+        raise Failure(*[as_habit(each, within, _first_mistake) for each in failure.diagnostics]) from None
+
+
+def _first_mistake(source: Source) -> Diagnostic | None:
+    try:
+        _read("program", source, 0, None)
+    except Failure as failure:
+        return failure.diagnostics[0]
+    return None
+
+
+def _read(rule: str, source: Source, start: int, end: int | None) -> tuple[Any, list[Token]]:
     layout = Layout(tokenize(source, start, end))
     tokens = layout.tokens
     grammar, terminals = _tables()

@@ -1,0 +1,75 @@
+"""Habits from other languages that parse, and so show up only in checking, most as a name that is not defined."""
+
+import re
+from dataclasses import dataclass
+
+from pellucid.elaborate.errors.names import UnknownName
+from pellucid.source import Span
+from pellucid.syntax import tree
+from pellucid.syntax.habits import COMMENT, ELSE_IF, NO_RETURN, NO_WHERE
+from pellucid.syntax.spellings import SPELLINGS
+
+_NO_JUMPS = "a loop cannot be left early; put the test in the condition of a `while`, or use recursion"
+_FOLD = "write `fold(xs, start, fn(total, x) -> … end)`"
+_ADVICE = {
+    "return": f"there is no `return`; {NO_RETURN}",
+    "elif": ELSE_IF,
+    "where": f"there is no `where`; {NO_WHERE}",
+    "len": "write `length(xs)` for a `List`, `xs.len()` for an `Array` or a `Dict`, or `string_length(text)`",
+    "pass": "the value that says nothing is `()`",
+    "otherwise": "the pattern that fits anything is `_`",
+    "undefined": "leave a hole, such as `?todo`",
+    "null": "a value that may be missing is an `Option`: `none` or `some(x)`",
+    "IO": "any function may print, with `println(x)`; one that gives nothing back has the result type `Unit`",
+    "Enum": "the list functions need no module, as in `xs |> map(f) |> sum`",
+    "Vec": "a sequence that grows is an `Array(a)`; for vectors with a length, write `import Data.Vec, open: true`",
+    **dict.fromkeys(("break", "continue"), _NO_JUMPS),
+    **dict.fromkeys(("foldl", "reduce"), _FOLD),
+}
+_CONVERSIONS = {
+    "str": "`show(x)` makes a `String` of a value",
+    "int": "`floor(x)` or `round(x)` makes an `Int` of a `Float`",
+    "float": "`to_float(n)` makes a `Float` of an `Int`",
+}
+_ASSIGNED = re.compile(r" *=(?![=>])")
+_STARTS_STATEMENT = re.compile(r"(?:^|;|\bdo|\belse|->)\s*$")
+_IN_DASHED_COMMENT = re.compile(r"(?:^|\s)-- *$")
+_CONTEXT = 40
+
+
+@dataclass(frozen=True)
+class ForeignName(UnknownName):
+    advice: str
+
+    @property
+    def hint(self) -> str:
+        return self.advice
+
+
+def as_habit(unknown: UnknownName, span: Span) -> UnknownName:
+    """The same error with better advice, if a habit explains it."""
+    advice = _advice(unknown, span)
+    return ForeignName(span, unknown.name, unknown.similar, advice) if advice else unknown
+
+
+def _advice(unknown: UnknownName, span: Span) -> str:
+    name, text = unknown.name, span.source.text
+    before = text[max(span.start - _CONTEXT, 0) : span.start].rpartition("\n")[2]
+    after = text[span.end : span.end + _CONTEXT]
+    if _IN_DASHED_COMMENT.search(before):
+        return f"`--` is two minus signs; {COMMENT}"
+    if _ASSIGNED.match(after) and _STARTS_STATEMENT.search(before):
+        declare = f"declare it with `let {name} = …`, or with `mut {name} = …` to assign it later"
+        return f"{unknown.hint} If it is new, {declare}" if unknown.similar else declare
+    if after.startswith("(") and name in _CONVERSIONS:
+        return _CONVERSIONS[name]
+    if unknown.similar == (SPELLINGS.get(name),):
+        return f"Pellucid calls it `{SPELLINGS[name]}`"
+    return _ADVICE.get(name, "")
+
+
+def square_type_advice(node: tree.Index) -> str:
+    """For `List[Int]`, which parses as indexing."""
+    if not (isinstance(node.target, tree.Name) and node.target.text[0].isupper()):
+        return ""
+    return f"a type's arguments go in parentheses: `{node.span.text.replace('[', '(').replace(']', ')')}`"
