@@ -63,6 +63,22 @@ class NormalForm:
     stuck: tuple[tuple[str, str], ...]
 
 
+@dataclass(frozen=True)
+class Step:
+    """The `term` after one unfolding, whose new part is marked as changed. `unfolded` is what stood there before."""
+
+    term: Text
+    unfolded: str
+    because: str
+
+
+@dataclass(frozen=True)
+class Reduction:
+    form: NormalForm
+    steps: tuple[Step, ...]
+    has_more: bool
+
+
 # Refinement and coverage
 
 

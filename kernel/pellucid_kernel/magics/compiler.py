@@ -7,9 +7,17 @@ from pellucid.syntax.parser import parse_program
 from pellucid_kernel.magics import Call, magic
 from pellucid_kernel.views.normal_form import normal_form_view
 from pellucid_kernel.views.stages import core_view, erased_view, pipeline_view, python_view
+from pellucid_kernel.views.steps import steps_view
 from pellucid_kernel.views.syntax_tree import syntax_tree_view
 
 _DOUBLE = "def double([Num(a)], x : a) : a do x + x end\n"
+_PLUS = (
+    "type Nat = zero | succ(Nat)\n"
+    "@total\n"
+    "def plus(n : Nat, m : Nat) : Nat do\n"
+    "  case n do zero -> m; succ(k) -> succ(plus(k, m)) end\n"
+    "end\n"
+)
 
 
 @magic("%%parse", "The syntax tree of the cell, which is neither checked nor run.", "%%parse\n1 + 2 * 3")
@@ -55,12 +63,16 @@ def pipeline(call: Call) -> Result | None:
 @magic(
     "%normalize expression",
     "What the checker reduces an expression to. It may have unknowns, such as `n`.",
-    "type Nat = zero | succ(Nat)\n"
-    "@total\n"
-    "def plus(n : Nat, m : Nat) : Nat do\n"
-    "  case n do zero -> m; succ(k) -> succ(plus(k, m)) end\n"
-    "end\n"
-    "%normalize plus(succ(n), zero)",
+    f"{_PLUS}%normalize plus(succ(n), zero)",
 )
 def normalize(call: Call) -> None:
     call.show(normal_form_view(queries.normalize(call.session, call.argument)))
+
+
+@magic(
+    "%steps expression",
+    "The same reduction, one unfolding at a time, and what a stuck call is waiting for.",
+    f"{_PLUS}%steps plus(2, plus(n, zero))",
+)
+def steps(call: Call) -> None:
+    call.show(steps_view(queries.steps(call.session, call.argument)))

@@ -56,6 +56,8 @@ def _evaluate_rarer(term: t.Term, env: v.Env) -> v.Value:
             return project(evaluate(term.target, env), term.constructor, term.position)
         case t.Ascribed():
             return evaluate(term.value, env)
+        case t.Marked():
+            return evaluate(term.term, env)
         case t.Borrow():
             return evaluate(term.target, env)
         case t.Pending():

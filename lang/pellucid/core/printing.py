@@ -70,6 +70,9 @@ class Printer(TextWriter):
                 self.write("do", "keyword")
                 self.body(term)
                 self.write("end", "keyword")
+            case t.Marked():
+                with self.playing("changed"):
+                    self.term(term.term, binding)
             case t.Hole():
                 self.write(f"?{term.name}")
             case t.Evidence():

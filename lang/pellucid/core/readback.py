@@ -30,7 +30,7 @@ class ReadBack:
         self.reducer.spend()
         value = self._reduced(value)
         if type(value) is v.Con:
-            arguments = self.terms(value.arguments, level)
+            arguments = self.arguments(value.symbol.parameters, value.arguments, level)
             return t.applied(t.Global(value.symbol), value.symbol.parameters, arguments)
         match value:
             case v.Rigid() if value.variable in self.levels:
@@ -41,7 +41,7 @@ class ReadBack:
             case v.Flex():
                 return self.unknown(value, level)
             case v.Call():
-                arguments = self.terms(value.arguments, level)
+                arguments = self.arguments(value.function.parameters, value.arguments, level)
                 call = t.applied(t.Global(value.function), value.function.parameters, arguments)
                 return self.spine(call, value.spine, level)
             case v.Tuple():
@@ -65,6 +65,9 @@ class ReadBack:
             case v.Suspended():
                 return self.spine(value.term, value.spine, level)
         return t.Closed(value)
+
+    def arguments(self, parameters: list[Variable], values: tuple[v.Value, ...], level: int) -> list[t.Term]:
+        return [self.term(value, level) for value in values]
 
     def terms(self, values: tuple[v.Value, ...], level: int) -> list[t.Term]:
         return [self.term(value, level) for value in values]

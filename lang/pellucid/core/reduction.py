@@ -39,13 +39,16 @@ class Work:
 
 
 class Reducer:
-    __slots__ = ("refinements", "waiting_for", "work")
+    __slots__ = ("refinements", "stuck_at", "took", "waiting_for", "work")
 
     def __init__(self, work: Work | None = None, refinements: Mapping[Variable, v.Value] | None = None) -> None:
         self.work = work or Work()
         self.refinements = refinements or {}
         # The value whose shape the last stuck reduction needed.
         self.waiting_for: v.Value | None = None
+        # For the views: the last `case` that could not choose, and the last branch that was chosen.
+        self.stuck_at: t.Match | None = None
+        self.took: t.Branch | None = None
 
     def learning(self, variable: Variable, value: v.Value) -> Reducer:
         return Reducer(self.work, {**self.refinements, variable: value})
@@ -178,6 +181,7 @@ class Reducer:
         for branch in term.branches:
             inner = self._match(branch.pattern, subject, env)
             if inner is _STUCK:
+                self.stuck_at = term
                 return None
             if isinstance(inner, str):
                 continue
@@ -187,6 +191,7 @@ class Reducer:
                     return None
                 if guard.symbol is FALSE:
                     continue
+            self.took = branch
             return evaluate(branch.body, inner)
         return None
 

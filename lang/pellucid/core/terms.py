@@ -299,6 +299,13 @@ class Closed(Term):
 
 
 @dataclass(slots=True, eq=False)
+class Marked(Term):
+    """A part for the printer to pick out."""
+
+    term: Term
+
+
+@dataclass(slots=True, eq=False)
 class Witness:
     """`function` takes `parameters` and makes `call`. If that is a bound's own requirement, `given` says which."""
 

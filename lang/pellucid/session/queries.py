@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pellucid import limits, reports
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.readback import ReadBack, contents
+from pellucid.core.readback import contents
 from pellucid.core.symbols import Class, Constructor, Function, Instance, Method, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
@@ -29,6 +29,7 @@ from pellucid.session import describing
 from pellucid.session.errors import WrongSubject
 from pellucid.session.listing import declaration_stages, statement_stages
 from pellucid.session.session import Session, Show
+from pellucid.session.stepping import StuckCalls, steps_of
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.parser import parse_expression, parse_program
@@ -162,34 +163,24 @@ def pipeline(
     return tuple(found), session.run(cell, show)
 
 
+def _normal_form(scope: Scope, node: tree.Expr) -> tuple[reports.NormalForm, v.Value]:
+    (term, type), variables = open_term(scope, node)
+    value, reader = scope.evaluate(term), StuckCalls(scope)
+    normal = show_term(scope.job.namespace, reader.term(value), reader.free)
+    bindings = tuple(reports.Binding(each.name, show(scope, each.type)) for each in variables)
+    return reports.NormalForm(node.span.text, show(scope, type), normal, bindings, tuple(reader.stuck)), value
+
+
 def normalize(session: Session, span: Span) -> reports.NormalForm:
     with asking(session, span) as (scope, node):
-        (term, type), variables = open_term(scope, node)
-        value, reader = scope.evaluate(term), StuckCalls(scope)
-        normal = show_term(session.namespace, reader.term(value), reader.free)
-        bindings = tuple(reports.Binding(each.name, show(scope, each.type)) for each in variables)
-        return reports.NormalForm(span.text, show(scope, type), normal, bindings, reader.described())
+        return _normal_form(scope, node)[0]
 
 
-class StuckCalls(ReadBack):
-    """Computes a normal form, and notes each call that is left in it."""
-
-    def __init__(self, scope: Scope) -> None:
-        super().__init__(scope.reducer, unfold=True)
-        self.scope = scope
-        self.stuck: list[tuple[v.Value, v.Value]] = []
-
-    def term(self, value: v.Value, level: int = 0) -> t.Term:
-        if not isinstance(value, v.Numeral):
-            value = self.reducer.head(value)
-        if isinstance(value, v.Call) and self.reducer.waiting_for:
-            self.stuck.append((value, self.reducer.waiting_for))
-        return super().term(value, level)
-
-    def described(self) -> tuple[tuple[str, str], ...]:
-        return tuple(
-            dict.fromkeys((show(self.scope, call), show(self.scope, waits)) for call, waits in self.stuck[:20])
-        )
+def steps(session: Session, span: Span) -> reports.Reduction:
+    with asking(session, span) as (scope, node):
+        form, value = _normal_form(scope, node)
+        taken, has_more = steps_of(scope, value)
+        return reports.Reduction(form, tuple(taken), has_more)
 
 
 def _class_named(scope: Scope, node: tree.Expr) -> Class:
