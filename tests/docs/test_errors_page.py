@@ -42,7 +42,9 @@ def first_line_of_report(code, folder):
     for text in code.earlier:
         notebook.run(text)
     ran = notebook.attempt(code.example)
-    return (ran.error or ran.shown).partition("\n")[0] + "\n..."
+    first_line = re.search(rf"^{code.severity}\[{code.name}\].*", f"{ran.shown}\n{ran.error}", re.MULTILINE)[0]
+    warned_first = ran.error and "warning[" in ran.shown
+    return ("...\n" if warned_first else "") + first_line + "\n..."
 
 
 def test_each_code_is_described_as_help_describes_it(tmp_path):
@@ -52,7 +54,7 @@ def test_each_code_is_described_as_help_describes_it(tmp_path):
             section(code, lambda code: first_line_of_report(code, tmp_path)) for code in codes().values()
         )
         PAGE.write_text(first_part + END_OF_FIRST_PART + second_part, encoding="utf-8")
-    only_codes = re.sub(r"(?<=```text\n)(\w+\[[\w-]+\]).*\n\.\.\.", r"\1", second_part)
+    only_codes = re.sub(r"(?<=```text\n)(?:\.\.\.\n)?(\w+\[[\w-]+\]).*\n\.\.\.", r"\1", second_part)
     assert only_codes == "".join(
         section(code, lambda code: f"{code.severity}[{code.name}]") for code in codes().values()
     )

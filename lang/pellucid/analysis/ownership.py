@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 from pellucid import ir
 from pellucid.analysis import ownership_errors as errors
-from pellucid.analysis.places import Step, is_place, names_in, operands, overlap, parts_of, plain, unrolled
+from pellucid.analysis.places import Step, captured_by, is_place, names_in, operands, overlap, parts_of, plain, unrolled
 from pellucid.diagnostics import Failure
 from pellucid.source import Span
 
@@ -67,6 +67,8 @@ class Ownership:
         self.drops = False
         self._loans: list[_Loan] = []
         self._owners: list[Name] = []
+        self._parameters: set[Name] = set()
+        self._captured: set[Name] = set()
         # When each local was declared, and when the innermost `fn` and guard began.
         self._age: dict[Name, int] = {}
         self._lambda_start = self._guard_start = -1
@@ -75,6 +77,7 @@ class Ownership:
         outer, self._owners = self._owners, []
         with self._scope():
             self._declare(parameters)
+            self._parameters.update(parameters)
             self.value(body, last=True)
         self._owners = outer
 
@@ -123,6 +126,7 @@ class Ownership:
             case ir.Lambda():
                 self._lambda(expr)
             case _:
+                self._captured.update(captured_by(expr))
                 self._call(operands(expr))
 
     def _call(self, arguments: list[ir.Expr]) -> None:
@@ -237,7 +241,8 @@ class Ownership:
             raise Failure(errors.MoveOutOfPart(span, span.text if span else "this", None, whole, fix))
         self._access(place, "moved")
         if root.mode != "value":
-            raise Failure(errors.MoveOutOfBorrow(span, root.name, root.span))
+            error = errors.MoveOutOfCallable if root in self._captured else errors.MoveOutOfBorrow
+            raise Failure(error(span, root.name, root.span))
         if self._is_older(root, self._guard_start):
             raise Failure(errors.MoveInGuard(span, root.name, root.span))
         self.moves.at[root] = span
@@ -276,9 +281,9 @@ class Ownership:
             return
         error: type[errors.NotMutable] | None = None
         if root.mode == "&":
-            error = errors.ChangeThroughSharedBorrow
+            error = errors.ChangeInCallable if root in self._captured else errors.ChangeThroughSharedBorrow
         elif not root.mutable and root.mode == "value":
-            error = errors.NotMutable
+            error = errors.ChangeOfParameter if root in self._parameters else errors.NotMutable
         elif self._is_older(root, self._guard_start):
             error = errors.ChangeInGuard
         elif self._is_older(root, self._lambda_start) and root.mode == "value" and not root.owned:

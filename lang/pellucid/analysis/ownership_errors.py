@@ -24,7 +24,7 @@ class UseAfterMove(TwoPlaces):
     says = "`{name}` is used after it {was} moved"
     points = "used here"
     there = "moved here"
-    advises = "an owner is in one place at a time: lend it there with `&{name}`, or use its new owner"
+    advises = "use it before the move, or use its new owner; a call, `for` or `case` can borrow `&{name}` instead"
     certain: bool
 
     @property
@@ -46,9 +46,16 @@ class MoveOutOfBorrow(CannotMove):
 
 
 @dataclass(frozen=True)
+class MoveOutOfCallable(CannotMove):
+    says = "a boxed callable cannot give up `{name}`: its next call needs it too"
+    there = "captured here"
+    advises = "lend it with `&{name}`, or keep it in a record with a method that takes `self`"
+
+
+@dataclass(frozen=True)
 class MoveOutOfPart(CannotMove):
     says = "`{name}` cannot be moved out of {whole}, which would be left with a gap"
-    advises = "borrow it with `&{name}`, or {fix}"
+    advises = "use it where it is, lend it to a call as `&{name}`, or {fix}"
     whole: str
     fix: str
 
@@ -79,14 +86,27 @@ class NotMutable(TwoPlaces):
     says = "`{name}` cannot be changed, because it is not declared `mut`"
     points = "changed here"
     there = "declared here"
-    advises = "declare it with `mut {name} = …`; a parameter can be moved into one, with `mut {name} = {name}`"
+    advises = "declare it with `mut {name} = …`"
+
+
+@dataclass(frozen=True)
+class ChangeOfParameter(NotMutable):
+    says = "the parameter `{name}` cannot be changed, because it is taken by value"
+    advises = "take it by `&mut` to change the caller's value, or move it into a variable: `mut changed = {name}`"
+
+
+@dataclass(frozen=True)
+class ChangeInCallable(NotMutable):
+    says = "a boxed callable cannot change `{name}`, which it has captured"
+    there = "captured here"
+    advises = "keep it in a record with a `&mut self` method, and box that behind a protocol"
 
 
 @dataclass(frozen=True)
 class ChangeThroughSharedBorrow(NotMutable):
     says = "`{name}` cannot be changed, because it is borrowed with `&`"
     there = "borrowed here"
-    advises = "borrow it with `&mut`; what a boxed callable has captured can never change"
+    advises = "borrow it with `&mut` instead"
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,14 @@ def operands(expr: ir.Expr) -> list[ir.Expr]:
     return []
 
 
+def captured_by(expr: ir.Expr) -> list[ir.Local]:
+    """If this makes a boxed callable, the parameters through which its body sees what it has captured."""
+    match expr:
+        case ir.Call(function=ir.Global("boxed_callable", "Prelude"), arguments=[ir.Lambda() as function, contents]):
+            return ir.uncurried(function)[0][: len(operands(plain(contents)))]
+    return []
+
+
 def set_operands(expr: ir.Expr, new: list[ir.Expr]) -> None:
     match expr:
         case ir.Apply():

@@ -203,12 +203,19 @@ class Expression(v.Lazy):
         return self._survey.obstacles if self._survey else []
 
     @property
+    def obstacles_if_called(self) -> list[Obstacle]:
+        """Its obstacles, once a value of variable type inside it is taken for a function."""
+        survey = Survey(Reducer(refinements=self.reducer.refinements), self.level)
+        survey.calls_parameter = True
+        return survey.look(self.term) if self.term else []
+
+    @property
     def has_opaque(self) -> bool:
         return bool(self._survey and self._survey.opaque)
 
     @property
     def calls_parameter(self) -> bool:
-        return bool(self._survey and self._survey.calls_parameter)
+        return not self.obstacles and bool(self._survey and self._survey.calls_parameter)
 
     def computed(self) -> v.Value | None:
         if self._value is None and self.term is not None and (_is_fixed(self.term) or not self.obstacles):

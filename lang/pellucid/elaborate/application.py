@@ -70,6 +70,7 @@ class _Call:
     arguments: list[t.Term] = field(default_factory=list)
     # The arguments that have a place, by position, and have not been checked yet.
     waiting: list[tuple[int, tree.Expr, Expression]] = field(default_factory=list)
+    computed_with: list[Expression] = field(default_factory=list)
 
     def take_arguments(self, expected: v.Value | None) -> None:
         scope, use = self.scope, self.use
@@ -202,9 +203,15 @@ class _Call:
             return
         scope, subject = self.scope, f"the type of `{self.use.name}` computes with this argument"
 
+        self.computed_with.append(argument)
+
         def vouch() -> None:
-            if holds_code(scope.reducer, argument.type) == "yes":
+            held = holds_code(scope.reducer, argument.type)
+            if held == "yes":
                 refuse(argument.obstacles, argument.span, subject)
+            # What a type variable stands for may be a function, which another argument can call.
+            if held != "no" and any(each.calls_parameter for each in self.computed_with):
+                refuse(argument.obstacles_if_called, argument.span, subject)
 
         scope.job.afterwards.append(vouch)
 

@@ -14,6 +14,7 @@ from pellucid.core.symbols import PRELUDE, Constructor, DataType
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.attributes import attributes_of
+from pellucid.elaborate.copying import require_copyable
 from pellucid.elaborate.errors.names import Misplaced
 from pellucid.elaborate.errors.owners import BorrowEscapes, MisplacedOwned
 from pellucid.elaborate.errors.types import WrongResult
@@ -39,6 +40,11 @@ def header_of(job: Job, name: tree.Name, written: list[tree.Parameter]) -> Signa
                 Misplaced(each.type.span, "a bound", "in a header", "write `Owned` here, and bound the functions")
             )
     header = elaborate_signature(job.scope(), written or None, lambda _: v.TYPE, name.span)
+    for parameter in header.parameters:
+        fix = "store the owner in a field, and index the type by something copyable"
+        require_copyable(
+            header.scope, parameter.type, parameter.span or name.span, "an index is copied into types", fix
+        )
     finish(job)
     return header
 

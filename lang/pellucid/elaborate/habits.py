@@ -73,3 +73,9 @@ def square_type_advice(node: tree.Index) -> str:
     if not (isinstance(node.target, tree.Name) and node.target.text[0].isupper()):
         return ""
     return f"a type's arguments go in parentheses: `{node.span.text.replace('[', '(').replace(']', ')')}`"
+
+
+def list_type_advice(span: Span) -> str:
+    """For `[Int]`, which parses as a list with a type in it."""
+    item = re.fullmatch(r"\[([A-Z]\w*|[a-z])\]", span.text)
+    return f"the type of such lists is `List({item[1]})`" if item else ""

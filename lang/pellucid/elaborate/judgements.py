@@ -19,6 +19,7 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.copying import makes_types, require_copyable
 from pellucid.elaborate.errors.types import NotAType
 from pellucid.elaborate.goals import dictionary_for
+from pellucid.elaborate.habits import list_type_advice
 from pellucid.elaborate.problems import equate, postpone, require_total
 from pellucid.elaborate.scope import Scope, Typed, Urgency
 from pellucid.elaborate.showing import show
@@ -145,7 +146,7 @@ def _not_a_type(scope: Scope, kind: v.Value, span: Span) -> NotAType:
             f"give it the rest, as in `{span.text.partition('(')[0]}({'…, ' * ('(' in span.text)}{', '.join(missing)})`"
         )
         return NotAType(span, f"`{span.text}`, which still needs arguments", fix)
-    return NotAType(span, f"a value of type `{show(scope, kind)}`", "")
+    return NotAType(span, f"a value of type `{show(scope, kind)}`", list_type_advice(span))
 
 
 def check_type(scope: Scope, node: tree.Expr, kind: v.Value = v.OWNED) -> tuple[t.Term, v.Value]:

@@ -42,7 +42,7 @@ _CALL = "the arguments of a call go in parentheses, as in `f(x, y)`"
 _DERIVE = "write `@derive Eq, Show` on the line above the type"
 _IMPORT = "write `import Data.Nat, open: [add]`, or `open: true` for all its names; `@extern` calls Python"
 
-NO_RETURN = "leave it out: the value of a block is that of its last statement"
+NO_RETURN = "a block's value is that of its last statement; in place of leaving early, put the rest in an `else`"
 COMMENT = "a comment starts with `#`"
 NO_WHERE = "name the parts with `let`, above the line that uses them"
 ELSE_IF = "write `else if … do`; each `if` has an `end` of its own"
@@ -83,7 +83,8 @@ HABITS = (
         _DEF,
         "def {head} : {result} do",
     ),
-    Habit(r"^def \w+\(.*\)(?: *->[^:]+)? *(?P<at>:)(?:$| *return\b.*)", _NOT_A_BLOCK, _DEF),
+    Habit(rf"^def \w+{_BRACKETED} *(?P<at>->).*", "a result's type follows `:`, not `->`", _DEF),
+    Habit(r"^def \w+\(.*\) *(?P<at>:)(?:$| *return\b.*)", _NOT_A_BLOCK, _DEF),
     Habit(
         rf"^(?:pub )?(?P<at>fn) (?P<head>\w+{_TYPED}) *-> *(?P<result>[^{{]+?) *\{{$",
         "a function with a name starts with `def`",
@@ -153,10 +154,12 @@ HABITS = (
     ),
     Habit(r"(?P<at>[-+*%]=)", _NO_OPERATOR, _ASSIGN),
     # Control
+    # Leaving out an early `return` would change what the program does.
+    Habit(r"\bdo (?P<at>return) +[\w\"%'].*", _ABSENT, NO_RETURN),
     Habit(r"(?<![.\w])(?P<at>return) +(?=[\w\"%'])", _ABSENT, NO_RETURN, ""),
     Habit(r"^(?P<at>elif|elsif|elseif) +(?P<test>.+?)(?::| do)?$", _ABSENT, ELSE_IF, "else if {test} do"),
-    Habit(r"^(?P<at>match) +(?P<subject>[^{]+?) *(?:[:{]|\bdo|\bwith)$", _ABSENT, _CASE, "case {subject} do"),
-    Habit(r"(?<![.\w])(?P<at>match) +[\w&(].*[:{].*", _ABSENT, _CASE),
+    Habit(r"(?<![.\w])(?P<at>match) +(?P<subject>[^{]+?) *(?:[:{]|\bdo|\bwith)$", _ABSENT, _CASE, "case {subject} do"),
+    Habit(r"(?<![.\w])(?P<at>match) +[\w&(].*(?:[:{]|\bdo\b).*", _ABSENT, _CASE),
     Habit(r"\bcase (?P<subject>.+?) (?P<at>of)\b", _NOT_A_BLOCK, f"{_BLOCK}: {_CASE}", "case {subject} do"),
     Habit(rf" (?P<at>then) (?P<yes>.+?) else (?P<no>{_REST})", _ABSENT, _BLOCK, " do {yes} else {no} end"),
     Habit(r" (?P<at>then)\b", _ABSENT, _BLOCK, " do"),
@@ -276,6 +279,8 @@ HABITS = (
         _NO_OPERATOR,
         "ask a `Dict` with `d.contains(key)`, and a list with `filter(xs, fn(y) -> y == x end) != []`",
     ),
+    Habit(rf"\b(?P<head>fn *{_BRACKETED}) *(?P<at>=>)", "an arrow is written `->`", _FN, "{head} ->"),
+    Habit(rf"(?<= = )(?:\w+|{_BRACKETED}) *(?P<at>=>)", "`=>` does not make a function", _FN),
     Habit(
         r"^(?!.*%\{)(?P<left>[^=\"]+?|\"_*\") *(?P<at>=>) *(?P<body>.*?),?$",
         "an arrow is written `->`",
