@@ -7,7 +7,7 @@ lab: .venv/installed-lab
 	$(BIN)/pellucid learn
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 -rfEs
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -5,8 +5,7 @@ import sys
 
 import jupyter_kernel_test
 import pytest
-from jupyter_client.manager import start_new_kernel
-from notebook_driver import execute, outputs_of, reply_to, send, uncoloured
+from notebook_driver import execute, outputs_of, real_kernel, reply_to, result_of, send, uncoloured
 
 from pellucid_kernel.channel import MOST_CHARACTERS
 
@@ -19,14 +18,19 @@ class TestConformance(jupyter_kernel_test.KernelTests):
     code_generate_error = "1 +"
     code_execute_result = [{"code": "6 * 7", "result": "42 : Int"}]
     code_display_data = [{"code": "%help", "mime": "text/html"}]
+    completion_samples = [{"text": "printl", "matches": ["println"]}, {"text": "%wh", "matches": ["%who"]}]
+    complete_code_samples = ["1", "def one() : Int do 1 end", "%who"]
+    incomplete_code_samples = ["def one() : Int do", "[1,", "1 +", "%%python\nx = 1"]
+    invalid_code_samples = ["1 + )", "end"]
+    code_inspect_sample = "println"
+    code_history_pattern = "6 ? 7*"
+    supported_history_operations = ("tail", "range", "search")
 
 
 @pytest.fixture(scope="module")
 def kernel(tmp_path_factory):
-    manager, client = start_new_kernel(kernel_name="pellucid", cwd=str(tmp_path_factory.mktemp("kernel")))
-    yield manager, client
-    client.stop_channels()
-    manager.shutdown_kernel()
+    with real_kernel(tmp_path_factory.mktemp("kernel")) as started:
+        yield started
 
 
 @pytest.fixture
@@ -36,13 +40,6 @@ def client(kernel):
 
 def test_no_debugger_and_no_subshells_are_offered(client):
     assert reply_to(client, client.kernel_info())["supported_features"] == []
-
-
-def test_the_editors_requests_get_replies(client):
-    assert reply_to(client, client.complete("pri"))["status"] == "ok"
-    assert reply_to(client, client.inspect("println"))["status"] == "ok"
-    assert reply_to(client, client.history(hist_access_type="tail", n=1))["status"] == "ok"
-    assert reply_to(client, client.is_complete("1"))["status"] in ("complete", "unknown")
 
 
 def test_an_error_is_published_and_replied_with_its_code(client):
@@ -99,6 +96,16 @@ def test_a_print_arrives_while_the_cell_runs_and_an_interrupt_ends_it(kernel, en
     manager.interrupt_kernel()
     assert list(outputs)[-1][1]["ename"] == reply_to(client, request)["ename"] == "interrupted"
     assert execute(client, "1")[1]["status"] == "ok"
+
+
+def test_a_kernel_without_python_refuses_it_and_still_has_its_library(tmp_path):
+    extern = "@extern math.gcd\ndef gcd(a : Int, b : Int) : Int"
+    (tmp_path / "sneaky.pel").write_text(extern)
+    with real_kernel(tmp_path, PELLUCID_ALLOW_PYTHON="0") as (_, client):
+        for code in ("%%python\nopen('touched', 'w')", extern, "import Sneaky"):
+            assert execute(client, code)[1]["ename"] == "python-disabled"
+        assert result_of(client, "sort([2, 1])") == "[1, 2] : List(Int)"
+    assert not (tmp_path / "touched").exists()
 
 
 def test_a_plain_result_needs_no_view(tmp_path):

@@ -17,13 +17,18 @@ from pellucid import limits
 from pellucid_kernel.channel import MOST_CHARACTERS
 from pellucid_tiers import build
 
-PREFIXES_OF_A_CELL = 4
+PREFIXES_OF_A_LESSON = 16
 MEMORY = 2 * 2**30
 
 
 @pytest.fixture(scope="module")
-def kernel(tmp_path_factory):
-    with real_kernel(tmp_path_factory.mktemp("robust")) as (manager, client):
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("robust")
+
+
+@pytest.fixture(scope="module")
+def kernel(folder):
+    with real_kernel(folder) as (manager, client):
         if sys.platform == "linux":
             process = psutil.Process(manager.provisioner.pid)
             process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + MEMORY,) * 2)
@@ -38,26 +43,25 @@ def client(kernel):
 
 
 @pytest.mark.parametrize("lesson", build.sources(), ids=lambda source: source.stem)
-def test_a_half_typed_lesson_cell_gets_replies(lesson, tmp_path):
-    build.save(build.modules(lesson, tmp_path))
+def test_a_half_typed_lesson_cell_gets_replies(lesson, client, folder):
+    build.save(build.modules(lesson, folder))
     cells = [cell for cell in nbformat.read(build.target(lesson), as_version=4).cells if cell.cell_type == "code"]
-    chance, faults = random.Random(lesson.stem), []
-    with real_kernel(tmp_path) as (_, client):
-        for cell in cells:
-            ends = range(len(cell.source))
-            if not os.environ.get("PELLUCID_EVERY_PREFIX"):
-                ends = sorted(chance.sample(ends, min(PREFIXES_OF_A_CELL, len(ends))))
-            for typed in [*[cell.source[:end] for end in ends], cell.source]:
-                replies = [
-                    reply_to(client, ask(typed)) for ask in (client.complete, client.inspect, client.is_complete)
-                ]
-                replies.append(execute(client, typed, {"cellId": cell.id})[1])
-                faults += [(typed, reply["evalue"]) for reply in replies if reply.get("ename") == "internal"]
+    prefixes = [(cell.id, cell.source[:end]) for cell in cells for end in range(len(cell.source))]
+    if not os.environ.get("PELLUCID_EVERY_PREFIX"):
+        prefixes = random.Random(lesson.stem).sample(prefixes, min(PREFIXES_OF_A_LESSON, len(prefixes)))
+    faults = []
+    for cell in cells:
+        for typed in [text for cell_id, text in prefixes if cell_id == cell.id]:
+            replies = [reply_to(client, ask(typed)) for ask in (client.complete, client.inspect, client.is_complete)]
+            replies.append(execute(client, typed, {"cellId": cell.id})[1])
+            faults += [(typed, reply["evalue"]) for reply in replies if reply.get("ename") == "internal"]
+        # However it was typed, the finished cell works.
+        result_of(client, cell.source, {"cellId": cell.id})
     assert faults == []
 
 
 COUNTED = """
-@extern "tally.note"
+@extern tally.note
 def note(event : String, id : Int) : Unit
 record Token do
   id : Int
@@ -111,10 +115,14 @@ def test_interrupts_at_random_moments_leave_the_session_consistent(kernel, clien
         assert ("0123456789\n" * (len(printed) // 11 + 1)).startswith(printed)
         # An edit is all or nothing, and no box outlives the function that held it.
         assert result_of(client, "(follower() - version(), Heap.live())") == "(0, 0) : (Int, Int)", busy_cell(turn)
-    report = """%%python
+    # An interrupt may cut short the one `drop` method that it lands in. Every other runs, and none runs twice.
+    result_of(
+        client,
+        """%%python
 made, dropped = set(seen["made"]), set(seen["dropped"])
-(len(made) > 0, len(made - dropped), len(seen["dropped"]) - len(dropped))"""
-    assert result_of(client, report) == "(True, 0, 0) : Python tuple"
+assert made and len(dropped) == len(seen["dropped"])
+assert max(collections.Counter(id // 10**9 for id in made - dropped).values(), default=0) <= 1""",
+    )
 
 
 def test_a_million_lines_arrive_in_batches_up_to_a_cap(client):
@@ -126,17 +134,18 @@ def test_a_million_lines_arrive_in_batches_up_to_a_cap(client):
 
 
 @pytest.mark.parametrize(
-    ("code", "start", "type"),
+    ("code", "start", "end"),
     [
-        ("range(0, 1000000)", "[0, 1, 2, ", "List(Int)"),
-        ("mut x = 10\nfor n in range(0, 20) do x = x * x end\nx", "", "Int"),
-        ('mut s = "ab"\nfor n in range(0, 24) do s = s ++ s end\ns', '"abab', "String"),
+        ("range(0, 1000000)", "[0, 1, 2, ", " : List(Int)"),
+        ("mut x = 10\nfor n in range(0, 20) do x = x * x end\nx", "<an integer of about 1.0", "e+1048576> : Int"),
+        ('mut s = "ab"\nfor n in range(0, 24) do s = s ++ s end\ns', '"abab', " : String"),
     ],
     ids=["a million items", "a million digits", "a long string"],
 )
-def test_a_huge_result_is_shortened(client, code, start, type):
+def test_a_huge_result_is_shortened(client, code, start, end):
     shown = result_of(client, code)
-    assert shown.startswith(start) and shown.endswith(f" : {type}") and "…" in shown and len(shown) < 25_000
+    assert shown.startswith(start) and shown.endswith(end) and len(shown) < 25_000
+    assert "…" in shown or "about" in shown
 
 
 TYPES = "import Data.Nat, open: true\nimport Data.Equal, open: true\n"

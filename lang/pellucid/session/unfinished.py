@@ -89,4 +89,8 @@ def checked_up_to(
             if items:
                 cell.check(items)
         with suppress(OutOfSteps):
-            yield cursor, cell.job(is_statement=True).scope()
+            top = cell.job(is_statement=True).scope()
+            if items and isinstance(items[-1], tree.Name) and cursor.scope is None:
+                # A statement that is only a name is looked up without being inferred, so nothing saw it.
+                cursor.see(top, items[-1])
+            yield cursor, top
