@@ -5,11 +5,14 @@ outside a cell it loses the reply. So an interrupt waits unless a cell is runnin
 """
 
 import _thread
+import sys
 import threading
 from collections.abc import Callable
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_SECONDS_BEFORE_REPEATING = 0.05
 
 
 class Interrupts:
@@ -18,6 +21,7 @@ class Interrupts:
     def __init__(self) -> None:
         self._open = False
         self._waiting = False
+        self._actions = 0
 
     def handle(self, *_: object) -> None:
         """The handler for SIGINT."""
@@ -28,7 +32,21 @@ class Interrupts:
         """Drop an interrupt that came too late for its cell."""
         self._waiting = False
 
+    def rescue(self, lost: "sys.UnraisableHookArgs") -> None:
+        """For `sys.unraisablehook`. Python discards an interrupt that lands in a finalizer, so it is sent again."""
+        if lost.exc_type is not KeyboardInterrupt:
+            sys.__unraisablehook__(lost)
+            return
+        action = self._actions
+
+        def repeat() -> None:
+            if self._actions == action:
+                _thread.interrupt_main()
+
+        threading.Timer(_SECONDS_BEFORE_REPEATING, repeat).start()
+
     def allowing(self, action: Callable[[], T]) -> T:
+        self._actions += 1
         try:
             self._open = True
             self._deliver()

@@ -3,6 +3,7 @@
 # mypy: allow-untyped-calls
 
 import signal
+import sys
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from importlib.metadata import version
@@ -46,6 +47,7 @@ class PellucidKernel(Kernel):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._interrupts = Interrupts()
+        sys.unraisablehook = self._interrupts.rescue
         self._channel = Channel(self._interrupts)
         self._runner = Runner(Path.cwd(), self._channel)
         self._history = History()

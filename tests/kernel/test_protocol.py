@@ -86,6 +86,8 @@ def test_a_flood_of_lines_is_batched_and_capped(client):
         'def spin(n : Int) : Int do spin(n) end\nprintln("started")\nspin(0)',
         '%%fails runtime\ndef spin(n : Int) : Int do spin(n) end\nprintln("started")\nspin(0)',
         "%%python\nwhile True: print('started')",
+        # The interrupt lands in a finalizer, where Python discards it.
+        "%%python\nclass Slow:\n  def __del__(self):\n    while True: print('started')\nSlow()\nwhile True: pass",
     ],
 )
 def test_a_print_arrives_while_the_cell_runs_and_an_interrupt_ends_it(kernel, endless):
