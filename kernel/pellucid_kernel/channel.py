@@ -62,16 +62,20 @@ class Channel:
         if self._views <= MOST_VIEWS:
             self._interrupts.deferring(lambda: self._flush(then=bundle))
 
+    def redraw(self, bundle: dict[str, str], display_id: str, is_new: bool) -> None:
+        kind = "display_data" if is_new else "update_display_data"
+        self._interrupts.deferring(lambda: self._flush(bundle, kind, transient={"display_id": display_id}))
+
     def _say(self, text: str) -> None:
         self._flush(then={"text/plain": text})
 
-    def _flush(self, then: dict[str, str] | None = None) -> None:
+    def _flush(self, then: dict[str, str] | None = None, kind: str = "display_data", **more: object) -> None:
         with self._sending:
             text = "".join([self._printed.popleft() for _ in range(len(self._printed))])
             if self._send and text:
                 self._send("stream", {"name": "stdout", "text": text.encode(errors="replace").decode()})
             if self._send and then:
-                self._send("display_data", {"data": then, "metadata": {}})
+                self._send(kind, {"data": then, "metadata": {}, **more})
 
     def _flush_now_and_then(self) -> None:
         while self._is_open.wait():

@@ -85,6 +85,10 @@ class Extension:
         with redirect_stdout(self._stdout or sys.stdout):
             publish_display_data(bundle)
 
+    def redraw(self, bundle: Bundle, display_id: str, is_new: bool) -> None:
+        with redirect_stdout(self._stdout or sys.stdout):
+            publish_display_data(bundle, transient={"display_id": display_id}, update=not is_new)
+
     def _run(self, text: str, cell_id: str | None, deleted: Sequence[str] = ()) -> _Shown | None:
         outer, self._stdout = self._stdout, self._stdout or sys.stdout
         try:

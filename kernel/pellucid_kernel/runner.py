@@ -39,6 +39,9 @@ class Outputs(Protocol):
 
     def display(self, bundle: Bundle) -> None: ...
 
+    def redraw(self, bundle: Bundle, display_id: str, is_new: bool) -> None:
+        """Start an output that will change, or change it."""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -105,6 +108,11 @@ class Runner:
         from pellucid_kernel.views.heap import heap_view
 
         self.show(heap_view(snapshot(roots, self.session.program.code, self.numbering)))
+
+    def show_packages(self, result: Result | None) -> None:
+        """A result that holds packages or boxes comes with its diagram."""
+        if result and hides_a_type(result.value):
+            self.show_heap([Root("result", result.type, result.value)])
 
     def announce(self, event: Diagnostic | Declared | Notice) -> None:
         """Show what the session has to say. Declarations wait for the next output, so that they share one."""
@@ -196,8 +204,7 @@ class Cell:
         self.has_code = True
         with self.runner.session.keeping_results():
             result = execute(code, start)
-            if result and hides_a_type(result.value):
-                self.runner.show_heap([Root("result", result.type, result.value)])
+            self.runner.show_packages(result)
         return result
 
     def _execute(self, code: Source, start: int) -> Result | None:

@@ -31,7 +31,7 @@ def test_every_notebook_has_a_source():
 
 @each_lesson
 def test_the_notebook_is_up_to_date(source):
-    is_current = build.build(source) == build.target(source).read_text(encoding="utf-8")
+    is_current = build.is_current(build.target(source), build.build(source))
     assert is_current, "rebuild it with `python -m pellucid_tiers.build`"
     for file, text in build.modules(source, notebooks_folder()).items():
         assert file.read_text(encoding="utf-8") == text
@@ -44,7 +44,8 @@ def test_running_all_cells_twice_gives_the_stored_answers(source, tmp_path):
         for cell in code_cells(build.target(source)) * 2:
             outputs, reply = execute(client, cell.source, {"cellId": cell.id})
             assert reply["status"] == "ok", f"{cell.source}\n{reply['evalue']}"
-            assert answers(outputs) == stored_answers(cell), cell.source
+            if build.VARIES not in cell.metadata.get("tags", ()):
+                assert answers(outputs) == stored_answers(cell), cell.source
 
 
 @pytest.mark.parametrize(
@@ -81,3 +82,24 @@ def test_a_cell_shows_what_the_prose_says(lesson, code, shown):
     (cell,) = [cell for cell in code_cells(notebooks_folder() / f"{lesson}.ipynb") if code in cell.source]
     text = "\n".join(output.get("text") or output.data["text/plain"] for output in cell.outputs)
     assert [each for each in shown if each not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("tags", "built", "is_current"),
+    [
+        ([], ("%time 1", "1 ms"), True),
+        ([], ("%time 1", "2 ms"), False),
+        ([build.VARIES], ("%time 1", "2 ms"), True),
+        ([build.VARIES], ("%time 2", "1 ms"), False),
+        ([build.VARIES], ("%time 1",), False),
+    ],
+)
+def test_only_a_tagged_cell_may_differ_and_only_in_what_it_shows(tags, built, is_current, tmp_path):
+    def notebook(source, *shown):
+        outputs = [nbformat.v4.new_output("display_data", {"text/plain": text}) for text in shown]
+        cell = nbformat.v4.new_code_cell(source, id="cell", outputs=outputs, metadata={"tags": tags})
+        return nbformat.writes(nbformat.v4.new_notebook(cells=[cell]))
+
+    stored = tmp_path / "lesson.ipynb"
+    stored.write_text(notebook("%time 1", "1 ms"), encoding="utf-8")
+    assert build.is_current(stored, notebook(*built)) == is_current

@@ -17,6 +17,7 @@ class Ran:
     """What one cell gave. `outputs` has printed text as strings and views as bundles, in order."""
 
     outputs: list = field(default_factory=list)
+    redrawn: list = field(default_factory=list)
     result: str | None = None
     codes: list = field(default_factory=list)
     error: str = ""
@@ -43,6 +44,9 @@ class Notebook:
         self.ran.outputs.append(text)
 
     display = write
+
+    def redraw(self, bundle, display_id, is_new):
+        self.ran.redrawn.append(bundle)
 
     def attempt(self, text, cell_id=None, deleted=()):
         self.ran = Ran()

@@ -1,6 +1,7 @@
 """Building the notebooks from their MyST sources: `python -m pellucid_tiers.build [--check] [LESSON ...]`.
 
-The same source always gives the same bytes, so a notebook is out of date exactly when building it changes it.
+The same source always gives the same bytes, so a notebook is out of date exactly when building it changes it. The
+exception is a cell with the tag `output-varies`, such as a timing: only the kinds of its outputs are compared.
 
 A `pellucid` block in the prose whose first line only names a file, such as `# gallery/star.pel`, is a module. It is
 saved beside the notebook, so what the learner reads is what the cells import.
@@ -10,6 +11,7 @@ saved beside the notebook, so what the learner reads is what the cells import.
 
 import argparse
 import hashlib
+import json
 import re
 import sys
 from collections import Counter
@@ -23,6 +25,8 @@ from pellucid_tiers import kernelspec, terminal
 from pellucid_tiers.commands.run_notebook import error_text
 from pellucid_tiers.execution import execute
 from pellucid_tiers.places import LESSONS, notebooks_folder
+
+VARIES = "output-varies"
 
 _MODULE = re.compile(r"^```pellucid\n# ((?:\w+/)*\w+\.pel)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
@@ -69,6 +73,26 @@ def build(source: Path) -> str:
     return text + "\n"
 
 
+def is_current(file: Path, text: str) -> bool:
+    """Whether the file is what a build just gave, apart from the outputs that vary."""
+    if not file.exists():
+        return False
+    if file.suffix != ".ipynb":
+        return file.read_bytes() == text.encode()
+    try:
+        return _repeatable(file.read_text(encoding="utf-8")) == _repeatable(text)
+    except (ValueError, LookupError, TypeError):  # A damaged notebook is simply built again.
+        return False
+
+
+def _repeatable(text: str) -> object:
+    notebook = json.loads(text)
+    for cell in notebook["cells"]:
+        if VARIES in cell["metadata"].get("tags", ()):
+            cell["outputs"] = [output["output_type"] for output in cell.get("outputs", ())]
+    return notebook
+
+
 def _name_cells(notebook: NotebookNode) -> None:
     """An id comes from the cell's own text, so that editing one cell leaves the others' alone."""
     seen: Counter[str] = Counter()
@@ -103,7 +127,7 @@ def main() -> int:
             status = terminal.FAILED
             continue
         for file, text in files.items():
-            if file.exists() and file.read_bytes() == text.encode():
+            if is_current(file, text):
                 print(f"{file.name} is up to date")
             elif arguments.check:
                 terminal.complain(f"{file.name} is out of date")

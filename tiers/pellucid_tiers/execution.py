@@ -52,7 +52,7 @@ async def _run_cells(client: NotebookClient, on_cell: Callable[[NotebookNode], N
             continue
         cell.outputs = []
         try:
-            await client.async_execute_cell(cell, index, execution_count=client.code_cells_executed + 1)
+            await _run_cell(client, cell, index)
         except CellExecutionError:
             on_cell(cell)
             failed: NotebookNode = cell
@@ -64,3 +64,11 @@ async def _run_cells(client: NotebookClient, on_cell: Callable[[NotebookNode], N
             raise
         on_cell(cell)
     return None
+
+
+async def _run_cell(client: NotebookClient, cell: NotebookNode, index: int) -> None:
+    try:
+        await client.async_execute_cell(cell, index, execution_count=client.code_cells_executed + 1)
+    finally:
+        # A progress bar ends as a blank output, and whether there was one depends on the machine's speed.
+        cell.outputs = [each for each in cell.outputs if "data" not in each or any(each.data.values())]

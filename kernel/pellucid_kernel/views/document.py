@@ -134,7 +134,15 @@ class Picture:
     description: str
 
 
-Block = Line | Note | Listing | Stack | Columns | Table | Facts | Tree | Folded | Card | Twofold | Picture
+@dataclass(frozen=True)
+class Bar:
+    """A bar that fills a `fraction` of its room, with a `label` that says the same in words."""
+
+    fraction: float
+    label: Line
+
+
+Block = Line | Note | Listing | Stack | Columns | Table | Facts | Tree | Folded | Card | Twofold | Picture | Bar
 
 
 def line(*parts: Inline) -> Line:

@@ -100,6 +100,10 @@ def _block(block: doc.Block) -> Node:
             ]
         case doc.Card():
             return _card(block)
+        case doc.Bar(fraction, label):
+            filled = f"height:8px;width:{fraction:.1%};min-width:2px;border-radius:2px;background:{_tint('info', 0.9)}"
+            track = f"min-width:64px;border-radius:2px;background:{_tint('neutral', 0.14)}"
+            return div[div(style="white-space:nowrap")[_line(label)], div(style=track)[div(style=filled)]]
         case doc.Twofold(picture):
             return _block(picture)
         case doc.Picture(svg, description):

@@ -10,6 +10,7 @@ from rich.tree import Tree
 from pellucid_kernel.views import document as doc
 
 _NEVER_REACHED = 10_000_000
+_BAR_CHARACTERS = 10
 
 
 def draw(block: doc.Block) -> str:
@@ -47,6 +48,8 @@ def _block(block: doc.Block) -> RenderableType:
             return _under(draw(summary), body)
         case doc.Card(kind, title, blocks):
             return _under(f"{kind}: {draw(title)}" if title.parts else kind, doc.Stack(blocks))
+        case doc.Bar(fraction, label):
+            return Text(f"{'█' * round(fraction * _BAR_CHARACTERS):·<{_BAR_CHARACTERS}} {draw(label)}")
         case doc.Twofold(_, plain):
             return _block(plain)
         case doc.Picture(_, description):

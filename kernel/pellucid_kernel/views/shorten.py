@@ -68,6 +68,8 @@ class _Shortener:
                 return doc.Folded(self.line(summary), inner(body), is_open)
             case doc.Card(kind, title, blocks, tone):
                 return doc.Card(kind, self.line(title), several(blocks), tone)
+            case doc.Bar(fraction, label):
+                return doc.Bar(fraction, self.line(label))
             case doc.Twofold(picture, plain):
                 # The two forms have the same budget, so that they are cut at about the same place.
                 beside = _Shortener(self.left).block(plain, depth + 1)
