@@ -44,7 +44,7 @@ class Slot:
 
 @dataclass(frozen=True)
 class HeapObject:
-    """An object has the same `number` in every record. It is `dropped` if only dropped names lead to it."""
+    """An object has the same `number` in every record. It is `dropped` if only what was dropped leads to it."""
 
     number: int
     kind: Kind

@@ -126,12 +126,25 @@ class Call(Expr):
 
 @dataclass(slots=True, eq=False)
 class Apply(Expr):
-    """If `curried`, the arguments are all evaluated and then passed one at a time."""
+    """If `curried`, the arguments are all evaluated and then passed one at a time.
+
+    `entry` only says, to whoever traces the program, where the function was kept.
+    """
 
     function: Expr
     arguments: list[Expr]
     span: Span | None
     curried: bool = False
+    entry: Entry | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A method's slot in a class's dictionary or in the table of a protocol bound, or the code of a boxed callable."""
+
+    holder: Literal["dictionary", "bound", "callable"]
+    method: str = ""
+    slot: int | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -204,6 +217,7 @@ class Arm:
     pattern: Pattern
     guard: Expr | None
     body: Expr
+    span: Span | None = None
 
 
 @dataclass(slots=True, eq=False)

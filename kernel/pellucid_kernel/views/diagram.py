@@ -113,16 +113,37 @@ class _Arrow:
     to_row: bool
 
 
-def diagram(boxes: Sequence[Box], description: str) -> doc.Picture:
-    lanes = _lanes(boxes)
-    _place(lanes)
+@dataclass
+class Plan:
+    """The width of each lane, and the top of each box drawn so far. Diagrams that share a plan line up."""
+
+    widths: dict[int, float]
+    tops: dict[Hashable, float] = field(default_factory=dict)
+
+    @staticmethod
+    def fitting(boxes: Sequence[Box]) -> "Plan":
+        """The lanes that are in use, with the longest texts wrapped until they fit side by side."""
+        groups = {lane: [box for box in boxes if box.lane == lane] for lane in sorted({box.lane for box in boxes})}
+        for longest in range(44, _NARROWEST_TEXT - 1, -1):
+            widths = {lane: max(56, *[round(_width(box, longest) + 1) for box in groups[lane]]) for lane in groups}
+            if sum(widths.values()) + (_GUTTER + _TRACK) * (len(groups) - 1) <= _WIDEST:
+                break
+        return Plan(dict(widths.items()))
+
+
+def diagram(boxes: Sequence[Box], description: str, plan: Plan | None = None) -> doc.Picture:
+    plan = plan or Plan.fitting(boxes)
+    lanes = [_Lane([box for box in boxes if box.lane == lane], width) for lane, width in plan.widths.items()]
+    _place(lanes, plan.tops)
     arrows = _route(lanes)
     left = 1.0
     for index, lane in enumerate(lanes):
         lane.left, lane.tracks = left, _tracks(index, arrows)
         left = lane.right + lane.gutter
     width = round(left if lanes[-1].tracks else lanes[-1].right + 1)
-    height = round(max(y for lane in lanes for y in [lane.placed[-1].bottom, *lane.passes.values()]) + 2)
+    height = round(
+        max(y for lane in lanes for y in [*[each.bottom for each in lane.placed], *lane.passes.values()]) + 2
+    )
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}", fill=_INK)
     svg.attrib |= {"width": str(width), "height": str(height), "font-size": "11"}
     svg.attrib |= {"font-family": "Menlo,'DejaVu Sans Mono',Consolas,monospace", "xml:space": "preserve"}
@@ -155,29 +176,19 @@ def _width(box: Box, longest: int) -> float:
     return max([head, *[start + min(cell_len(row.text), longest) * _CHARACTER + _margin(row) for row in box.rows]])
 
 
-def _lanes(boxes: Sequence[Box]) -> list[_Lane]:
-    """The lanes that are in use, with the longest texts wrapped until they fit side by side."""
-    groups = [[box for box in boxes if box.lane == lane] for lane in sorted({box.lane for box in boxes})]
-    for longest in range(44, _NARROWEST_TEXT - 1, -1):
-        widths = [max(56, *[round(_width(box, longest) + 1) for box in group]) for group in groups]
-        if sum(widths) + (_GUTTER + _TRACK) * (len(groups) - 1) <= _WIDEST:
-            break
-    return [_Lane(group, width) for group, width in zip(groups, widths, strict=True)]
-
-
 def _wrapped(text: str, characters: int) -> list[str]:
     """A line ends after a space or an opening bracket, if it can."""
     text = "".join(each if each.isprintable() else "\ufffd" for each in text)
     lines = [""]
-    for word in re.split(r"(?<=[ (])", text):
+    for word in re.split(r"(?<= )|(?<=\S\()", text):
         if cell_len(lines[-1] + word.rstrip()) > characters:
             lines.append("")
         lines[-1] += word
     return [part for line in lines if line.strip() for part in chop_cells(line.rstrip(), characters)]
 
 
-def _place(lanes: list[_Lane]) -> None:
-    """A box stands level with the first arrow to it, or as near below as there is room."""
+def _place(lanes: list[_Lane], tops: dict[Hashable, float]) -> None:
+    """A box stands where it stood before, or else level with the first arrow to it, or as near below as it can."""
     wanted: dict[Hashable, float] = {}
     for lane in lanes:
         top = 1.0
@@ -188,9 +199,10 @@ def _place(lanes: list[_Lane]) -> None:
                 lines = _wrapped(row.text, max(int(room / _CHARACTER), 2))
                 rows.append(_PlacedRow(row, _wrapped(row.label, _LONGEST_LABEL), lines))
                 rows[-1].top = rows[-2].top + rows[-2].height if len(rows) > 1 else 0
-            top = max(
-                top, min([wanted[each.row.key] - each.port for each in rows if each.row.key in wanted], default=0)
-            )
+            level = min([wanted[each.row.key] - each.port for each in rows if each.row.key in wanted], default=0)
+            top = max(top, tops.get(box.head.key, level))
+            if box.head.key is not None:
+                tops[box.head.key] = top
             for each in rows:
                 each.top += top
                 if each.row.target is not None:

@@ -24,9 +24,14 @@ def steps_view(reduction: Reduction) -> doc.Block:
         ("for any", bindings_view(form.variables)),
         ("stuck", stuck_lines(form)),
     )
-    table = (
-        doc.Table(["step", "term", "what was unfolded"], rows)
-        if reduction.steps
-        else doc.note("Nothing in it can unfold.")
-    )
-    return doc.Card("Steps", doc.code(form.term), [table, ending])
+    table = doc.Twofold(_chain(reduction), doc.Table(["step", "term", "what was unfolded"], rows))
+    body = table if reduction.steps else doc.note("Nothing in it can unfold.")
+    return doc.Card("Steps", doc.code(form.term), [body, ending])
+
+
+def _chain(reduction: Reduction) -> doc.Block:
+    """On a page a term needs the whole width, so each reason stands between the two terms that it links."""
+    blocks: list[doc.Block] = [doc.listing(reduction.form.term)]
+    for number, step in enumerate(reduction.steps, 1):
+        blocks += [doc.note(f"↓ {number}. `{step.unfolded}` unfolds: {step.because}"), doc.Listing(step.term.pieces)]
+    return doc.Stack(blocks)

@@ -10,6 +10,7 @@ from typing import Literal
 
 from pellucid import ir
 from pellucid.analysis.dictionaries import builtin_behind, implementation, known_instance, method_call
+from pellucid.analysis.places import plain
 from pellucid.analysis.simplify import builtin
 from pellucid.core import terms as t
 from pellucid.core import values as v
@@ -106,10 +107,12 @@ class Calls:
 
     def curried(self, function: ir.Expr, given: list[Argument], span: Span | None) -> ir.Expr:
         arguments = [self.argument(*each) for each in given if each[0].plicity != "implicit"]
+        held = plain(function.target if isinstance(function, ir.Borrow) else function)
+        entry = ir.Entry("callable") if isinstance(held, ir.Slot) and held.name == "function" else None
         if any(isinstance(each, ir.Owning | ir.Borrow) for each in (function, *arguments)) and arguments:
-            return ir.Apply(function, arguments, span, curried=True)
+            return ir.Apply(function, arguments, span, curried=True, entry=entry)
         for argument in arguments:
-            function = ir.Apply(function, [argument], span)
+            function, entry = ir.Apply(function, [argument], span, entry=entry), None
         return function
 
     def _construct(self, constructor: Constructor, given: list[Argument], span: Span | None) -> ir.Expr:
@@ -183,7 +186,12 @@ def _method(method: Method, span: Span | None) -> _Target:
     record, parameters = method.owner.constructors[0], [method.parameters[-1], *method.signature]
     if isinstance(method, Requirement):
         return _Target(parameters, lambda arguments: ir.Dispatch(method.name, method.slot, 0, "bound", arguments, span))
-    return _Target(parameters, lambda a: ir.Apply(ir.Field(a[0], record.variant, method.slot), a[1:], span))
+    # A method table starts with a descriptor, which is not counted among its slots.
+    in_table = isinstance(method.owner, Protocol)
+    entry = ir.Entry("bound" if in_table else "dictionary", method.name, method.slot - in_table)
+    return _Target(
+        parameters, lambda a: ir.Apply(ir.Field(a[0], record.variant, method.slot), a[1:], span, entry=entry)
+    )
 
 
 def _dispatch(method: Dispatch, span: Span | None) -> Callable[[list[ir.Expr]], ir.Expr]:

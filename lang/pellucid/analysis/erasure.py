@@ -226,11 +226,12 @@ class Eraser(Calls):
         subject = self.term(term.subject)
         if term.style != "case":
             return ir.If(subject, self.term(term.branches[0].body), self.term(term.branches[1].body))
-        arms = [
-            ir.Arm(self.pattern(each.pattern), self.term(each.guard) if each.guard else None, self.term(each.body))
-            for each in term.branches
-        ]
-        return ir.Match(subject, arms, term.complete, term.span)
+        return ir.Match(subject, [self._arm(each) for each in term.branches], term.complete, term.span)
+
+    def _arm(self, branch: t.Branch) -> ir.Arm:
+        pattern, guard = self.pattern(branch.pattern), self.term(branch.guard) if branch.guard else None
+        span = getattr(branch.pattern, "span", None) or getattr(t.bare(branch.body), "span", None)
+        return ir.Arm(pattern, guard, self.term(branch.body), span)
 
     def head(self, term: t.Term, given: list[Argument], span: Span | None) -> ir.Expr:
         if isinstance(term, t.Project):

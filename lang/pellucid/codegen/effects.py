@@ -3,6 +3,7 @@
 import ast
 
 from pellucid import ir
+from pellucid.codegen import marks
 from pellucid.codegen import python as py
 from pellucid.codegen.destinations import Destination, Discard
 from pellucid.codegen.names import Names
@@ -42,9 +43,9 @@ class Effects(Statements):
     def effect(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr | None:
         match expr:
             case ir.Lent():
-                return self.value(expr.place, out)
+                return self._used(expr, expr.mode, self.value(expr.place, out))
             case ir.Move() if self._is_unguarded(expr.place):
-                return self.value(expr.place, out)
+                return self._used(expr, "value", self.value(expr.place, out))
             case ir.Move():
                 name = self.names.fresh("moved")
                 self._move(expr, name, out)
@@ -60,7 +61,9 @@ class Effects(Statements):
                 box, *arguments = self.atoms_to(0, expr.arguments, out, "box")
                 method = part(self.unit, py.attribute(box, "table"), expr.table, expr.slot)
                 receiver = box if expr.mutates else py.attribute(box, "contents")
-                return self.at(expr.span, ast.Call(method, [receiver, *arguments], []))
+                # The table starts with a descriptor, which is not counted among its slots.
+                mark = marks.IndirectCall(expr.span, expr.table.fields[expr.slot], "box", expr.slot - 1, box)
+                return self.marked(ast.Call(method, [receiver, *arguments], []), mark)
             case ir.Try():
                 return self._try(expr, out)
             case ir.Set() if self._is_unguarded(expr.place):
@@ -95,7 +98,15 @@ class Effects(Statements):
     def _move(self, move: ir.Move, name: str, out: list[ast.stmt]) -> None:
         place = self._whole(move.place, out)
         targets = ast.Tuple([py.store(name), py.as_target(place)], py.STORE)
-        out.append(ast.Assign([targets], ast.Tuple([place, ast.Constant(None)], py.LOAD)))
+        out.append(ast.Assign([targets], ast.Tuple([self._used(move, "value", place), ast.Constant(None)], py.LOAD)))
+
+    def _used(self, use: ir.Move | ir.Lent, mode: ir.Mode, place: ast.expr) -> ast.expr:
+        """Only what the program wrote is marked, and not what the compiler does with its own temporaries."""
+        if use.span and (variable := marks.variable_under(use.place)) and variable.span:
+            # To use what is inside a cell or a box is to use that.
+            whole = place.value if isinstance(use.place, ir.Slot) and isinstance(place, ast.Attribute) else place
+            self.mark(marks.first_evaluated(place), marks.Use(use.span, mode, variable, whole))
+        return place
 
     def _whole(self, place: ir.Expr, out: list[ast.stmt]) -> ast.expr:
         """A place to assign, which must not be cut short into a temporary."""

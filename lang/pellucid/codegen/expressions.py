@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from pellucid import ir
+from pellucid.codegen import marks
 from pellucid.codegen import python as py
 from pellucid.codegen.destinations import Assign, Destination, Return
 from pellucid.codegen.names import Names
@@ -18,6 +19,7 @@ from pellucid.codegen.patterns import part
 from pellucid.codegen.unit import Site, Unit
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.source import Span
+from pellucid.trace import Through
 
 TALLEST_EXPRESSION = 40
 _LONGEST_NESTED_LITERAL = 4
@@ -40,6 +42,8 @@ class Expressions:
         self.names = names
         self.owner: ir.Function | None = None
         self.variables: dict[ir.Local | ir.Global, tuple[str, int]] = {}  # The name, and how many lambdas enclose it.
+        self.unpacked: set[ir.Local | ir.Global] = set()  # Those that patterns have bound.
+        self.saved: dict[ir.Local | ir.Global | None, ir.Expr] = {}  # What the compiler's temporaries were set to.
         self.lambda_depth = 0
         self.captured: set[str] = set()
         # For the function and each lambda around this point: whether it is inside a loop, and what is captured there.
@@ -116,8 +120,16 @@ class Expressions:
 
     def at(self, span: Span | None, node: ast.expr) -> ast.expr:
         if span is not None:
-            self.unit.place(node, Site(span, self.owner))
+            self.unit.place(node, Site(span, self.owner, self.variables))
         return node
+
+    def mark(self, node: ast.AST | None, mark: marks.Mark) -> None:
+        if node is not None:
+            self.unit.mark(node, mark, Site(mark.span, self.owner, self.variables))
+
+    def marked(self, call: ast.expr, mark: marks.Mark) -> ast.expr:
+        self.mark(call, mark)
+        return self.at(mark.span, call)
 
     def translate(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
         outers = self.unit.outers
@@ -128,20 +140,27 @@ class Expressions:
                 return ast.Constant(expr.value)
             case ir.Builtin() if expr.name in py.OPERATORS:
                 return self.at(expr.span, py.operation(expr.name, self.values(expr.arguments, out)))
+            case ir.Builtin(name="drop"):
+                call = py.call(outers[expr.name], *self.values(expr.arguments, out))
+                return self.marked(call, marks.Drop(expr.span, ir.reads(expr.arguments)))
             case ir.Builtin():
                 return self.at(expr.span, py.call(outers[expr.name], *self.values(expr.arguments, out)))
             case ir.Call():
-                return self.at(expr.span, py.call(outers[expr.function], *self.values(expr.arguments, out)))
+                call = self.at(expr.span, py.call(outers[expr.function], *self.values(expr.arguments, out)))
+                if self.owner is None:
+                    self.mark(call, marks.DirectCall(expr.span, expr.function))
+                return call
             case ir.Apply(curried=True):
                 function, *arguments = self.atoms_to(
                     len(expr.arguments), [expr.function, *expr.arguments], out, "value"
                 )
-                for argument in arguments:
+                function = self._applied(expr, function, arguments[:1])
+                for argument in arguments[1:]:
                     function = self.at(expr.span, ast.Call(function, [argument], []))
                 return function
             case ir.Apply():
                 function, *arguments = self.values([expr.function, *expr.arguments], out)
-                return self.at(expr.span, ast.Call(function, arguments, []))
+                return self._applied(expr, function, arguments)
             case ir.Construct():
                 return self._construct(expr, out)
             case ir.Numeral():
@@ -165,6 +184,18 @@ class Expressions:
                     self.perform(statement, out)
                 return self.value(expr.result, out)
         return self._interface(expr, out) or self.effect(expr, out) or self._branching(expr, out)
+
+    def _applied(self, expr: ir.Apply, function: ast.expr, arguments: list[ast.expr]) -> ast.expr:
+        call, entry = ast.Call(function, arguments, []), expr.entry
+        if entry is None:
+            return self.at(expr.span, call)
+        held = self.saved.get(ir.reads([expr.function])[0], expr.function)
+        held = held.place if isinstance(held, ir.Lent) else held
+        variable = marks.variable_under(held)
+        is_captured = entry.holder == "dictionary" and variable in self.unpacked
+        source = self.translate(held.target, []) if variable and isinstance(held, ir.Field | ir.Slot) else None
+        through: Through = "captured dictionary" if is_captured else entry.holder
+        return self.marked(call, marks.IndirectCall(expr.span, entry.method, through, entry.slot, source))
 
     def _interface(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr | None:
         outers = self.unit.outers
@@ -204,7 +235,12 @@ class Expressions:
         source = arguments[expr.source]
         arguments[expr.source : expr.source + 1] = [] if expr.through == "bound" else [py.attribute(source, "payload")]
         index = part(self.unit, py.attribute(source, "indices"), None, expr.slot)
-        call = self.at(expr.span, ast.Call(ast.Subscript(py.load(outers["CODE"]), index, py.LOAD), arguments, []))
+        call = self.marked(
+            ast.Call(ast.Subscript(py.load(outers["CODE"]), index, py.LOAD), arguments, []),
+            marks.IndirectCall(
+                expr.span, expr.name, "bound" if expr.through == "bound" else "package", expr.slot, source
+            ),
+        )
         return (
             self.at(expr.span, py.call(outers["repacked"], source, call)) if expr.through == "package again" else call
         )

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import psutil  # type: ignore[import-untyped]
 
-from pellucid import ir, limits
+from pellucid import limits
 from pellucid.codegen.safepoints import interrupts_at_safe_points
 from pellucid.codegen.unit import SITES, Site
 from pellucid.diagnostics import Failure
@@ -93,16 +93,12 @@ def _explained(error: Exception) -> faults.Fault | None:
 
     library = ""
     for depth, site in enumerate(sites):
-        if site.owner and _in_library(site.owner):
+        if site.owner and site.in_library:
             library = site.owner.name.title
         elif site.span:
             calls = dict.fromkeys(outer.owner.name.title for outer in sites[depth:] if outer.owner)
             return replace(fault, span=site.span, library=library, calls=tuple(calls)[:_CALLS_SHOWN])
     return replace(fault, library=library)
-
-
-def _in_library(function: ir.Function) -> bool:
-    return bool(function.name.module) and function.span.source.name.startswith("<")
 
 
 def _sites(traceback: TracebackType | None) -> list[Site]:

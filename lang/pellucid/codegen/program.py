@@ -1,6 +1,7 @@
 """The running half of a session: every function, constructor and top-level variable that exists so far."""
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
@@ -23,6 +24,8 @@ class Program:
     def __init__(self, write: Callable[[str], None], supply: Callable[[ir.Global | ir.Variant], ir.Group]) -> None:
         self.write = write
         self._supply = supply
+        # Entered whenever compiled code is run. This is where a tracer comes in.
+        self.watching: Callable[[], AbstractContextManager[None]] = nullcontext
         self._values: dict[Outer, Any] = {
             name: partial(builtin.function, lambda text: self.write(text)) if builtin.writes else builtin.function
             for name, builtin in BUILTINS.items()
@@ -49,7 +52,7 @@ class Program:
             self._values.update(zip(bound, values, strict=True))
             return value
 
-        return guarded(run_and_bind)
+        return self.guarded(run_and_bind)
 
     def has(self, name: ir.Global) -> bool:
         return name in self._values
@@ -82,7 +85,12 @@ class Program:
 
     def guarded(self, action: Callable[[], T]) -> T:
         """Call compiled code with room to recurse, and turn its faults into a `Failure`."""
-        return guarded(action)
+
+        def watched() -> T:
+            with self.watching():
+                return action()
+
+        return guarded(watched)
 
     def _load(self, groups: list[ir.Group], needed: Iterable[Outer]) -> None:
         """Units may mention each other, so all of them are executed before any is linked."""

@@ -107,6 +107,7 @@ def function(name: str, signature: ast.arguments, body: list[ast.stmt]) -> ast.s
     node = ast.parse("def f(): pass").body[0]
     assert isinstance(node, ast.FunctionDef)
     node.name, node.args, node.body = name, signature, body
+    del node.lineno
     return node
 
 

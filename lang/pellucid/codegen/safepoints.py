@@ -17,16 +17,26 @@ from pellucid.codegen.unit import SITES
 _SECONDS_BETWEEN_TRIES = 0.0002
 _MOST_TRIES = 1_000
 _MOVING_OWNERS = ("pellucid.runtime.owners", "pellucid.codegen.program")
+_TRACER = "pellucid.session.tracing"
 
 
 def _is_safe(frame: FrameType) -> bool:
     sites = frame.f_globals.get(SITES)
     if sites is None:
-        return frame.f_globals.get("__name__") not in _MOVING_OWNERS
+        return frame.f_globals.get("__name__") not in _MOVING_OWNERS and not _is_tracing(frame)
     function = sites[frame.f_lineno or 0].owner
     return (
         bool(function and not function.handles_owners) or "BACKWARD" in dis.opname[frame.f_code.co_code[frame.f_lasti]]
     )
+
+
+def _is_tracing(frame: FrameType | None) -> bool:
+    """A tracer runs in the middle of whatever the program is doing."""
+    while frame and SITES not in frame.f_globals:
+        if frame.f_globals.get("__name__") == _TRACER:
+            return True
+        frame = frame.f_back
+    return False
 
 
 @contextmanager

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pellucid import ir
+from pellucid.codegen import marks
 from pellucid.codegen import python as py
 from pellucid.codegen.destinations import Assign, Destination, Discard, Return
 from pellucid.codegen.expressions import TALLEST_EXPRESSION, Expressions
 from pellucid.codegen.patterns import Fitting, fit
+from pellucid.trace import Branched
 
 # An `elif` nests inside the `if` before it, so a long chain is a deep tree.
 _LONGEST_ELIF_CHAIN = 20
@@ -63,6 +65,8 @@ class Statements(Expressions):
             ):
                 self.closure(function, out, self.declare(variable))
             case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=value):
+                if variable.span is None:
+                    self.saved[variable] = value
                 self.emit(value, Assign(py.store(self.declare(variable))), out)
             case ir.Let(pattern=pattern, value=value):
                 fitting = fit(self.unit, pattern, self._subject(value, out), self.names.claim)
@@ -110,6 +114,7 @@ class Statements(Expressions):
         return self.atom(node, out, "subject")
 
     def _bindings(self, fitting: Fitting) -> list[ast.stmt]:
+        self.unpacked.update(variable for variable, _ in fitting.bindings)
         return [py.assign(self.declare(variable), path) for variable, path in fitting.bindings]
 
     def _match(self, expr: ir.Match, destination: Destination, out: list[ast.stmt]) -> None:
@@ -118,10 +123,11 @@ class Statements(Expressions):
         chained = len(expr.arms) <= _LONGEST_ELIF_CHAIN and all(arm.guard is None for arm in expr.arms)
         flag = "" if chained or isinstance(destination, Return) else self.names.claim("unmatched")
         branches = []
-        for arm in expr.arms:
+        for position, arm in enumerate(expr.arms, 1):
             certain = expr.complete and arm is expr.arms[-1] and arm.guard is None
             mark = self.names.mark()
-            branches.append(self._arm(arm, subject, certain, flag, destination))
+            taking = marks.Branch(arm.span or expr.span, Branched(marks.outline(arm.pattern), position, len(expr.arms)))
+            branches.append(self._arm(arm, subject, certain, flag, destination, taking))
             final = not branches[-1].tests and arm.guard is None
             # A lone arm is straight-line code, and its value may yet be used as an operand that mentions its names.
             if len(branches) > 1 or not final:
@@ -143,12 +149,16 @@ class Statements(Expressions):
             tests = [py.load(flag), *tests] if flag and position else tests
             out += [py.when(py.conjunction(tests), body, [])] if tests else body
 
-    def _arm(self, arm: ir.Arm, subject: ast.expr, certain: bool, flag: str, destination: Destination) -> _Branch:
+    def _arm(
+        self, arm: ir.Arm, subject: ast.expr, certain: bool, flag: str, destination: Destination, taking: marks.Branch
+    ) -> _Branch:
         fitting = fit(self.unit, arm.pattern, subject, self.names.claim)
         body = (fitting.shortcuts if certain else []) + self._bindings(fitting)
         guard = None if arm.guard is None else self.value(arm.guard, body)
         taken = [py.assign(flag, ast.Constant(False))] if flag and not certain else []
         self.emit(arm.body, destination, taken)
+        if taking.event.branches > 1 and (start := taken if guard else taken or body):
+            self.mark(marks.first_evaluated(start[0]), taking)
         body += taken if guard is None else [py.when(guard, taken, [])]
         return _Branch([] if certain else fitting.tests, body)
 

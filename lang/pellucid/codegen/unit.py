@@ -7,12 +7,14 @@ A line number in a unit is an index into its table of sites, which leads from a 
 """
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pellucid import ir
+from pellucid.codegen.marks import MARKS, Mark, add, on_its_line
 from pellucid.codegen.names import HELPERS, Names, attributes
 from pellucid.codegen.survey import Outer
 from pellucid.diagnostics import Diagnostic, Failure
@@ -35,10 +37,16 @@ class TooDeepToCompile(Diagnostic):
 
 
 class Site(NamedTuple):
-    """A place in the program, and the function that it is in."""
+    """A place in the program, and the function that it is in, with the Python name of each of its `variables`."""
 
     span: Span | None
     owner: ir.Function | None
+    variables: Mapping[ir.Local | ir.Global, tuple[str, int]] = {}
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def in_library(self) -> bool:
+        return bool(self.owner and self.owner.name.module and self.owner.span.source.name.startswith("<"))
 
 
 class Unit:
@@ -50,6 +58,7 @@ class Unit:
         self.sites = [Site(None, None)] * 2
         self.body: list[ast.stmt] = []
         self._attributes: dict[ir.Variant, list[str]] = {}
+        self._marks: dict[Mark, Site] = {}
 
     def attributes(self, variant: ir.Variant) -> list[str]:
         if variant not in self._attributes:
@@ -60,8 +69,14 @@ class Unit:
         node.lineno = len(self.sites)
         self.sites.append(site)
 
+    def mark(self, node: ast.AST, mark: Mark, site: Site) -> None:
+        add(node, mark)
+        self._marks[mark] = site
+
     def compiled(self) -> CodeType:
         module = self._module(self.body)
+        if self._marks:
+            module = self._with_marks(module, dict(self._marks))
         try:
             return compile(module, "<pellucid>", "exec", dont_inherit=True)
         except (RecursionError, MemoryError):
@@ -87,6 +102,23 @@ class Unit:
             if not isinstance(node, (ast.Name, ast.Constant)):
                 pending += [(child, line, depth + 1) for child in ast.iter_child_nodes(node)]
         return ast.Module(body, [])
+
+    def _with_marks(self, node: Any, waiting: dict[Mark, Site]) -> Any:
+        """A copy in which each mark has its own line. A node may be used twice, and only its first use is marked."""
+        if isinstance(node, list):
+            return [self._with_marks(each, waiting) for each in node]
+        if not isinstance(node, ast.AST) or not (node._fields or node._attributes):
+            return node
+        twin = copy(node)
+        # An assignment's targets are evaluated last.
+        for name in sorted(node._fields, key="targets".__eq__):
+            setattr(twin, name, self._with_marks(getattr(node, name, None), waiting))
+        if marks := tuple(each for each in getattr(node, MARKS, ()) if each in waiting):
+            site = [waiting.pop(each) for each in marks][-1]
+            for each in on_its_line(twin):
+                vars(each).update(lineno=len(self.sites), end_lineno=len(self.sites))
+            self.sites.append(site._replace(span=self.sites[vars(node)["lineno"]].span, marks=marks))
+        return twin
 
     def _too_deep(self) -> Failure:
         return Failure(TooDeepToCompile(next((site.span for site in reversed(self.sites) if site.span), None)))

@@ -39,7 +39,7 @@ _GONE = object()
 
 
 class Root(NamedTuple):
-    """A place to start reading from."""
+    """A place to start reading from. One with no name only keeps an object in view."""
 
     name: str
     type: str
@@ -72,14 +72,15 @@ def _holders(entry: tuple[object, int]) -> int:
 
 
 def snapshot(roots: Sequence[Root], code: CodeTable, numbering: Numbering) -> Heap:
-    shown = roots[:MOST_NAMES]
-    walk = _walk_from(shown)
+    named = [each for each in roots if each.name]
+    shown = named[:MOST_NAMES]
+    walk = _walk_from([*shown, *[each for each in roots if not each.name]])
     numbers = {key: numbering.number(shape.value) for key, shape in walk.shapes.items()}
 
     def content(value: object) -> Content:
         if isinstance(value, CodeIndex | LeftOut):
             return value
-        if _is_object(value):
+        if is_object(value):
             return Pointer(numbers[id(value)]) if id(value) in numbers else LeftOut()
         return _text(value)
 
@@ -93,7 +94,7 @@ def snapshot(roots: Sequence[Root], code: CodeTable, numbering: Numbering) -> He
             shape.kind,
             _clipped(shape.title),
             tuple(Slot(_clipped(label, _LONGEST_VALUE), content(held), part) for label, held, part in shape.slots),
-            key not in walk.alive,
+            key not in walk.alive and shape.kind != "table",
         )
         for key, shape in walk.shapes.items()
     ]
@@ -102,7 +103,7 @@ def snapshot(roots: Sequence[Root], code: CodeTable, numbering: Numbering) -> He
         tuple(names),
         tuple(sorted(objects, key=lambda each: each.number)),
         tuple(CodeRow(index, _clipped(code.rows[index].title)) for index in sorted(selected)),
-        len(roots) - len(shown),
+        len(named) - len(shown),
     )
 
 
@@ -117,7 +118,7 @@ def roots_of(session: Session, span: Span) -> list[Root]:
     """The expressions between the span's commas, evaluated. If it is empty, every variable."""
     variables = session.variables.current
     if not span.text:
-        return [_variable_root(session, each) for each in variables.values()]
+        return [variable_root(session, each) for each in variables.values()]
     written = [parse_expression(*each) for each in _between_commas(span)]
     # A variable is read as it is, even when a program could no longer use it. The rest is checked before any is run.
     computed = [node for node in written if node.span.text not in variables]
@@ -126,7 +127,7 @@ def roots_of(session: Session, span: Span) -> list[Root]:
     roots = []
     for node in written:
         if node not in computed:
-            roots.append(_variable_root(session, variables[node.span.text]))
+            roots.append(variable_root(session, variables[node.span.text]))
         # It is checked again, because an expression before it may have moved what it uses.
         elif result := session.run(session.check([node], None, shows_result=True), None):
             roots.append(Root(node.span.text, result.type, result.value))
@@ -135,7 +136,7 @@ def roots_of(session: Session, span: Span) -> list[Root]:
     return roots
 
 
-def _variable_root(session: Session, variable: Variable) -> Root:
+def variable_root(session: Session, variable: Variable) -> Root:
     with limits.deep_recursion():
         type = show(session.new_cell(None).job(is_statement=True).scope(), variable.type)
     value = session.program.value(variable.link) if variable.link else Verbatim("<erased>")
@@ -181,7 +182,7 @@ class _Walk:
 
     def read(self, values: list[object]) -> None:
         for value in values:
-            if _is_object(value) and id(value) not in self.shapes and len(self.shapes) < MOST_OBJECTS and self.room > 0:
+            if is_object(value) and id(value) not in self.shapes and len(self.shapes) < MOST_OBJECTS and self.room > 0:
                 kind, title, slots = self._parts(value)
                 self.shapes[id(value)] = shape = _Shape(value, kind, title, slots)
                 self.room -= len(shape.slots)
@@ -198,7 +199,7 @@ class _Walk:
                 erased = [] if table is None else _slots([("table", table)], "header")
                 return "box", type_name(value), erased + _slots(_written_out(_inline(payload)), "payload")
             case BoxedCallable(function=function, contents=captured):
-                maker = _declared_in(function)
+                maker = declared_in(function)
                 code = _slots([("code", Verbatim(f"fn in {maker}" if maker else "fn"))], "header")
                 return "callable", type_name(value), code + _slots(_written_out(_numbered(captured)), "captures")
             case list():
@@ -207,7 +208,7 @@ class _Walk:
                 return "collection", "Dict", _slots((_text(key), held) for key, held in value.items())
             case Data() if isinstance(hidden := fields(value)[0], Descriptor):
                 _, *entries = _named_fields(value)
-                methods = [(name, Verbatim(_declared_in(function) or _text(function))) for name, function in entries]
+                methods = [(name, Verbatim(declared_in(function) or _text(function))) for name, function in entries]
                 return "table", "method table", _slots(_described(hidden), "descriptor") + _slots(methods, "methods")
             case Data() if _is_cons(value):
                 return "collection", "List", self._list(value)
@@ -279,12 +280,12 @@ def _inline(payload: object) -> Iterator[tuple[str, object]]:
 def _written_out(slots: Iterable[tuple[str, object]]) -> Iterator[tuple[str, object]]:
     """Within a box, short data that points to nothing reads better as its text than as an arrow."""
     for label, value in slots:
-        is_flat = isinstance(value, Data) and not _is_cons(value) and not any(map(_is_object, fields(value)))
+        is_flat = isinstance(value, Data) and not _is_cons(value) and not any(map(is_object, fields(value)))
         text = as_source(value, _LONGEST_TITLE) if is_flat else ""
         yield label, Verbatim(text) if 0 < len(text) <= _LONGEST_VALUE else value
 
 
-def _declared_in(function: object) -> str:
+def declared_in(function: object) -> str:
     """The title of the declaration that a function was compiled from, if there is one."""
     if not isinstance(function, FunctionType) or not (sites := function.__globals__.get(SITES)):
         return ""
@@ -310,7 +311,7 @@ def _is_cons(value: object) -> TypeGuard[Data]:
     return isinstance(value, Data) and value.__variant__.style == "cons"
 
 
-def _is_object(value: object) -> bool:
+def is_object(value: object) -> bool:
     """A constructor with no fields is only a name, so it is written in its slot like a number."""
     if isinstance(value, Data):
         return bool(value.__slots__)
@@ -321,6 +322,8 @@ def _text(value: object) -> str:
     if isinstance(value, Verbatim):
         return _clipped(value)
     name = getattr(value, "__name__", "")
+    if not name.isidentifier() and (maker := declared_in(value)):
+        return _clipped(f"<fn in {maker}>")
     return f"<fn {name}>" if callable(value) and name.isidentifier() else as_source(value, _LONGEST_VALUE)
 
 
