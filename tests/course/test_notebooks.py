@@ -76,6 +76,10 @@ def test_running_all_cells_twice_gives_the_stored_answers(source, tmp_path):
         ("09_boxed_protocols", "%heap sender", ["sender : Box(Gauge) (moved)"]),
         ("09_boxed_protocols", "def shift", ["drop old b\nend of the block\ndrop a\ndrop c\ndrop d\ndrop new b\n"]),
         ("09_boxed_protocols", "def install", ["drop second\ndrop first\nboxes leaked: 0\n", "err(out_of_memory)"]),
+        ("10_one_interface_many_ways", "%layout as_package", ["5 in the variable, 0 allocated"]),
+        ("10_one_interface_many_ways", "%layout chest", ["5 in the variable, 6 allocated"]),
+        ("10_one_interface_many_ways", "%layout parcel", ["Pellucid  no such value", "Rust      no such value"]),
+        ("10_one_interface_many_ways", "%%bench", ["medians of 5 runs", "every run gave 1000000000"]),
     ],
 )
 def test_a_cell_shows_what_the_prose_says(lesson, code, shown):
