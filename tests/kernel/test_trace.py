@@ -195,6 +195,15 @@ def test_a_borrow_is_one_step_each_time_that_it_happens(record, body, borrows):
     assert len(only(t.Borrowed, trace)) == borrows
 
 
+def test_a_parameter_that_a_tail_call_fills_again_is_not_moved(record):
+    trace = record(
+        "def spin(n : Int, b : Box(Gauge)) : Int do\n  let p : some Named = n\n"
+        f"  if n == 0 do 0 else let c = b; c.read(); spin(n - 1, c) end\nend\nspin(1, {NEW})"
+    )
+    names = [each for step in only(t.Packed | t.Dispatched, trace) for each in step.heap.names]
+    assert [each.state for each in names if each.name == "b in spin"] == ["ready", "moved", "ready"]
+
+
 def test_closures_and_modules_from_before_the_trace_are_watched(record, notebook, tmp_path):
     (tmp_path / "labels.pel").write_text("def label([Show(a)], x : a) : String do\n  show(x)\nend\n")
     notebook.run("import Labels\nlet one : some Named = 1\nlet later = fn(n : Int) -> name(one) end")
@@ -249,6 +258,9 @@ def test_marks_add_no_instructions(notebook, monkeypatch):
 
     monkeypatch.setattr(Unit, "compiled", both)
     notebook.run(f"{DECLARATIONS}\nmut b = {NEW}\nb.bump(area(dot))\neat(b)\ngreet(1) ++ captured(showable(1))")
+    notebook.run(
+        f"def spin(n : Int, b : Box(Gauge)) : Int do if n == 0 do 0 else spin(n - 1, b) end end\nspin(1, {NEW})"
+    )
     assert len(pairs) > 5
     assert [marked for _, marked in pairs] == [unmarked for unmarked, _ in pairs]
 

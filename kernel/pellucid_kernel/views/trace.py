@@ -45,7 +45,7 @@ def trace_view(trace: t.Trace, *, finished: bool) -> doc.Block:
     if left_out := trace.left_out + len(trace.steps) - len(steps):
         notes.append(f"… {'' if trace.watched_to_end else 'at least '}{counted(left_out, 'more step')} left out")
     if not trace.watched_to_end:
-        notes.append("The run was long, so the rest of it went at full speed, unwatched.")
+        notes.append("The rest of the run went unwatched, at full speed.")
     elif not steps:
         notes.append("Nothing was packed, allocated, moved, borrowed, dispatched or dropped.")
     if not finished:

@@ -62,6 +62,10 @@ class IndirectCall(Mark):
     source: ast.expr | None
 
 
+class NextTurn(Mark):
+    """A tail call, which gives new values to the parameters of the frame that it is in."""
+
+
 @dataclass(frozen=True, eq=False)
 class Drop(Mark):
     owners: list[ir.Local | ir.Global | None]
@@ -82,7 +86,9 @@ def first_evaluated(node: ast.AST) -> ast.AST | None:
 
 
 def on_its_line(node: ast.AST) -> list[ast.AST]:
-    """Python takes a method call's line from its attribute, and would pad a `return` whose constant is elsewhere."""
+    """Python takes a method call's line from its attribute, and would pad a statement whose parts are elsewhere."""
+    if isinstance(node, ast.Assign):
+        return [node, *[each for target in node.targets for each in ast.walk(target)]]
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
         return [node, node.func]
     return list(ast.walk(node)) if isinstance(node, ast.Return) else [node]

@@ -176,4 +176,6 @@ class Statements(Expressions):
         elif changes:
             targets = ast.Tuple([py.store(name) for name, _ in changes], py.STORE)
             out.append(ast.Assign([targets], ast.Tuple([node for _, node in changes], py.LOAD)))
+        if changes and self.owner and self.owner.handles_owners:
+            self.mark(out[-1], marks.NextTurn(call.span))
         out.append(ast.Continue())

@@ -91,6 +91,14 @@ class Moments:
         if moves:
             self._moved[frame, variable] = value
 
+    def start_again(self, frame: FrameType) -> None:
+        """A tail call may hand an owner back to the parameter that it was moved from."""
+        site = site_of(frame)
+        # Placing the drops may have renamed a parameter that is an owner.
+        names = {each.name.removeprefix("given_") for each in site.owner.parameters} if site and site.owner else set()
+        for key in [key for key in self._moved if key[0] is frame and key[1].name in names]:
+            del self._moved[key]
+
     def heap(self, frame: FrameType | None, leaving: ir.Local | ir.Global | None) -> Heap:
         """The variable `leaving` is being moved from, and has not been emptied yet."""
         own = islice(((each, site) for each, site in running(frame) if not site.in_library), _FRAMES_SHOWN)

@@ -52,7 +52,9 @@ class Tracer:
         self._entered: set[FrameType] = set()
 
     def recorded(self) -> trace.Trace:
-        return trace.Trace(tuple(self._steps), self._left_out, not self._has_stopped)
+        # A session that is reset starts another program, which is not watched.
+        saw_all = not self._has_stopped and self._moments.session.program is self._program
+        return trace.Trace(tuple(self._steps), self._left_out, saw_all)
 
     @contextmanager
     def attached(self) -> Iterator[None]:
@@ -105,6 +107,8 @@ class Tracer:
             for mark in site.marks:
                 if isinstance(mark, marks.Use):
                     self._used(mark, frame)
+                elif isinstance(mark, marks.NextTurn):
+                    self._moments.start_again(frame)
                 elif isinstance(mark, marks.Branch) and (site.owner is None or frame in self._entered):
                     self._branched(mark, frame)
         return self._on_line
