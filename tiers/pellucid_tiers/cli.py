@@ -79,6 +79,7 @@ def _parse(words: list[str]) -> argparse.Namespace:
     places.add_argument("--user", action="store_true", help="for every Jupyter that you run (the default)")
     places.add_argument("--prefix", metavar="DIR", help="for the Jupyter of the environment in DIR")
     places.add_argument("--sys-prefix", dest="prefix", action="store_const", const=sys.prefix, help="for this one")
+    _add_course_actions(command("course", "start, build or verify a course of lessons"))
 
     arguments, arguments_left = parser.parse_known_args(words)
     if arguments.version:
@@ -93,3 +94,18 @@ def _parse(words: list[str]) -> argparse.Namespace:
         parser.error(f"unrecognized arguments: {' '.join(arguments_left)}")
     arguments.passed_on = arguments_left
     return arguments
+
+
+def _add_course_actions(course: argparse.ArgumentParser) -> None:
+    actions = course.add_subparsers(dest="action", metavar="ACTION", required=True)
+    new = actions.add_parser("new", help="start an nbgrader course, with a sample assignment")
+    new.add_argument("folder", type=Path, metavar="DIR")
+    build = actions.add_parser(
+        "build", help="verify the lessons, and write their learner, solution and graded notebooks"
+    )
+    build.add_argument("--check", action="store_true", help="write nothing, and fail if a notebook is out of date")
+    verify = actions.add_parser("verify", help="prove that each solution passes, and that no stub or wrong answer does")
+    for action in (build, verify):
+        action.add_argument(
+            "paths", type=Path, nargs="*", metavar="PATH", help="a course or a lesson; by default the built-in course"
+        )

@@ -39,7 +39,15 @@ class Quiet:
     text: str
 
 
-Inline = str | Code | Badge | Quiet
+@dataclass(frozen=True)
+class Link:
+    """`target` is a URL, usually relative to the notebook."""
+
+    text: str
+    target: str
+
+
+Inline = str | Code | Badge | Quiet | Link
 
 # Blocks
 

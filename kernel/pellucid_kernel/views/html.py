@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from htpy import Node, code, details, div, img, pre, span, summary, table, tbody, td, th, thead, tr
+from htpy import Node, a, code, details, div, img, pre, span, summary, table, tbody, td, th, thead, tr
 from pygments.lexer import Lexer
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name
@@ -145,6 +145,8 @@ def _inline(part: doc.Inline) -> Node:
             return _words(part)
         case doc.Quiet(text):
             return span(style=_QUIET)[_words(text)]
+        case doc.Link(text, target):
+            return a(href=target)[_words(text)]
         case doc.Code(text, role, quoted):
             shade = f"background:{_tint('neutral', 0.14)};border-radius:3px;padding:0 3px" if quoted else _BARE
             return code(style=f"font-size:13px;{shade};{_wrapping(text)}")[_piece(role, text)]

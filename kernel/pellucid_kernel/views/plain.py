@@ -62,6 +62,8 @@ def _text(part: doc.Inline) -> str:
             return part
         case doc.Badge(text):
             return f"[{text}]"
+        case doc.Link(text, target) if not target.startswith("#"):
+            return f"{text} ({target})"
         case doc.Code(text, quoted=True):
             return f"`{text}`"
         case _:

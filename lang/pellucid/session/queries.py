@@ -82,7 +82,7 @@ def info(session: Session, span: Span) -> tuple[reports.Info, ...]:
         found = resolve(scope, node)
         if isinstance(found, Variable):
             return (describing.variable_info(session.namespace, found),)
-        symbols = [each.symbol for each in found] if found else _declarations(scope, node)
+        symbols = [each.symbol for each in found] if found else declarations_named(scope, node)
         if not symbols:
             raise Failure(WrongSubject(span, span.text, "a name", "`%type` shows the type of an expression"))
         return tuple(describing.info(session.namespace, symbol) for symbol in symbols)
@@ -117,7 +117,7 @@ def who(session: Session) -> tuple[reports.Standing, ...]:
     return tuple(standings)
 
 
-def _declarations(scope: Scope, node: tree.Expr) -> list[Symbol]:
+def declarations_named(scope: Scope, node: tree.Expr) -> list[Symbol]:
     """The symbols that a name stands for, or the instance that a head such as `Eq(Int)` selects."""
     if symbols := symbols_named(scope, node):
         return symbols
@@ -132,7 +132,7 @@ def _declarations(scope: Scope, node: tree.Expr) -> list[Symbol]:
 def stages(session: Session, span: Span) -> tuple[reports.Stages, ...]:
     with asking(session, span) as (scope, node):
         found = []
-        for symbol in _declarations(scope, node):
+        for symbol in declarations_named(scope, node):
             whole = (
                 symbol.data
                 if isinstance(symbol, Constructor)
@@ -257,7 +257,7 @@ def _functions(session: Session, span: Span) -> list[tuple[Function, Checked]]:
     with asking(session, span) as (scope, node):
         found = [
             (each, session.entries.catalogue.get(each))
-            for each in _declarations(scope, node)
+            for each in declarations_named(scope, node)
             if isinstance(each, Function)
         ]
     defined = [(function, checked) for function, checked in found if checked and function in checked.group.bodies]

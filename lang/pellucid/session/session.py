@@ -134,7 +134,7 @@ class Session:
         if self._kept is not None:
             yield self._kept
             return
-        self._kept = kept = []
+        self._kept = kept = list[object]()
         try:
             yield kept
         finally:

@@ -1,0 +1,1 @@
+"""`%%check`: reading a check, deciding what it may trust, and putting an answer to it."""

@@ -1,0 +1,69 @@
+"""The text of a check, as a list of items.
+
+An item is ordinary Pellucid behind a short lead, such as `total` or `rejects no-instance:`. The leads are blanked
+and the language's own parser reads the rest, so an item goes on for as long as any statement would.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from pellucid.diagnostics import Failure
+from pellucid.source import Source, Span
+from pellucid.syntax import tree
+from pellucid.syntax.parser import parse_expression, parse_program
+from pellucid_tiers.checks.errors import BadCheck
+
+Kind = Literal["assert", "setup", "type", "total", "rejects", "prints"]
+
+HIDDEN_TESTS = re.compile(r"^[ \t]*### BEGIN HIDDEN TESTS.*\n((?s:.*?))^[ \t]*### END HIDDEN TESTS.*\n?", re.MULTILINE)
+
+_LEAD = re.compile(
+    r"""^(?: (?P<total> total ) (?= [ \t]+ [^\W\d] )
+           | rejects [ \t]+ (?P<rejects> [\w-]+ ) [ \t]* :
+           | prints [ \t]+ (?P<prints> " (?: [^"\\\n] | \\. )* " ) [ \t]* :
+           | (?P<type> [^\W\d] [\w.]* ) [ \t]* : )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_KINDS: tuple[Kind, ...] = ("total", "rejects", "prints", "type")
+
+
+@dataclass(frozen=True)
+class Item:
+    """`subject` is the part of the lead that varies: the name that has a type, the error code, or the text."""
+
+    kind: Kind
+    span: Span
+    subject: Span
+    node: tree.Item
+    hidden: bool
+
+    @property
+    def subject_node(self) -> tree.Expr:
+        return parse_expression(*self.subject)
+
+
+def read_items(body: Span) -> list[Item]:
+    source = body.source
+    leads = list(_LEAD.finditer(source.text, body.start))
+    blanked = source.text[: body.start] + _LEAD.sub(lambda lead: " " * len(lead[0]), body.text)
+    hidden = [range(*region.span()) for region in HIDDEN_TESTS.finditer(source.text, body.start)]
+    items = []
+    for node in parse_program(Source(source.name, blanked), body.start):
+        kind: Kind = "assert" if isinstance(node, tree.Assert) else "setup"
+        start, subject = node.span.start, node.span
+        if leads and leads[0].start() < node.span.end:
+            lead = leads.pop(0)
+            kind = next(each for each in _KINDS if lead[each])
+            start, subject = lead.start(), Span(source, *lead.span(kind))
+        span = Span(source, start, node.span.end)
+        if start > node.span.start or (kind in ("type", "total") and not isinstance(node, tree.Expr)):
+            raise Failure(BadCheck(subject, "this starts an item of the check, but no whole item follows"))
+        if isinstance(node, tree.Import):
+            raise Failure(BadCheck(span, "a check cannot import; it sees what the cells above it import"))
+        items.append(Item(kind, span, subject, node, any(start in region for region in hidden)))
+    if leads:
+        raise Failure(BadCheck(Span(source, *leads[0].span()), "something must follow this"))
+    if all(item.kind == "setup" for item in items):
+        raise Failure(BadCheck(None, "this check tests nothing"))
+    return items

@@ -1,0 +1,185 @@
+"""The seal: the last line of a built check, which says what the check may trust.
+
+    # seal 06_type_classes: Coin/kq3Vx0aTn_Ew; import Data.Nat/0bYcA7m-PzQe; Eq(Coin)?Wd1s9JxLr2Ho
+
+A learner controls every other cell, and the files beside the notebook. So the seal lists each *provided* declaration
+that the check rests on, however indirectly, with a digest of its tokens and of what its names meant (`/`). It also
+lists what the learner is *asked* for, with a digest of the key (`?`). The check then sees these and nothing else.
+"""
+
+import re
+from base64 import urlsafe_b64encode
+from collections.abc import Collection
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import NamedTuple
+
+from pellucid.core import terms as t
+from pellucid.core.readback import ReadBack
+from pellucid.core.reduction import Reducer
+from pellucid.core.symbols import Constructor, Instance, Symbol
+from pellucid.elaborate.declarations import Checked
+from pellucid.elaborate.namespace import Import, Namespace, names_of
+from pellucid.session import Session
+from pellucid.session.entries import Entry
+from pellucid_tiers.checks.results import Report
+from pellucid_tiers.checks.sandbox import Sandbox
+
+_LINE = re.compile(r"^# (graded )?seal ([^:\n]+):(.*)\s*\Z", re.MULTILINE)
+_PART = re.compile(r" (.+?)([/?])([\w-]{12})(?:;|\s*$)")
+_DIGEST_BYTES = 9
+
+
+class Part(NamedTuple):
+    title: str
+    digest: str
+
+
+@dataclass(frozen=True)
+class Seal:
+    lesson: str
+    provided: tuple[Part, ...]
+    asked: tuple[Part, ...]
+    graded: bool = False
+
+    def __str__(self) -> str:
+        parts = ["/".join(each) for each in self.provided] + ["?".join(each) for each in self.asked]
+        return f"# {'graded ' * self.graded}seal {self.lesson}: {'; '.join(parts)}".rstrip()
+
+    @classmethod
+    def find(cls, text: str) -> "Seal | None":
+        if not (line := _LINE.search(text)):
+            return None
+        parts = _PART.findall(line[3])
+        provided, asked = [tuple(Part(title, digest) for title, mark, digest in parts if mark == m) for m in "/?"]
+        return cls(line[2], provided, asked, bool(line[1]))
+
+
+def make_seal(lesson: str, tried: Sandbox, answers: Collection[str], latest: str, *, rejects: bool) -> Seal:
+    """Seal a check that has just been `tried` with everything in view, and with the solutions in the session.
+
+    `answers` are the ids of the answer cells so far, and `latest` that of this exercise's own.
+    """
+    session, used, sought = tried.lender, tried.used, tried.sought
+    entries = session.entries.all()
+
+    def is_sought(symbol: Symbol) -> bool:
+        return not sought.isdisjoint(names_of(symbol))
+
+    def is_asked(entry: Entry, symbol: Symbol) -> bool:
+        in_reach = entry.cell == latest or not used.isdisjoint(entry.symbols)
+        return entry.cell in answers and (symbol in used or (in_reach and is_sought(symbol)))
+
+    asked = [symbol for entry in entries for symbol in entry.symbols if is_asked(entry, symbol)]
+    needed = session.entries.providers(used.union(*map(_in_signature, asked)))
+    needed |= {entry for entry in entries if entry.cell not in answers and any(map(is_sought, entry.symbols))}
+    needed |= {entry for entry, imported in session.entries.imports.items() if _offers(imported, sought)}
+    if rejects:
+        # A search that fails uses no instance, but its error depends on those that it met.
+        needed |= {
+            entry
+            for entry in entries
+            for symbol in entry.symbols
+            if isinstance(symbol, Instance) and entry.cell not in answers
+            if session.entries.providers(_in_signature(symbol)) <= needed
+        }
+    for entry in reversed(entries):
+        if entry in needed and entry.cell not in answers:
+            needed |= {session.entries.by_key[key] for key in entry.needs}
+    provided = [_provided(session, entry) for entry in entries if entry in needed and entry.cell not in answers]
+    imports = [each for entry, each in session.entries.imports.items() if entry in needed and entry.cell in answers]
+    asked_parts = [_imported(session, each.module) for each in imports] + [_asked(each) for each in asked]
+    return Seal(lesson, tuple(provided), tuple(dict.fromkeys(asked_parts)))
+
+
+def open_seal(seal: Seal, session: Session) -> tuple[Sandbox, list[Symbol]] | Report:
+    """A sandbox with what the seal lists, and the learner's symbols in it; or else the reason that there is none."""
+    entries = [entry for entry in session.entries.all() if entry.meaning]
+    titles = {each.title for each in seal.provided}
+    found = {_provided(session, entry): entry for entry in entries if _title(entry) in titles}
+    if lost := [each for each in seal.provided if each not in found]:
+        return _not_as_provided(lost[0].title, [entry for part, entry in found.items() if part not in seal.provided])
+    trusted = [found[each] for each in seal.provided]
+    imports = [entry.meaning for entry in trusted if isinstance(entry.meaning, Import)]
+    own = {_asked(symbol): symbol for entry in entries if entry not in trusted for symbol in entry.symbols}
+    own_imports = [(_imported(session, each.module), each) for each in session.namespace.imports]
+    imports += [each for part, each in own_imports if part in seal.asked]
+    answers = [own[each] for each in seal.asked if each in own]
+    sandbox = Sandbox(session, [symbol for entry in trusted for symbol in entry.symbols] + answers, imports)
+    for part in [each for each in seal.asked if each not in own and each not in dict(own_imports)]:
+        namesakes = [each for key, each in own.items() if key.title == part.title and each not in answers]
+        if not namesakes:
+            return _not_declared(part.title, session)
+        if isinstance(namesakes[-1], Instance) or sandbox.namespace.visible(part.title):
+            return Report("failed", (f"no `{part.title}` of yours is for the types that the exercise asks for",))
+        # The name means nothing else here, so the check itself can say what is wrong with this one's type.
+        sandbox.namespace.add(namesakes[-1])
+        answers.append(namesakes[-1])
+    return sandbox, answers
+
+
+def _not_declared(title: str, session: Session) -> Report:
+    for entry, why in session.entries.aside.items():
+        if entry.title == title:
+            return Report("waiting", (f"{why.message}; correct it, and run its cell again",))
+    if title.removeprefix("import ") in {each.module.module for each in session.namespace.imports}:
+        return Report("failed", (f"`{title}` finds a module that is not the lesson's",))
+    return Report("waiting", (f"`{title}` is not declared yet; write your answer, and run its cell",))
+
+
+def _not_as_provided(title: str, strangers: list[Entry]) -> Report:
+    if not any(_title(entry) == title for entry in strangers):
+        return Report("waiting", (f"this check needs the lesson's `{title}`; run the cells above it",))
+    if title.startswith("import "):
+        problem = "is not the lesson's: it opens other names, or a `.pel` file beside the notebook differs"
+    else:
+        problem = "is not the one that the lesson provided: it was changed, or it uses a name that you have redefined"
+    return Report("failed", (f"`{title}` {problem}. Undo that, and run the lesson's cell again.",))
+
+
+def _title(entry: Entry) -> str:
+    return f"import {entry.title}" if isinstance(entry.meaning, Import) else entry.title
+
+
+def _provided(session: Session, entry: Entry) -> Part:
+    if isinstance(entry.meaning, Import):
+        return Part(_title(entry), _digest([*entry.keys.values(), _imported(session, entry.meaning.module).digest]))
+    assert entry.meaning
+    return Part(entry.title, _digest(_meaning(entry.meaning)))
+
+
+def _imported(session: Session, module: Namespace) -> Part:
+    """The standard library goes by name alone, so that a seal outlives an upgrade. A file goes by all that it says."""
+    contents = []
+    for each in module.reachable():
+        symbols = [one for table in each.symbols.values() for one in table]
+        symbols += [one for forms in each.instances.values() for table in forms.values() for one in table]
+        declarations = set() if each.library else {session.entries.catalogue[one] for one in symbols}
+        contents.append((each.module, each.library, sorted(_meaning(one) for one in declarations)))
+    return Part(f"import {module.module}", _digest(sorted(contents)))
+
+
+def _meaning(checked: Checked) -> str:
+    """A declaration's tokens, and which declaration each of its names stood for. Those have parts of their own."""
+    used = [each for each in checked.job.used.difference(checked.job.declared) if isinstance(each, Symbol)]
+    return repr([checked.node.fingerprint, sorted({(each.module, each.key, each.name) for each in used})])
+
+
+def _asked(symbol: Symbol) -> Part:
+    title = f"{symbol.data.name}.{symbol.name}" if isinstance(symbol, Constructor) else symbol.name
+    return Part(title, _digest([symbol.key, symbol.name]))
+
+
+def _digest(facts: object) -> str:
+    return urlsafe_b64encode(blake2b(ascii(facts).encode(), digest_size=_DIGEST_BYTES).digest()).decode()
+
+
+def _in_signature(symbol: Symbol) -> set[Symbol]:
+    return {each.symbol for each in t.subterms(ReadBack(Reducer()).term(symbol.type)) if isinstance(each, t.Global)}
+
+
+def _offers(imported: Import, names: set[str]) -> bool:
+    module = imported.module
+    return any(
+        f".{module.module}".endswith(f".{name}") or (imported.opens(name) and module.exported(name)) for name in names
+    )
