@@ -15,7 +15,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from pellucid_tiers import build, cli, terminal
+from pellucid_tiers import cli, terminal
 from pellucid_tiers.commands.learn import DEFAULT_FOLDER, copy_lessons, split_arguments
 from pellucid_tiers.places import notebooks_folder
 
@@ -228,16 +228,17 @@ def lesson(*cells):
     return Path("lesson.md")
 
 
-def test_building_a_lesson_twice_gives_the_same_bytes():
+def test_building_a_lesson_twice_gives_the_same_bytes(pellucid):
     source = lesson("6 * 7", "6 * 7", "%%python\nimport time\nprint(1)\ntime.sleep(0.15)\nprint(2)")
-    text = build.build(source)
-    assert build.build(source) == text
-    notebook = nbformat.reads(text, 4)
+    assert pellucid("course", "build", str(source))[0] == 0
+    assert pellucid("course", "build", str(source)) == (0, "lesson is up to date\n", "")
+    notebook = nbformat.read("learner/lesson.ipynb", 4)
     assert notebook.cells[1].outputs[0].data["text/plain"] == "42 : Int"
     assert [output.text for output in notebook.cells[3].outputs] == ["1\n2\n"]
     assert notebook.metadata.language_info.name == "pellucid"
 
 
-def test_a_lesson_that_fails_is_not_built():
-    with pytest.raises(build.LessonError, match=r"(?s)lesson.md.*error\[syntax\]"):
-        build.build(lesson("1 +"))
+def test_a_lesson_that_fails_is_not_built(pellucid):
+    status, _, errors = pellucid("course", "build", str(lesson("1 +")))
+    assert status == 1 and "lesson.md" in errors and "error[syntax]" in errors
+    assert not Path("learner").exists()

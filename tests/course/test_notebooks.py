@@ -5,10 +5,16 @@ import pytest
 from jupyter_client.manager import run_kernel
 
 from kernel.notebook_driver import execute
-from pellucid_tiers import build, kernelspec
-from pellucid_tiers.places import notebooks_folder
+from pellucid_tiers import cli, kernelspec
+from pellucid_tiers.course import build
+from pellucid_tiers.course.answers import solved
+from pellucid_tiers.course.lesson import VARIES, read_lesson, tags
+from pellucid_tiers.files import save
+from pellucid_tiers.places import LESSONS, notebooks_folder
+from pellucid_tiers.progress import Progress
 
-each_lesson = pytest.mark.parametrize("source", build.sources(), ids=lambda source: source.stem)
+COURSE = build.Course(LESSONS)
+each_lesson = pytest.mark.parametrize("source", COURSE.sources(), ids=lambda source: source.stem)
 
 
 def code_cells(path):
@@ -25,27 +31,43 @@ def stored_answers(cell):
     return answers([(output.output_type, output) for output in cell.outputs])
 
 
+def built(source):
+    return notebooks_folder() / f"{source.stem}.ipynb"
+
+
 def test_every_notebook_has_a_source():
-    assert sorted(notebooks_folder().glob("*.ipynb")) == [build.target(source) for source in build.sources()]
+    assert sorted(notebooks_folder().glob("*.ipynb")) == [built(source) for source in COURSE.sources()]
+
+
+def test_the_built_in_course_is_verified(capsys, monkeypatch):
+    monkeypatch.setattr(cli, "collect_garbage_rarely", lambda: None)
+    status, (said, problems) = cli.main(["course", "verify"]), capsys.readouterr()
+    assert (status, problems, len(said.splitlines())) == (0, "", len(COURSE.sources()))
 
 
 @each_lesson
-def test_the_notebook_is_up_to_date(source):
-    is_current = build.is_current(build.target(source), build.build(source))
-    assert is_current, "rebuild it with `python -m pellucid_tiers.build`"
-    for file, text in build.modules(source, notebooks_folder()).items():
-        assert file.read_text(encoding="utf-8") == text
+def test_the_notebook_runs_untouched_and_is_up_to_date(source):
+    stale = [file.name for file, text in COURSE.build(read_lesson(source)).items() if not build.is_current(file, text)]
+    assert not stale, "rebuild with `pellucid course build`"
 
 
 @each_lesson
-def test_running_all_cells_twice_gives_the_stored_answers(source, tmp_path):
-    build.save(build.modules(source, tmp_path))
+def test_running_it_twice_with_its_solutions_passes_every_check_and_gives_the_stored_answers(source, tmp_path):
+    lesson = read_lesson(source)
+    save({tmp_path / name: text for name, text in lesson.modules.items()})
+    stored = code_cells(built(source))
+    texts = [solved(cell.source) for cell in lesson.cells if cell.cell_type == "code" and "wrong" not in tags(cell)]
     with kernelspec.findable(), run_kernel(kernel_name=kernelspec.NAME, cwd=str(tmp_path)) as client:
-        for cell in code_cells(build.target(source)) * 2:
-            outputs, reply = execute(client, cell.source, {"cellId": cell.id})
-            assert reply["status"] == "ok", f"{cell.source}\n{reply['evalue']}"
-            if build.VARIES not in cell.metadata.get("tags", ()):
-                assert answers(outputs) == stored_answers(cell), cell.source
+        for is_first_run in (True, False):
+            for cell, text in zip(stored, texts, strict=True):
+                is_check, varies = cell.source.startswith("%%check"), VARIES in tags(cell)
+                if is_first_run or not varies:
+                    outputs, reply = execute(client, cell.source if is_check else text, {"cellId": cell.id})
+                    assert reply["status"] == "ok", f"{cell.source}\n{reply['evalue']}"
+                    assert varies or answers(outputs) == stored_answers(cell), cell.source
+            results = Progress(tmp_path).read().get(lesson.name, {})
+            assert results == dict.fromkeys(lesson.outline.exercises, "passed")
+            Progress(tmp_path).file.unlink(missing_ok=True)
 
 
 @pytest.mark.parametrize(
@@ -93,9 +115,9 @@ def test_a_cell_shows_what_the_prose_says(lesson, code, shown):
     [
         ([], ("%time 1", "1 ms"), True),
         ([], ("%time 1", "2 ms"), False),
-        ([build.VARIES], ("%time 1", "2 ms"), True),
-        ([build.VARIES], ("%time 2", "1 ms"), False),
-        ([build.VARIES], ("%time 1",), False),
+        ([VARIES], ("%time 1", "2 ms"), True),
+        ([VARIES], ("%time 2", "1 ms"), False),
+        ([VARIES], ("%time 1",), False),
     ],
 )
 def test_only_a_tagged_cell_may_differ_and_only_in_what_it_shows(tags, built, is_current, tmp_path):

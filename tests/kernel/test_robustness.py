@@ -15,7 +15,10 @@ from notebook_driver import execute, outputs_of, real_kernel, reply_to, result_o
 
 from pellucid import limits
 from pellucid_kernel.channel import MOST_CHARACTERS
-from pellucid_tiers import build
+from pellucid_tiers.course.build import Course
+from pellucid_tiers.course.lesson import read_lesson
+from pellucid_tiers.files import save
+from pellucid_tiers.places import LESSONS, notebooks_folder
 
 PREFIXES_OF_A_LESSON = 16
 MEMORY = 2 * 2**30
@@ -42,10 +45,11 @@ def client(kernel):
     assert result_of(kernel[1], "6 * 7") == "42 : Int"
 
 
-@pytest.mark.parametrize("lesson", build.sources(), ids=lambda source: source.stem)
+@pytest.mark.parametrize("lesson", Course(LESSONS).sources(), ids=lambda source: source.stem)
 def test_a_half_typed_lesson_cell_gets_replies(lesson, client, folder):
-    build.save(build.modules(lesson, folder))
-    cells = [cell for cell in nbformat.read(build.target(lesson), as_version=4).cells if cell.cell_type == "code"]
+    save({folder / name: text for name, text in read_lesson(lesson).modules.items()})
+    built = nbformat.read(notebooks_folder() / f"{lesson.stem}.ipynb", as_version=4)
+    cells = [cell for cell in built.cells if cell.cell_type == "code"]
     prefixes = [(cell.id, cell.source[:end]) for cell in cells for end in range(len(cell.source))]
     if not os.environ.get("PELLUCID_EVERY_PREFIX"):
         prefixes = random.Random(lesson.stem).sample(prefixes, min(PREFIXES_OF_A_LESSON, len(prefixes)))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from pellucid.core.symbols import Symbol
-from pellucid.diagnostics import Failure
+from pellucid.diagnostics import Failure, listed
+from pellucid.runtime.faults import Fault
 from pellucid.session import Session
 from pellucid.source import Span
 from pellucid_tiers.checks.items import Item, read_items
@@ -25,15 +26,20 @@ def examine(session: Session, body: Span, seal: Seal | None) -> Report:
 def run_items(items: list[Item], sandbox: Sandbox, answers: Sequence[Symbol] | None) -> Report:
     """`answers` are what the learner was asked for, where a seal says so."""
     judged = _judged(items, sandbox)
+    # A hole counts even if no test runs into it.
+    unfinished = sorted((each for each in [*sandbox.used, *(answers or ())] if each.hole), key=lambda each: each.name)
+    if unfinished:
+        # A type that is stuck on the hole fits nothing yet, which is no fault of the learner's.
+        judged = [(item, Finding(each.text, "waiting") if _may_be_stuck(item, each) else each) for item, each in judged]
     findings = tuple(finding for item, finding in judged if not item.hidden)
     hidden = tuple(finding.verdict for item, finding in judged if item.hidden)
-    # A hole counts even if no test runs into it.
-    if holes := sorted({each.hole for each in [*sandbox.used, *(answers or ())] if each.hole}):
-        return Report("waiting", (f"the hole `?{holes[0]}` is still open",), findings, hidden)
+    if unfinished:
+        return Report("waiting", (_open_hole(sandbox, unfinished[0]),), findings, hidden)
     if all(finding.verdict == "passed" for _, finding in judged):
         return Report("passed", (), findings, hidden)
-    if answers is None and (unknown := [each for each in findings if each.found.startswith("error[unknown-name]")]):
-        return Report("waiting", (unknown[0].found.partition(": ")[2],))
+    unknown = [each.error for each in findings if each.error and each.error.code == "unknown-name"]
+    if unknown and answers is None:
+        return Report("waiting", (unknown[0].message,))
     # Which names a hidden test uses is part of its secret.
     shown = {word for item in items if not item.hidden for word in re.findall(r"\w+", item.span.text)}
     return Report("failed", _ignored(sandbox, shown), findings, hidden)
@@ -51,6 +57,19 @@ def _judged(items: list[Item], sandbox: Sandbox) -> list[tuple[Item, Finding]]:
     with suppress(Failure):
         sandbox.close()
     return judged
+
+
+def _may_be_stuck(item: Item, finding: Finding) -> bool:
+    is_about_types = item.kind in ("type", "rejects") or bool(finding.error and not isinstance(finding.error, Fault))
+    return finding.verdict == "failed" and is_about_types
+
+
+def _open_hole(sandbox: Sandbox, symbol: Symbol) -> str:
+    """The hole may be in a helper, or in an earlier answer."""
+    while not (checked := sandbox.entries.catalogue[symbol]).job.holes:
+        used = [each for each in checked.job.used.difference(checked.job.declared) if isinstance(each, Symbol)]
+        symbol = min((each for each in used if each.hole), key=lambda each: each.name)
+    return f"the hole `?{symbol.hole}` in {listed(each.name for each in checked.members.values())} is still open"
 
 
 def _ignored(sandbox: Sandbox, names: set[str]) -> tuple[str, ...]:

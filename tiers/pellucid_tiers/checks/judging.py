@@ -47,19 +47,27 @@ def _errors(failure: Failure) -> list[Diagnostic]:
 
 
 def _stopped(item: Item, error: Diagnostic) -> Finding:
-    node = item.node
     if isinstance(error, HoleReached):
         return Finding(item.span.text, "waiting")
     is_the_items_own = isinstance(error, SidesDiffer | AssertionFalse) and not error.calls
     if isinstance(error, SidesDiffer) and is_the_items_own:
-        sides = node.condition if isinstance(node, tree.Assert) else None
-        swap = isinstance(sides, tree.Binary) and isinstance(sides.left, _LITERALS)
-        swap = swap and isinstance(sides, tree.Binary) and not isinstance(sides.right, _LITERALS)
-        expected, found = (error.left, error.right) if swap else (error.right, error.left)
+        expected, found = (error.left, error.right) if _starts_with_literal(item) else (error.right, error.left)
         return _failed(item, f"`{expected}`", f"`{found}`")
     if is_the_items_own:
         return _failed(item, "`true`", "`false`")
-    return _failed(item, "no error", f"error[{error.code}]: {error.message}")
+    return _refused(item, "no error", error)
+
+
+def _refused(item: Item, expected: str, error: Diagnostic) -> Finding:
+    return Finding(item.span.text, "failed", expected, f"error[{error.code}]: {error.message}", error)
+
+
+def _starts_with_literal(item: Item) -> bool:
+    """In `assert 4 == double(2)` the expected value comes first."""
+    match item.node:
+        case tree.Assert(condition=tree.Binary(left=left, right=right)):
+            return isinstance(left, _LITERALS) and not isinstance(right, _LITERALS)
+    return False
 
 
 def _run(sandbox: Sandbox, item: Item) -> Finding:
@@ -87,7 +95,7 @@ def _rejects(sandbox: Sandbox, item: Item) -> Finding:
         errors = _errors(failure)
         if any(error.code == code for error in errors):
             return _passed(item)
-        return _failed(item, f"error[{code}]", f"error[{errors[0].code}]: {errors[0].message}")
+        return _refused(item, f"error[{code}]", errors[0])
     return _failed(item, f"error[{code}]", "that the checker accepts it")
 
 

@@ -3,17 +3,23 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from pellucid.diagnostics import Diagnostic
+
 Verdict = Literal["passed", "failed", "waiting"]
 
 
 @dataclass(frozen=True)
 class Finding:
-    """How one item went. `expected` and `found` are sentences, with program text between backticks."""
+    """How one item went. `expected` and `found` are sentences, with program text between backticks.
+
+    `error` is what kept the item from being tried to its end.
+    """
 
     text: str
     verdict: Verdict
     expected: str = ""
     found: str = ""
+    error: Diagnostic | None = None
 
 
 @dataclass(frozen=True)

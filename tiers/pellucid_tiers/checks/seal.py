@@ -17,7 +17,7 @@ from typing import NamedTuple
 from pellucid.core import terms as t
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import Constructor, Instance, Symbol
+from pellucid.core.symbols import Constructor, Function, Instance, Symbol
 from pellucid.elaborate.declarations import Checked
 from pellucid.elaborate.namespace import Import, Namespace, names_of
 from pellucid.session import Session
@@ -88,7 +88,7 @@ def make_seal(lesson: str, tried: Sandbox, answers: Collection[str], latest: str
             needed |= {session.entries.by_key[key] for key in entry.needs}
     provided = [_provided(session, entry) for entry in entries if entry in needed and entry.cell not in answers]
     imports = [each for entry, each in session.entries.imports.items() if entry in needed and entry.cell in answers]
-    asked_parts = [_imported(session, each.module) for each in imports] + [_asked(each) for each in asked]
+    asked_parts = [_imported(session, each.module) for each in imports] + [_asked(session, each) for each in asked]
     return Seal(lesson, tuple(provided), tuple(dict.fromkeys(asked_parts)))
 
 
@@ -101,17 +101,19 @@ def open_seal(seal: Seal, session: Session) -> tuple[Sandbox, list[Symbol]] | Re
         return _not_as_provided(lost[0].title, [entry for part, entry in found.items() if part not in seal.provided])
     trusted = [found[each] for each in seal.provided]
     imports = [entry.meaning for entry in trusted if isinstance(entry.meaning, Import)]
-    own = {_asked(symbol): symbol for entry in entries if entry not in trusted for symbol in entry.symbols}
+    own = {_identity(symbol): symbol for entry in entries if entry not in trusted for symbol in entry.symbols}
     own_imports = [(_imported(session, each.module), each) for each in session.namespace.imports]
     imports += [each for part, each in own_imports if part in seal.asked]
-    answers = [own[each] for each in seal.asked if each in own]
+    answers = [own[each.digest] for each in seal.asked if each.digest in own]
     sandbox = Sandbox(session, [symbol for entry in trusted for symbol in entry.symbols] + answers, imports)
-    for part in [each for each in seal.asked if each not in own and each not in dict(own_imports)]:
-        namesakes = [each for key, each in own.items() if key.title == part.title and each not in answers]
+    for part in [each for each in seal.asked if each.digest not in own and each not in dict(own_imports)]:
+        namesakes = [each for each in own.values() if each.name == part.title and each not in answers]
         if not namesakes:
             return _not_declared(part.title, session)
-        if isinstance(namesakes[-1], Instance) or sandbox.namespace.visible(part.title):
-            return Report("failed", (f"no `{part.title}` of yours is for the types that the exercise asks for",))
+        if not isinstance(namesakes[-1], Function) or isinstance(namesakes[-1], Instance):
+            return Report("failed", (f"your `{part.title}` is not the one that the exercise asks for",))
+        if sandbox.namespace.visible(part.title):
+            return Report("failed", (f"your `{part.title}` has other parameters than the exercise asks for",))
         # The name means nothing else here, so the check itself can say what is wrong with this one's type.
         sandbox.namespace.add(namesakes[-1])
         answers.append(namesakes[-1])
@@ -165,9 +167,18 @@ def _meaning(checked: Checked) -> str:
     return repr([checked.node.fingerprint, sorted({(each.module, each.key, each.name) for each in used})])
 
 
-def _asked(symbol: Symbol) -> Part:
-    title = f"{symbol.data.name}.{symbol.name}" if isinstance(symbol, Constructor) else symbol.name
-    return Part(title, _digest([symbol.key, symbol.name]))
+def _asked(session: Session, symbol: Symbol) -> Part:
+    title = symbol.name
+    if isinstance(symbol, Constructor) and symbol.name != symbol.data.name:
+        title = f"{symbol.data.name}.{title}"
+    elif len(symbol.key) > 1 and len(session.namespace.symbols.get(title, ())) > 1:
+        title += f"({', '.join(form.rpartition('.')[2] for form in symbol.key[1:])})"
+    return Part(title, _identity(symbol))
+
+
+def _identity(symbol: Symbol) -> str:
+    """An instance's name spells its variables, which are the learner's to choose."""
+    return _digest([symbol.key, "" if isinstance(symbol, Instance) else symbol.name])
 
 
 def _digest(facts: object) -> str:

@@ -19,6 +19,8 @@ from pellucid_tiers.course.lesson import Exercise, Lesson
 
 Edition = Literal["learner", "solutions", "graded"]
 
+NBGRADER_SCHEMA = 3
+
 
 def notebook_for(lesson: Lesson, seals: dict[str, Seal], edition: Edition) -> NotebookNode:
     # Each cell of the source becomes any number of cells.
@@ -63,7 +65,7 @@ def _lay_out(places: list[list[NotebookNode]], exercise: Exercise, seal: Seal, e
 
 def _for_nbgrader(grade_id: str, **settings: float) -> dict[str, object]:
     flags = dict.fromkeys(("grade", "solution", "locked", "task"), False)
-    return {"schema_version": 3, "grade_id": grade_id, **flags, **settings}
+    return {"schema_version": NBGRADER_SCHEMA, "grade_id": grade_id, **flags, **settings}
 
 
 def _name_cells(cells: list[NotebookNode]) -> None:

@@ -4,6 +4,7 @@ That proves the exercises, and it shows what each check relies on, which is what
 """
 
 import _thread
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
@@ -175,6 +176,12 @@ class _Rehearsal:
     def _seal(self, exercise: Exercise) -> Report:
         # The author is told all about the hidden tests.
         items = [replace(item, hidden=False) for item in read_items(_body(self._text(exercise.check)))]
+        tested = {word for item in items if item.kind != "total" for word in re.findall(r"\w+", item.span.text)}
+        for item in items:
+            if item.kind == "total" and isinstance(item.node, tree.Name) and item.node.text not in tested:
+                self._note(
+                    exercise, f"any total function would pass: it says nothing of the type of `{item.node.text}`"
+                )
         sandbox = Sandbox.with_everything(self.runner.session)
         with _at_most(SECONDS_FOR_A_CHECK):
             found = run_items(items, sandbox, ())
