@@ -52,7 +52,7 @@ def test_verify_names_what_is_wrong(course, tmp_path, old, new, problem):
 def test_verify_refuses_an_endless_wrong_answer_and_goes_on_past_a_bad_lesson(course, tmp_path, monkeypatch):
     monkeypatch.setattr(rehearsal, "SECONDS_FOR_A_CHECK", 1.5)
     (tmp_path / "a.md").write_bytes(b"\xff")
-    windows_text = SOURCE.replace("do xs end", "do evens(xs) end").replace("\n", "\r\n")
+    windows_text = SOURCE.replace("do xs end", "do evens(xs) end").replace("\n", " \r\n")
     (tmp_path / "b.md").write_bytes(windows_text.encode("utf-8-sig"))
     status, said = course("verify", ".")
     assert status == 1 and "a.md is not UTF-8" in said and "b.md: 5 exercises solved, 1 wrong answer refused" in said

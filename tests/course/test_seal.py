@@ -2,7 +2,7 @@
 
 import pytest
 
-from course.sample import SOLUTIONS, verdict
+from course.sample import FIXTURES, SOLUTIONS, verdict
 
 WRONG_EVENS = "def evens(xs : List(Int)) : List(Int) do xs end"
 ALL_RED = """type Colour = red | black
@@ -161,6 +161,12 @@ def test_an_asked_instance_or_overload_goes_by_its_types(student):
     student.run("%reset")
     ran = student.answer("sizes", SOLUTIONS["sizes"].replace("size(s : String)", "size(s : Bool)"))
     assert "`size(String)` is not declared yet" in ran.shown
+
+
+def test_a_seal_from_an_earlier_release_still_opens(student):
+    student.answer("proof", "\n".join(SOLUTIONS.values()))
+    for check in (FIXTURES / "sealed_checks.txt").read_text(encoding="utf-8").split("\n\n"):
+        assert "# seal" in check and verdict(student.run(check)) == "passed", check
 
 
 def test_running_the_provided_cell_again_mends_things(student):

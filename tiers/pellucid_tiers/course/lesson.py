@@ -20,8 +20,8 @@ from pellucid_tiers.outlines import Outline
 
 VARIES = "output-varies"
 
-_MODULE = re.compile(r"^```pellucid\n# ((?:\w+/)*\w+\.pel)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-_FENCED = re.compile(r"^(`{3,}).*?^\1$", re.MULTILINE | re.DOTALL)
+_MODULE = re.compile(r"^```pellucid *\n# ((?:\w+/)*\w+\.pel) *\n(.*?)^``` *$", re.MULTILINE | re.DOTALL)
+_FENCED = re.compile(r"^(`{3,}).*?^\1 *$", re.MULTILINE | re.DOTALL)
 _HEADING = re.compile(r"^#+ +(.*\S)", re.MULTILINE)
 _CHECK = re.compile(r"\A(?:\s*#.*\n)*\s*%%check\b[ \t]*([\w-]*)")
 _MARKER = re.compile(r"### (?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS)", re.IGNORECASE)
