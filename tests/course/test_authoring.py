@@ -36,7 +36,7 @@ def course(tmp_path, monkeypatch, capsys):
         ("### END HIDDEN TESTS", "", "marker has no partner"),
         ("### BEGIN HIDDEN TESTS", "### Begin hidden tests", "marker has no partner"),
         ("%%check proof", "%%check evens", "a name of its own"),
-        ("%%check bill\n", "", "no `%%check` below it"),
+        ("%%check sizes\n", "", "no `%%check` below it"),
         ("%%check bill", ":points: lots\n\n%%check bill", "`:points:` takes a number"),
         (":tags: [wrong]", ":tags: [wrong", "cannot be read as a MyST notebook"),
         (":tags: [wrong]", ":tags: wrong", "cannot be read as a MyST notebook"),

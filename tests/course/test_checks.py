@@ -110,6 +110,11 @@ def test_a_malformed_check_is_an_error(notebook, text):
     assert notebook.attempt(f"%%check it\n{text}").codes == ["magic-usage"]
 
 
+def test_nothing_runs_once_total_has_failed(check):
+    ran = check("total spin\nassert spin(1) == zero\nspin : Nat -> Nat")
+    assert verdict(ran) == "failed" and "[waiting] assert spin" in ran.shown and "[passed] spin :" in ran.shown
+
+
 def test_a_check_and_the_session_leave_each_other_alone(notebook, check):
     boxing = "let b = Box(Gauge).new(%Noisy{n: 7})?\nassert b.read() == 7\nassert Heap.live() == 1\n"
     before = notebook.run("%who").shown

@@ -47,9 +47,12 @@ def run_items(items: list[Item], sandbox: Sandbox, answers: Sequence[Symbol] | N
 
 def _judged(items: list[Item], sandbox: Sandbox) -> list[tuple[Item, Finding]]:
     """A statement that only sets things up is listed if it goes wrong, and then the check ends there."""
-    judged = []
+    judged, may_not_end = [], False
     for item in items:
-        finding = judge(sandbox, item)
+        # Running a circular proof would only bury the verdict on it under an interrupt.
+        is_held_back = may_not_end and item.kind in ("assert", "prints", "setup")
+        finding = Finding(item.span.text, "waiting") if is_held_back else judge(sandbox, item)
+        may_not_end |= item.kind == "total" and finding.verdict == "failed"
         if item.kind != "setup" or finding.verdict != "passed" or "assert" in item.span.text.split():
             judged.append((item, finding))
         if item.kind == "setup" and finding.verdict != "passed":
