@@ -214,7 +214,12 @@ def test_learn_serves_the_lessons_with_this_kernel(tmp_path):
             while lab.poll() is None and not listening():
                 time.sleep(0.05)
             served = {entry["name"] for entry in ask("contents")["content"]}
-            assert served == {"mine.txt", "gallery", *(path.name for path in notebooks_folder().glob("*.ipynb"))}
+            assert served == {
+                "mine.txt",
+                "gallery",
+                "kitchen",
+                *(path.name for path in notebooks_folder().glob("*.ipynb")),
+            }
             assert Path("work/gallery/stars.pel").read_text().startswith("record Star")
             assert ask("kernelspecs")["kernelspecs"]["pellucid"]["spec"]["argv"][0].startswith(str(COMMAND.parent))
         finally:

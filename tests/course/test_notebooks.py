@@ -6,14 +6,17 @@ from jupyter_client.manager import run_kernel
 
 from kernel.notebook_driver import execute
 from pellucid_tiers import cli, kernelspec
+from pellucid_tiers.commands import course
 from pellucid_tiers.course import build
 from pellucid_tiers.course.answers import solved
 from pellucid_tiers.course.lesson import VARIES, read_lesson, tags
+from pellucid_tiers.course.rehearsal import rehearse
 from pellucid_tiers.files import save
 from pellucid_tiers.places import LESSONS, notebooks_folder
 from pellucid_tiers.progress import Progress
 
 COURSE = build.Course(LESSONS)
+SEALS = {}
 each_lesson = pytest.mark.parametrize("source", COURSE.sources(), ids=lambda source: source.stem)
 
 
@@ -33,6 +36,17 @@ def stored_answers(cell):
 
 def built(source):
     return notebooks_folder() / f"{source.stem}.ipynb"
+
+
+@pytest.fixture(autouse=True)
+def each_lesson_is_rehearsed_once(monkeypatch):
+    def once(lesson):
+        if lesson.name not in SEALS:
+            SEALS[lesson.name] = rehearse(lesson)
+        return SEALS[lesson.name]
+
+    for module in (build, course):
+        monkeypatch.setattr(module, "rehearse", once)
 
 
 def test_every_notebook_has_a_source():
