@@ -1,11 +1,11 @@
 """Reduction, one unfolding at a time."""
 
 import pytest
-from programs import NAT, Cells
 
 from pellucid.diagnostics import Failure
 from pellucid.session import queries
 from pellucid.session.stepping import MOST_STEPS
+from programs import NAT, Cells
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,50 @@
+"""`python -m benchmarks [group …]` prints a Markdown table of the ratios."""
+
+import argparse
+import platform
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import checking, kernel, running, scaling
+from benchmarks.measure import Comparison, Group
+from pellucid_kernel.settings import collect_garbage_rarely
+
+GROUPS: dict[str, Group] = {
+    "running": running.comparisons,
+    "checking": checking.comparisons,
+    "kernel": kernel.comparisons,
+    "scaling": scaling.comparisons,
+}
+
+
+def rows(comparison: Comparison) -> list[list[str]]:
+    def shown(cost: float) -> str:
+        return f"{cost * 1e3:,.1f} ms" if comparison.unit == "seconds" else f"{cost / 1e6:,.1f} MB"
+
+    own, *others = comparison.medians()
+    table = []
+    for peer, cost in zip(comparison.peers, others, strict=True):
+        target = "" if peer.most is None else f"{peer.most:g}" + (", missed" if own / cost > peer.most else "")
+        first = ["", ""] if table else [comparison.work, shown(own)]
+        table.append([*first, peer.name, shown(cost), f"{own / cost:.2f}", target])
+    return table
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("groups", nargs="*", metavar="group", help=f"any of {', '.join(GROUPS)}; all by default")
+    parser.add_argument("--only", default="", metavar="TEXT", help="measure only the work whose name has this text")
+    options = parser.parse_args()
+    if unknown := set(options.groups) - set(GROUPS):
+        parser.error(f"there is no group {unknown.pop()!r}")
+    collect_garbage_rarely()
+    print(f"{platform.python_implementation()} {platform.python_version()} on {platform.machine()}\n")
+    print("| Work | Pellucid | Against | Its cost | Ratio | At most |\n|---|---:|---|---:|---:|---|")
+    for name in options.groups or GROUPS:
+        with TemporaryDirectory() as folder:
+            for comparison in GROUPS[name](Path(folder)):
+                for row in rows(comparison) if options.only in comparison.work else ():
+                    print(f"| {' | '.join(row)} |", flush=True)
+
+
+main()

@@ -1,0 +1,93 @@
+"""The kernel as a client sees it, against IPython's kernel and against itself in a fresh session."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import psutil  # type: ignore[import-untyped]
+from jupyter_client.blocking.client import BlockingKernelClient
+from jupyter_client.manager import KernelManager, start_new_kernel
+
+from benchmarks.measure import Comparison, Peer
+
+LONG_SESSION = 2_000
+_DEFINITIONS = {
+    "pellucid": "def f{name}(x : Int) : Int do x + {number} end",
+    "python3": "def f{name}(x: int) -> int:\n    return x + {number}",
+}
+
+
+@dataclass
+class Notebook:
+    manager: KernelManager
+    client: BlockingKernelClient
+    numbers: Iterator[int] = field(default_factory=count)
+
+    def run(self, code: str, cell_id: str) -> None:
+        """Until the reply has come, and the kernel says that it is idle."""
+        content = {"code": code, "silent": False, "store_history": True}
+        request = self.client.session.msg("execute_request", content, metadata={"cellId": cell_id})
+        self.client.shell_channel.send(request)
+        for channel, last in ((self.client.iopub_channel, "idle"), (self.client.shell_channel, None)):
+            while True:
+                message = channel.get_msg(timeout=60)
+                is_ours = message["parent_header"].get("msg_id") == request["header"]["msg_id"]
+                if is_ours and message["content"].get("execution_state") == last:
+                    break
+        assert message["content"]["status"] == "ok", message["content"]
+
+    def define(self, name: int | None = None) -> float:
+        """The round trip of a new definition, or of a new body for the one with this name."""
+        number = next(self.numbers)
+        name = number if name is None else name
+        code = _DEFINITIONS[self.manager.kernel_name].format(name=name, number=number)
+        start = time.perf_counter()
+        self.run(code, f"cell-{name}")
+        return time.perf_counter() - start
+
+
+@contextmanager
+def notebook(folder: Path, kernel: str) -> Iterator[Notebook]:
+    """A kernel that has given its first result."""
+    manager, client = start_new_kernel(kernel_name=kernel, cwd=str(folder))
+    try:
+        opened = Notebook(manager, client)
+        opened.run("1 + 1", "first")
+        yield opened
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+
+
+def _start(folder: Path, kernel: str) -> float:
+    start = time.perf_counter()
+    with notebook(folder, kernel):
+        return time.perf_counter() - start
+
+
+def _memory(folder: Path, kernel: str) -> float:
+    with notebook(folder, kernel) as opened:
+        opened.define()
+        return float(psutil.Process(getattr(opened.manager.provisioner, "pid", None)).memory_info().rss)
+
+
+def comparisons(folder: Path) -> Iterator[Comparison]:
+    for work, sample, most, unit in [
+        ("Kernel start to first result", _start, 1.2, "seconds"),
+        ("Memory of an idle kernel", _memory, 1.5, "bytes"),
+    ]:
+        python = Peer("Python kernel", partial(sample, folder, "python3"), most)
+        yield Comparison(work, partial(sample, folder, "pellucid"), [python], 9 if unit == "seconds" else 3, unit)
+    with notebook(folder, "pellucid") as own, notebook(folder, "python3") as other:
+        yield Comparison("Round trip of a small definition", own.define, [Peer("Python kernel", other.define, 1)], 200)
+    with notebook(folder, "pellucid") as long, notebook(folder, "pellucid") as fresh:
+        for _ in range(LONG_SESSION):
+            long.define()
+        fresh.define()
+        editing = Peer("a fresh session", partial(fresh.define, 0), 1.2)
+        yield Comparison(f"Editing one of {LONG_SESSION:,} definitions", partial(long.define, 0), [editing], 50)
+        yield Comparison(f"The {LONG_SESSION:,}th cell", long.define, [Peer("a fresh session", fresh.define, 1.2)], 50)

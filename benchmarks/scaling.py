@@ -1,0 +1,79 @@
+"""Ten times the input should cost about ten times as much, whichever way the input grows."""
+
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.checking import PELLUCID, PELLUCID_APPEND, copies
+from benchmarks.measure import Comparison, Peer, seconds
+from pellucid_kernel.runner import Bundle, Runner
+
+
+def _source(size: int) -> str:
+    calls = "".join(f"let v{n} = append{n}(vcons({n}, vnil), vnil)\n" for n in range(size))
+    return PELLUCID + copies(PELLUCID_APPEND, size) + calls
+
+
+def _literal(size: int) -> str:
+    return f"sum([{', '.join(map(str, range(size)))}])"
+
+
+def _branches(size: int) -> str:
+    branches = "".join(f"  c{n} -> {n}\n" for n in range(size))
+    constructors = " | ".join(f"c{n}" for n in range(size))
+    return f"type Big = {constructors}\ndef rank(b : Big) : Int do case b do\n{branches}end end\nrank(c0)"
+
+
+def _instances(size: int) -> str:
+    each = "type T{0} = t{0}\ninstance Rank(T{0}) do def rank(x) do {0} end end\nrank(t{0})\n"
+    return "class Rank(a : Type) do rank : a -> Int end\n" + "".join(map(each.format, range(size)))
+
+
+def _heap(size: int) -> str:
+    return f"""
+    protocol Gauge do def read(&self) : Int end
+    record One do x : Int; def read(&self) : Int do self.x end end
+    mut gauges : Array(Box(Gauge)) = []
+    for n in range(0, {size}) do gauges.push(Box(Gauge).new(%One{{x: n}})?) end
+    %heap gauges"""
+
+
+_GROWING: list[tuple[str, Callable[[int], str], int]] = [
+    ("functions", _source, 100),
+    ("items of a list literal", _literal, 2_000),
+    ("branches", _branches, 200),
+    ("instances", _instances, 100),
+    ("boxes, with their diagram", _heap, 20_000),
+]
+
+
+class _Nowhere:
+    def write(self, text: str) -> None:
+        pass
+
+    def display(self, bundle: Bundle) -> None:
+        pass
+
+
+def _time(folder: Path, cell: str) -> float:
+    runner = Runner(folder, _Nowhere())
+    return seconds(lambda: runner.run(cell, "cell").errors, ())
+
+
+def _memory(folder: Path, cell: str) -> float:
+    tracemalloc.start()
+    try:
+        _time(folder, cell)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def comparisons(folder: Path) -> Iterator[Comparison]:
+    for what, cell, size in _GROWING:
+        small, large = cell(size), cell(10 * size)
+        work, against = f"{10 * size:,} {what}", f"{size:,}"
+        yield Comparison(work, partial(_time, folder, large), [Peer(against, partial(_time, folder, small), 12)], 5)
+        memory = Peer(against, partial(_memory, folder, small), 12)
+        yield Comparison(f"{work}: memory", partial(_memory, folder, large), [memory], 1, "bytes")
