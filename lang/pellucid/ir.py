@@ -25,6 +25,8 @@ class Local:
     owned: bool = False
     mutable: bool = False
     mode: Mode = "value"
+    # How many arguments it takes at once, if it is a function.
+    arity: int = 1
 
 
 @dataclass(slots=True, eq=False)

@@ -18,6 +18,8 @@ def draw(block: doc.Block) -> str:
 
 
 def _laid_out(renderable: RenderableType) -> str:
+    if isinstance(renderable, Text) and renderable.plain.isprintable():
+        return renderable.plain.rstrip()
     page = StringIO()
     console = Console(file=page, width=_NEVER_REACHED, color_system=None, force_jupyter=False, legacy_windows=False)
     console.print(renderable)
@@ -32,6 +34,8 @@ def _block(block: doc.Block) -> RenderableType:
             return _block(line)
         case doc.Listing(pieces):
             return Text("".join(text for _, text in pieces))
+        case doc.Stack([only]):
+            return _block(only)
         case doc.Stack(blocks):
             return Group(*[_block(each) for each in blocks])
         case doc.Columns(columns):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pellucid import ir
+from pellucid.analysis.arities import arity_of, taking_at_once
 from pellucid.analysis.dictionaries import builtin_behind, implementation, known_instance, method_call
 from pellucid.analysis.places import plain
 from pellucid.analysis.simplify import builtin
@@ -67,6 +68,8 @@ def looked_at(value: ir.Expr, span: Span | None) -> ir.Expr:
 
 def kept(hint: str, value: ir.Expr, steps: list[ir.Statement]) -> ir.Expr:
     """Evaluate something now, for use later."""
+    if arity_of(value) > 1:
+        return value
     steps.append(ir.Let(ir.Bind(local := ir.Local(hint, owned=isinstance(value, ir.Owning))), value))
     return ir.Owning(ir.Read(local)) if local.owned else ir.Read(local)
 
@@ -109,6 +112,8 @@ class Calls:
         arguments = [self.argument(*each) for each in given if each[0].plicity != "implicit"]
         held = plain(function.target if isinstance(function, ir.Borrow) else function)
         entry = ir.Entry("callable") if isinstance(held, ir.Slot) and held.name == "function" else None
+        if (arity := arity_of(function)) > 1 and arguments:
+            function, arguments = ir.Apply(function, arguments[:arity], span), arguments[arity:]
         if any(isinstance(each, ir.Owning | ir.Borrow) for each in (function, *arguments)) and arguments:
             return ir.Apply(function, arguments, span, curried=True, entry=entry)
         for argument in arguments:
@@ -170,10 +175,19 @@ def _target(function: Function, span: Span | None) -> _Target:
 def _function(function: Function, span: Span | None) -> _Target:
     name = builtin_behind(function)
     if name is None:
-        return _Target(function.parameters, lambda arguments: ir.Call(function.link, arguments, span))
+        return _Target(
+            function.parameters, lambda arguments: ir.Call(function.link, _uncurried(function, arguments), span)
+        )
     if name in PRINTING:
         return _Target(function.parameters, lambda arguments: ir.Builtin(name, [looked_at(arguments[0], span)], span))
     return _Target(function.parameters, lambda arguments: builtin(name, _opened_cells(function, arguments), span))
+
+
+def _uncurried(function: Function, arguments: list[ir.Expr]) -> list[ir.Expr]:
+    if not function.uncurried:
+        return arguments
+    passed = zip(filter(is_passed, function.parameters), arguments, strict=True)
+    return [taking_at_once(a, function.uncurried[each]) if each in function.uncurried else a for each, a in passed]
 
 
 def _opened_cells(function: Function, arguments: list[ir.Expr]) -> list[ir.Expr]:

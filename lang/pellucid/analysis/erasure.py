@@ -52,6 +52,8 @@ def erase_function(
     assert function.span
     eraser = Eraser(owned)
     parameters = [eraser.bind(parameter) for parameter in function.parameters if is_passed(parameter)]
+    for parameter, arity in function.uncurried.items():
+        eraser.locals[parameter].arity = arity
     code = eraser.term(body)
     if eraser.leaves_early and is_constant(function):
         code = ir.Apply(ir.Lambda([], code), [], function.span)

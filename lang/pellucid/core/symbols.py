@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from pellucid import ir
@@ -63,6 +64,11 @@ class DataType(Symbol):
     owned: bool = False
     stores: frozenset[int] = frozenset()
     own_methods: dict[str, Function] = field(default_factory=dict)
+
+    @cached_property
+    def by_name(self) -> dict[str, Constructor]:
+        """The constructors that patterns can name. Ask only once the type is `complete`."""
+        return {} if self.record else {each.name: each for each in self.constructors}
 
     @property
     def indexed(self) -> bool:
@@ -151,6 +157,8 @@ class Function(Symbol):
     broken: bool = field(default=False, kw_only=True)
     # It may leave early, by `?`, which evaluation has no rule for; so types do not unfold it.
     opaque: bool = field(default=False, kw_only=True)
+    # The parameters that are functions of several arguments at once when the program runs, and of how many.
+    uncurried: dict[Variable, int] = field(default_factory=dict, kw_only=True)
 
 
 @dataclass(eq=False, repr=False)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from pellucid import ir, limits
+from pellucid.analysis.arities import uncurried_parameters
 from pellucid.analysis.calling import is_constant
 from pellucid.analysis.dictionaries import implementation, known_instance, method_call
 from pellucid.analysis.erasure import erase_function
@@ -113,6 +114,8 @@ def check_declaration(job: Job, node: tree.Declaration) -> Checked:
                     job.scope(), function.result, function.span or heading, "a constant is copied at each use", fix
                 )
             settle_owners(job)
+            for function, body in checked.group.bodies.items():
+                function.uncurried = uncurried_parameters(function, body, job.scope().reducer)
             if not job.namespace.library:
                 _ = checked.erased
             if errors := checked.group.settle(job.scope().reducer):

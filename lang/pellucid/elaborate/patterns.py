@@ -62,8 +62,8 @@ class PatternChecker:
             return isinstance(node, tree.WildcardPattern)
         if is_capitalised(node.name):
             return False
-        data = type and v.data_type(self.scope.head(type))
-        if data and not data.record and any(each.name == node.name and not each.fields for each in data.constructors):
+        data = v.data_type(self.scope.head(type)) if type else None
+        if (own := _own_constructors(data).get(node.name)) and not own.fields:
             return False
         found = [each.symbol for each in self.scope.job.visible(node.name) if isinstance(each.symbol, Constructor)]
         return not any(not each.fields or each.data is data for each in found)
@@ -124,18 +124,18 @@ class PatternChecker:
 
     def _find(self, node: tree.Name | tree.Field, type: v.Value) -> Constructor:
         scope, data = self.scope, v.data_type(type)
-        own = data.constructors if data and not data.record else []
+        own = _own_constructors(data)
         found = scope.job.visible(node.text) if isinstance(node, tree.Name) else resolve(scope, node)
         constructors = [each.symbol for each in found or () if isinstance(each.symbol, Constructor)]  # type: ignore[union-attr]
         name = node.text if isinstance(node, tree.Name) else node.name.text
-        if isinstance(node, tree.Name):
-            constructors += [each for each in own if each.name == name and not each.private]
+        if isinstance(node, tree.Name) and name in own and not own[name].private:
+            constructors.append(own[name])
         if constructors:
             return next((each for each in constructors if each.data is data), constructors[0])
         if name in scope.job.unusable:
             raise unusable(scope.job, name, node.span)
         if data and own:
-            names = [each.name for each in own]
+            names = list(own)
             raise Failure(
                 UnknownMember(node.span, name, similar(name, names) or tuple(names[:6]), data.name, "constructor")
             )
@@ -192,6 +192,10 @@ class PatternChecker:
                 raise Failure(Repeated(variable.span, variable.name, self.named[variable.name].span))
             if variable.name:
                 self.named[variable.name] = variable
+
+
+def _own_constructors(data: DataType | None) -> dict[str, Constructor]:
+    return data.by_name if data and data.complete else {}
 
 
 def instance_of(scope: Scope, data: DataType, span: Span) -> v.Con:

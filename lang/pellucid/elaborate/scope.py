@@ -152,12 +152,22 @@ class Job:
         return Scope(self, None, 0, v.EMPTY, 0, Reducer(self.work), (), (), None)
 
 
-class Locals(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Locals:
     """The innermost variable, and the rest. One that the program did not write has no `name` to be found by."""
 
     variable: Variable
     name: str | None
     outer: Locals | None
+    # What has been looked up from here, so that a long block is not searched to its start for each mention.
+    found: dict[str, Variable | None] = field(default_factory=dict)
+
+    def find(self, name: str) -> Variable | None:
+        entry = self
+        while entry.name != name and name not in entry.found and entry.outer:
+            entry = entry.outer
+        variable = self.found[name] = entry.variable if entry.name == name else entry.found.get(name)
+        return variable
 
 
 @dataclass(slots=True, eq=False)
@@ -215,10 +225,7 @@ class Scope:
             entry = entry.outer
 
     def find(self, name: str) -> Variable | None:
-        entry = self.locals if name in self.job.local_names else None
-        while entry and entry.name != name:
-            entry = entry.outer
-        return entry.variable if entry else None
+        return self.locals.find(name) if self.locals and name in self.job.local_names else None
 
     def shows(self, name: str) -> bool:
         """Whether a message could already mean something by this name."""

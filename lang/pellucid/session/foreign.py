@@ -1,8 +1,9 @@
 """Calls between Python and Pellucid: the run-time shape of a checked type, and the wrappers that enforce it."""
 
+import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, partial, reduce
 from pkgutil import resolve_name
 from typing import Any
 
@@ -175,7 +176,9 @@ class Exported:
         for parameter in filter(is_passed, self.symbol.parameters):
             if parameter.plicity == "instance" and not dictionaries:
                 raise Failure(NeedsDictionary(None, name, self.crossing.shape(parameter.type).text))
-            passed.append((dictionaries if parameter.plicity == "instance" else values).pop(0))
+            value = (dictionaries if parameter.plicity == "instance" else values).pop(0)
+            is_uncurried = isinstance(self.symbol, Function) and parameter in self.symbol.uncurried
+            passed.append(_all_at_once(value) if is_uncurried else value)
         return passed
 
     def call(self, converted: list[object]) -> object:
@@ -187,3 +190,7 @@ class Exported:
 
     def __call__(self, *arguments: object) -> object:
         return self.call(self.converted(arguments))
+
+
+def _all_at_once(curried: Any) -> Callable[..., object]:
+    return lambda *arguments: reduce(operator.call, arguments, curried)
