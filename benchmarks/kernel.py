@@ -1,5 +1,6 @@
 """The kernel as a client sees it, against IPython's kernel and against itself in a fresh session."""
 
+import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -53,7 +54,7 @@ class Notebook:
 @contextmanager
 def notebook(folder: Path, kernel: str) -> Iterator[Notebook]:
     """A kernel that has given its first result."""
-    manager, client = start_new_kernel(kernel_name=kernel, cwd=str(folder))
+    manager, client = start_new_kernel(kernel_name=kernel, cwd=str(folder), stderr=subprocess.DEVNULL)
     try:
         opened = Notebook(manager, client)
         opened.run("1 + 1", "first")

@@ -2,13 +2,18 @@
 
 # mypy: allow-untyped-calls
 
+from __future__ import annotations
+
+import asyncio
 import signal
 import sys
+import threading
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ipykernel import kernel_protocol_version  # type: ignore[attr-defined]
 from ipykernel.kernelbase import Kernel
@@ -18,7 +23,9 @@ from pellucid_kernel import errors
 from pellucid_kernel.channel import Channel
 from pellucid_kernel.history import History
 from pellucid_kernel.interrupts import Interrupts
-from pellucid_kernel.runner import Outcome, Runner
+
+if TYPE_CHECKING:
+    from pellucid_kernel.runner import Outcome, Runner
 
 Content = dict[str, Any]
 
@@ -27,6 +34,7 @@ T = TypeVar("T")
 
 _VERSION = version("pellucid")
 _SECONDS_FOR_THE_EDITOR = 3
+_SECONDS_TO_SEND_A_REPLY = 0.005
 
 
 class PellucidKernel(Kernel):
@@ -49,10 +57,21 @@ class PellucidKernel(Kernel):
         self._interrupts = Interrupts()
         sys.unraisablehook = self._interrupts.rescue
         self._channel = Channel(self._interrupts)
-        self._runner = Runner(Path.cwd(), self._channel)
         self._history = History()
         for kind in ("execute", "complete", "inspect", "is_complete", "history"):
             self.shell_handlers[f"{kind}_request"] = self._sure_to_reply(kind)
+
+    @cached_property
+    def _runner(self) -> Runner:
+        from pellucid_kernel.runner import Runner
+
+        return Runner(Path.cwd(), self._channel)
+
+    async def kernel_info_request(self, stream: Any, ident: Any, parent: Content) -> None:
+        """Loading the language waits for this greeting, so that it overlaps with the rest of the client's start."""
+        await super().kernel_info_request(stream, ident, parent)
+        if threading.current_thread() is threading.main_thread():
+            asyncio.get_running_loop().call_later(_SECONDS_TO_SEND_A_REPLY, lambda: self._runner)
 
     @property
     def kernel_info(self) -> Content:
@@ -151,6 +170,8 @@ class PellucidKernel(Kernel):
 
         async def handler(stream: Any, ident: Any, request: Content) -> None:
             try:
+                # Loaded here, if not before, because an interrupt would leave it half imported.
+                _ = self._runner
                 await handle(stream, ident, request)
             except Exception as error:
                 content = errors.error_content([errors.InternalFault.of(error)])
@@ -175,6 +196,8 @@ class PellucidKernel(Kernel):
 
     def _attempt(self, action: Callable[[], Outcome]) -> Outcome:
         """An exception that got past here would leave the request without a reply."""
+        from pellucid_kernel.runner import Outcome
+
         try:
             return self._interrupts.allowing(action)
         except KeyboardInterrupt:
