@@ -8,9 +8,10 @@ to see.
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened
+from pellucid.core.functional import mentions_code
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import DataType, Function
+from pellucid.core.symbols import DataType
 from pellucid.core.variables import Variable
 
 _Target = DataType | Variable
@@ -28,7 +29,7 @@ def classify(group: list[DataType], reducer: Reducer) -> None:
     positive = all(_only_positively(reducer, set(group), field.type) for field in fields)
     types = [field.type for field in fields if not field.erased]
     types += [each.result for data in group for each in data.constructors]
-    holds_code = any(data.kind == "class" for data in group) or any(_may_be_code(reducer, each) for each in types)
+    holds_code = any(data.kind == "class" for data in group) or any(mentions_code(reducer, each) for each in types)
     for data in group:
         data.positive, data.holds_code, data.complete = positive, holds_code or data.holds_code, True
 
@@ -80,13 +81,3 @@ def _mentions(reducer: Reducer, targets: set[_Target], value: v.Value) -> bool:
         or (isinstance(part, t.Free) and part.variable in targets)
         for part in _parts(reducer, value)
     )
-
-
-def _may_be_code(reducer: Reducer, type: v.Value) -> bool:
-    for part in _parts(reducer, type):
-        symbol = part.symbol if isinstance(part, t.Global) else None
-        if isinstance(part, t.Pi) or (isinstance(symbol, DataType) and symbol.holds_code):
-            return True
-        if isinstance(symbol, Function) and not isinstance(reducer.head(symbol.result), v.Con):
-            return True
-    return False

@@ -5,12 +5,12 @@ gives the same answer. Any other expression is represented there by a variable o
 """
 
 from dataclasses import dataclass
-from typing import Literal
 
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import evaluate
+from pellucid.core.functional import holds_code
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType, Dispatch, Function, Instance, Method
 from pellucid.core.variables import Variable
@@ -155,25 +155,6 @@ class Survey:
         self.obstacles.append(Obstacle(term.span, f"{what} may hold a function that is not total", fix))
 
 
-def holds_code(reducer: Reducer, type: v.Value) -> Literal["yes", "maybe", "no"]:
-    """Whether a value of this type can hold a function: "maybe" if that depends on a type variable."""
-    verdict: Literal["maybe", "no"] = "no"
-    waiting = [type]
-    while waiting:
-        reducer.spend()
-        part = reducer.head(waiting.pop())
-        if isinstance(part, v.Con) and isinstance(part.symbol, DataType) and not part.symbol.holds_code:
-            given = zip(part.symbol.parameters, part.arguments, strict=False)
-            waiting += [argument for parameter, argument in given if isinstance(parameter.type, v.Sort | v.Pi)]
-        elif isinstance(part, v.Tuple):
-            waiting += part.items
-        elif isinstance(part, v.Rigid):
-            verdict = "maybe"
-        elif not isinstance(part, v.Sort | v.Anything):
-            return "yes"
-    return verdict
-
-
 def _is_fixed(term: t.Term) -> bool:
     """A variable that cannot change, or a field of one, is one value even if calling it would not be."""
     while isinstance(term := t.bare(term), t.Project):
@@ -215,7 +196,7 @@ class Expression(v.Lazy):
 
     @property
     def calls_parameter(self) -> bool:
-        return not self.obstacles and bool(self._survey and self._survey.calls_parameter)
+        return bool(self._survey and self._survey.calls_parameter)
 
     def computed(self) -> v.Value | None:
         if self._value is None and self.term is not None and (_is_fixed(self.term) or not self.obstacles):

@@ -1,7 +1,6 @@
 """The outermost form of a type, which is all that overloading and the index of instances look at."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened
@@ -44,11 +43,8 @@ class Outline:
         return self.result if count == len(self.parameters) else None
 
 
-_outlines: WeakKeyDictionary[Symbol, Outline] = WeakKeyDictionary()
-
-
 def outline_of(symbol: Symbol) -> Outline:
-    if symbol not in _outlines:
+    if symbol.outline is None:
         reducer, forms = Reducer(), []
         type = reducer.head(symbol.type)
         while isinstance(type, v.Pi):
@@ -56,5 +52,5 @@ def outline_of(symbol: Symbol) -> Outline:
                 forms.append(form_of(reducer, type.domain))
             type = reducer.head(opened(type)[1])
         declared = sum(parameter.plicity == "explicit" for parameter in symbol.parameters)
-        _outlines[symbol] = Outline(tuple(forms), form_of(reducer, type), declared or len(forms))
-    return _outlines[symbol]
+        symbol.outline = Outline(tuple(forms), form_of(reducer, type), declared or len(forms))
+    return symbol.outline

@@ -35,6 +35,13 @@ class Infinite(Mismatch):
     unknown: Unknown
 
 
+@dataclass
+class ComputesWith(Mismatch):
+    """Only one of two function types mentions its parameter, and so needs a total argument."""
+
+    parameter: Variable
+
+
 class Blocked(Exception):
     """The equation cannot be decided until some other unknown is solved."""
 

@@ -11,6 +11,7 @@ from pellucid.core.variables import Variable
 from pellucid.source import Span
 
 if TYPE_CHECKING:
+    from pellucid.core.outlines import Outline
     from pellucid.core.terms import Term
     from pellucid.core.values import Value
 
@@ -36,6 +37,8 @@ class Symbol:
     key: Key = field(default=(), kw_only=True)
     # The name of a hole that it depends on.
     hole: str | None = field(default=None, kw_only=True)
+    # What `outline_of` has worked out.
+    outline: Outline | None = field(default=None, kw_only=True)
 
 
 @dataclass(eq=False, repr=False)

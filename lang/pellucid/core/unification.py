@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import apply, evaluate, extended, opened, project, result_of
+from pellucid.core.functional import holds_code
 from pellucid.core.reduction import Reducer
-from pellucid.core.solving import Blocked, Different, Mismatch, solve, spine_variables
+from pellucid.core.solving import Blocked, ComputesWith, Different, Mismatch, solve, spine_variables
 from pellucid.core.symbols import Constructor, DataType
 from pellucid.core.variables import Unknown, Variable
 
@@ -121,7 +122,8 @@ class Unifier:
                     self.curried.append(left if left.continues else right)
                 self.unify(left.domain, right.domain)
                 variable, result = opened(left)
-                return self.unify(result, result_of(right, v.Rigid(variable)))
+                self.unify(result, result_of(right, v.Rigid(variable)))
+                return self._require_same_promise(left, right)
             case v.Suspended(t.Match() as mine), v.Suspended(t.Match() as theirs) if _same_branches(mine, theirs):
                 return self._stuck_matches(left, right, mine, theirs)
         if parameter := _next_parameter(left) or _next_parameter(right):
@@ -134,6 +136,11 @@ class Unifier:
         if isinstance(left, _NEUTRAL) and (fields := _as_projections(right, left)):
             return self._pairwise(*fields[::-1])
         raise Different(left, right)
+
+    def _require_same_promise(self, left: v.Pi, right: v.Pi) -> None:
+        one, other = left.parameter, right.parameter
+        if one.mentioned != other.mentioned and not one.erased and holds_code(self.reducer, left.domain) != "no":
+            raise ComputesWith(one if one.mentioned else other)
 
     def _stuck_matches(self, left: v.Suspended, right: v.Suspended, one: t.Match, other: t.Match) -> None:
         spines = _spine_pairs(left.spine, right.spine)

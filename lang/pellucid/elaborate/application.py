@@ -7,10 +7,11 @@ with the expected one *before* the arguments are checked, so that `some(2)` can 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pellucid.analysis.purity import Expression, holds_code
+from pellucid.analysis.purity import Expression
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened, result_of
+from pellucid.core.functional import holds_code, mentions_code
 from pellucid.core.primitives import prelude_name
 from pellucid.core.readback import contents
 from pellucid.core.symbols import Constructor, DataType, Function, Symbol
@@ -70,7 +71,6 @@ class _Call:
     arguments: list[t.Term] = field(default_factory=list)
     # The arguments that have a place, by position, and have not been checked yet.
     waiting: list[tuple[int, tree.Expr, Expression]] = field(default_factory=list)
-    computed_with: list[Expression] = field(default_factory=list)
 
     def take_arguments(self, expected: v.Value | None) -> None:
         scope, use = self.scope, self.use
@@ -203,17 +203,21 @@ class _Call:
             return
         scope, subject = self.scope, f"the type of `{self.use.name}` computes with this argument"
 
-        self.computed_with.append(argument)
-
         def vouch() -> None:
             held = holds_code(scope.reducer, argument.type)
             if held == "yes":
                 refuse(argument.obstacles, argument.span, subject)
-            # What a type variable stands for may be a function, which another argument can call.
-            if held != "no" and any(each.calls_parameter for each in self.computed_with):
+            if held != "no" and self._may_call_through_variable():
                 refuse(argument.obstacles_if_called, argument.span, subject)
 
         scope.job.afterwards.append(vouch)
+
+    def _may_call_through_variable(self) -> bool:
+        """A type variable may stand for a function. The callee can find that out only from a type that has one."""
+        if not isinstance(self.symbol, Function):
+            return self.symbol is None
+        types = [self.symbol.result, *[each.type for each in self.symbol.parameters]]
+        return any(mentions_code(self.scope.reducer, each) for each in types)
 
     def _demand_arrow(self, written: list[tree.Expr], taken: int) -> v.Pi:
         """The type is not a function's yet. The arguments so far may make it one, or it may be unknown."""

@@ -4,7 +4,7 @@ from pellucid.analysis.purity import Expression
 from pellucid.core import values as v
 from pellucid.core.primitives import BOXED, FLOAT, INT, STRING, prelude_name
 from pellucid.core.readback import contents
-from pellucid.core.solving import Different, Escapes, Infinite, Mismatch
+from pellucid.core.solving import ComputesWith, Different, Escapes, Infinite, Mismatch
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.errors.types import AmbiguousType, HiddenTypeEscapes, TypeMismatch
@@ -35,6 +35,10 @@ def mismatch(scope: Scope, span: Span, found: v.Value, expected: v.Value, reason
 def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
     if isinstance(reason, Infinite):
         return "the type would have to contain itself"
+    if isinstance(reason, ComputesWith):
+        return (
+            f"only one of them computes with `{reason.parameter.name or '_'}`, and so needs that argument to be total"
+        )
     if isinstance(reason, Escapes):
         name = reason.variable.name
         if reason.variable.stands_for:
