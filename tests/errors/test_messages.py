@@ -51,4 +51,5 @@ def codes_of(kind):
 
 def test_every_code_of_the_language_has_a_program():
     kinds = [kind for kind in Diagnostic.__subclasses__() if kind.__module__.startswith("pellucid.")]
-    assert set().union(*map(codes_of, kinds)) <= {program.parent.name for program in PROGRAMS}
+    # Only a magic can be misused, and a file has none.
+    assert set().union(*map(codes_of, kinds)) - {"magic-usage"} <= {program.parent.name for program in PROGRAMS}

@@ -40,4 +40,7 @@ def _branch(branch: BranchRefinement) -> doc.Block:
 
 def _impossible(pattern: str, equations: Sequence[Equation], consequence: str) -> doc.Block:
     title = doc.line(doc.Code(pattern), doc.Badge("impossible", "error"), doc.Quiet(consequence))
-    return doc.Card("Ruled out", title, [doc.facts(("would need", equation_lines(equations)))], "neutral")
+    why = (
+        doc.facts(("would need", equation_lines(equations))) if equations else doc.note("Its type has no constructors.")
+    )
+    return doc.Card("Ruled out", title, [why], "neutral")

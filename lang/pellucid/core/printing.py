@@ -9,16 +9,17 @@ from collections.abc import Callable, Sequence
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core.literals import natural_constructors
+from pellucid.core.operations import as_operation
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import Constructor, DataType, Function, Instance, Method, Symbol
+from pellucid.core.symbols import Constructor, DataType, Function, Instance, Symbol
 from pellucid.core.variables import Variable
 from pellucid.layout import TextWriter
 from pellucid.reports import Role
 from pellucid.runtime.printing import as_source
 
-_ARROW, _OR, _AND, _COMPARISON, _SUM, _PRODUCT, _POSTFIX = range(7)
-_OPERATORS = {"==": _COMPARISON, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
+_ARROW, _OR, _AND, _COMPARISON, _JOIN, _SUM, _PRODUCT, _PREFIX, _POSTFIX = range(9)
+_BINDINGS = {"++": _JOIN, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
 
 MODES = {"value": "", "&": "&", "&mut": "&mut "}
 
@@ -196,13 +197,8 @@ class Printer(TextWriter):
         symbol = head.symbol if isinstance(head, t.Global) else None
         if isinstance(symbol, Constructor) and self._literal(symbol, term, given):
             return
-        if isinstance(symbol, Method) and symbol.operator and len(given) == 2 and not self.explicit:
-            own = _OPERATORS[symbol.operator]
-            with self.parenthesised(binding > own):
-                self.term(given[0][1], own + (own == _COMPARISON))
-                self.write(f" {symbol.operator} ")
-                self.term(given[1][1], own + 1)
-            return
+        if not self.explicit and (operation := as_operation(term, self._filled)):
+            return self._operation(*operation, binding)
         if isinstance(symbol, DataType | Instance):
             given = [(p, a) for p, a in given if p.plicity != "implicit"]
         if builtin := getattr(symbol, "builtin", None) if symbol and symbol.private else None:
@@ -216,6 +212,16 @@ class Printer(TextWriter):
         if given:
             is_unit = len(given) == 1 and isinstance(only := self._filled(given[0][1]), t.Tuple) and not only.items
             self.bracketed("(", [] if is_unit and not isinstance(symbol, Constructor) else given, self._argument, ")")
+
+    def _operation(self, operator: str, operands: list[t.Term], binding: int) -> None:
+        own = _PREFIX if len(operands) == 1 else _BINDINGS.get(operator, _COMPARISON)
+        with self.parenthesised(binding > own):
+            if own == _PREFIX:
+                self.write("not " if operator == "not" else operator)
+            else:
+                self.term(operands[0], own + (own in (_COMPARISON, _JOIN)))
+                self.write(f" {operator} ")
+            self.term(operands[-1], own + (own != _JOIN))
 
     def _argument(self, given: tuple[Variable, t.Term]) -> None:
         parameter, argument = given

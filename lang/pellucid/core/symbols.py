@@ -175,7 +175,6 @@ class Method(Function):
     position: int
     signature: list[Variable]
     default: Function | None = None
-    operator: str | None = None
 
     @property
     def slot(self) -> int:

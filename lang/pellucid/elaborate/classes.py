@@ -6,7 +6,7 @@ from pellucid import ir
 from pellucid.analysis.positivity import classify
 from pellucid.core import values as v
 from pellucid.core.printing import unused_name
-from pellucid.core.symbols import PRELUDE, Class, Function, Method
+from pellucid.core.symbols import Class, Function, Method
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.attributes import attributes_of
@@ -17,7 +17,6 @@ from pellucid.elaborate.errors.types import NotAClass
 from pellucid.elaborate.functions import declare_parameter
 from pellucid.elaborate.interfaces import define_record, selector, with_header
 from pellucid.elaborate.names import require_case, require_distinct
-from pellucid.elaborate.operators import METHODS
 from pellucid.elaborate.scope import Job, Scope
 from pellucid.syntax import tree
 
@@ -53,8 +52,6 @@ def declare_class(job: Job, node: tree.Class) -> tuple[Class, list[Default]]:
         attributes_of(written, "a method", "total")
         method, scopes[written.name.text] = selector(Method, scope, owner, variables, position)
         method.documentation = written.documentation
-        if owner.module == PRELUDE:
-            method.operator = next((operator for operator, called in METHODS.items() if called == method.name), None)
         job.declare(method)
     if "protocol" in attributes:
         _require_bridgeable(owner, attributes["protocol"])

@@ -5,7 +5,9 @@ column's type; each split keeps the rows that agree with it. That builds a decis
 a missing case, unless the indices rule it out, and a row that reaches no leaf is shadowed.
 """
 
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from typing import NamedTuple
 
 from pellucid.core import terms as t
@@ -18,6 +20,7 @@ from pellucid.runtime.printing import as_source
 
 MOST_MISSING = 8
 _LONGEST_CONSTANT = 60
+_STEPS_PER_LEAF = 200
 
 _Case = Constructor | int | float | str | None
 """What a column was found to be. `None` is a tuple."""
@@ -48,6 +51,8 @@ class Leaf(NamedTuple):
     facts: tuple[Fact, ...]
     # The result type of the last constructor supposed.
     builds: v.Value | None = None
+    # Some constant on the path stands for all those that no branch names.
+    has_example: bool = False
 
     @property
     def impossible(self) -> bool:
@@ -102,7 +107,15 @@ class DecisionTree:
             kept = [_without(row, column, own, below.path.parts) for row, own in agreeing.get(case, ())]
             self._node(below, sorted(kept + indifferent, key=lambda row: row.number), below.path.parts + unsplit)
         if isinstance(pattern, t.Equals):
-            self._node(here, indifferent, unsplit)
+            self._node(self._another_constant(here, column, pattern.value, agreeing), indifferent, unsplit)
+
+    def _another_constant(self, here: Leaf, column: Column, like: int | float | str, named: Container[_Case]) -> Leaf:
+        """Inside a larger pattern, `_` would also stand for constants that are covered, so an example stands there."""
+        if column is self.root:
+            return here
+        constants: Iterator[int | float | str] = map(type(like), count())
+        example = next(each for each in constants if each not in named)
+        return here._replace(path=Path(column, example, [], here.path), has_example=True)
 
     def _no_rows(self, here: Leaf, unsplit: list[Column]) -> None:
         """No branch is needed if some part of the value has a type with no possible constructor."""
@@ -126,6 +139,21 @@ class DecisionTree:
     def each_constructor(self, scope: Scope, data: DataType) -> list[Leaf]:
         return [_suppose(Leaf(scope, None, ()), self.root, constructor) for constructor in data.constructors]
 
+    def each_combination(self, scope: Scope) -> list[Leaf]:
+        """For a tuple: each choice of constructors for the items that have them."""
+        whole = _suppose(Leaf(scope, None, ()), self.root, None)
+        assert whole.path
+        leaves = [whole._replace(builds=self.root.type)]
+        for column in whole.path.parts:
+            if (data := v.data_type(scope.head(column.type))) and data.kind == "type":
+                scope.reducer.spend(_STEPS_PER_LEAF * len(leaves) * len(data.constructors))
+                leaves = [
+                    each._replace(builds=self.root.type)
+                    for leaf in leaves
+                    for each in ([leaf] if leaf.impossible else [_suppose(leaf, column, c) for c in data.constructors])
+                ]
+        return leaves
+
     def pattern_of(self, leaf: Leaf) -> str:
         decided, path = {}, leaf.path
         while path:
@@ -142,9 +170,8 @@ def _suppose(here: Leaf, column: Column, case: _Case) -> Leaf:
     # An erased argument need not exist, so its type being empty would prove nothing.
     parts = zip(supposition.variables, supposition.columns, strict=True)
     columns = [Column(None, v.UNIT) if variable.erased else each for variable, each in parts]
-    return Leaf(
-        supposition.scope, Path(column, case, columns, here.path), (*here.facts, *supposition.facts), supposition.builds
-    )
+    path, facts = Path(column, case, columns, here.path), (*here.facts, *supposition.facts)
+    return Leaf(supposition.scope, path, facts, supposition.builds, here.has_example)
 
 
 def _case_of(pattern: t.Split | t.Equals) -> _Case:

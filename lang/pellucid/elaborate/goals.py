@@ -7,7 +7,7 @@ from pellucid.core import values as v
 from pellucid.core.literals import natural_constructors
 from pellucid.core.primitives import STRING
 from pellucid.core.readback import contents
-from pellucid.core.symbols import PRELUDE, Interface, PackageType
+from pellucid.core.symbols import PRELUDE, Instance, Interface, PackageType
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.classes import AmbiguousInstance, InstanceDepth, NoInstance
 from pellucid.elaborate.errors.types import AmbiguousType
@@ -85,7 +85,10 @@ def _fix(scope: Scope, goal: v.Con) -> str:
     argument = scope.head(goal.arguments[0]) if goal.arguments else goal
     data = v.data_type(argument)
     if isinstance(argument, v.Rigid) or (len(goal.arguments) > 1 and contents(scope.reducer, goal).free):
-        return f"ask the caller for it: add `[{text}]` to the signature"
+        is_instance = any(isinstance(each, Instance) for each in scope.job.declared)
+        return f"ask the caller for it: add `[{text}]` " + (
+            "after the instance's head" if is_instance else "to the signature"
+        )
     if owner.module == PRELUDE and owner.name == "Num" and data and (data is STRING.symbol or data.name == "List"):
         return "strings and lists are joined with `++`"
     if isinstance(data, PackageType):

@@ -83,6 +83,8 @@ def _missing(error: type[MissingCases], span: Span, decisions: DecisionTree, rem
     leaves = decisions.missing[:MOST_MISSING]
     stuck = [equation(leaf.scope, fact) for leaf in leaves for fact in leaf.facts if fact.outcome == "stuck"]
     remarks += tuple(dict.fromkeys(f"`{each}` is stuck, so it rules nothing out: {each.reason}" for each in stuck))
+    if any(leaf.has_example for leaf in leaves):
+        remarks += ("a constant that no branch names is only an example; `_` in its place covers them all",)
     patterns = tuple(dict.fromkeys(decisions.pattern_of(leaf) for leaf in leaves))
     return error(span, patterns, len(decisions.missing) > MOST_MISSING, remarks)
 

@@ -1,5 +1,8 @@
 """Saying why two types are not the same."""
 
+import re
+from itertools import permutations
+
 from pellucid.analysis.purity import Expression
 from pellucid.core import values as v
 from pellucid.core.primitives import BOXED, FLOAT, INT, STRING, prelude_name
@@ -11,6 +14,8 @@ from pellucid.elaborate.errors.types import AmbiguousType, HiddenTypeEscapes, Ty
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import equations, show
 from pellucid.source import Span
+
+_AFTER_OPERATOR = re.compile(r"(?:[-+*/<]|(?<!-)>|[=!<>]=)\s*\Z")
 
 
 def mismatch(scope: Scope, span: Span, found: v.Value, expected: v.Value, reason: Mismatch | None) -> Diagnostic:
@@ -83,6 +88,12 @@ def _fix(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> str:
     pair = (v.data_type(found), v.data_type(expected))
     if isinstance(found, v.Pi) and not isinstance(expected, v.Pi):
         return "this is still a function; is an argument missing?"
+    if isinstance(expected, v.Pi) and _AFTER_OPERATOR.search(span.source.text, max(span.start - 20, 0), span.start):
+        return "the other operand is still a function; is an argument missing there?"
+    if any(
+        _is_tuple_of_types(scope, one) and isinstance(other, v.Sort) for one, other in permutations((found, expected))
+    ):
+        return "brackets make a tuple's type only where a type is expected; say so, as in `((Int, Bool) : Type)`"
     if pair in ((INT.symbol, FLOAT.symbol), (FLOAT.symbol, INT.symbol)):
         return "`Int` and `Float` never mix: write `2.0` for `2`, or convert with `to_float` or `round`"
     if pair[0] is INT.symbol and isinstance(expected, v.Rigid) and span.text.isdigit():
@@ -92,3 +103,7 @@ def _fix(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> str:
     if pair in ((INT.symbol, STRING.symbol), (FLOAT.symbol, STRING.symbol)):
         return "`show(x)` gives a number as text"
     return ""
+
+
+def _is_tuple_of_types(scope: Scope, type: v.Value) -> bool:
+    return isinstance(type, v.Tuple) and all(isinstance(scope.head(item), v.Sort) for item in type.items)

@@ -21,7 +21,7 @@ from pellucid.elaborate.errors.names import (
     VariableInDeclaration,
 )
 from pellucid.elaborate.errors.owners import MisplacedOwned
-from pellucid.elaborate.habits import as_habit
+from pellucid.elaborate.habits import ForeignName, as_habit
 from pellucid.elaborate.namespace import Origin, Visible
 from pellucid.elaborate.scope import Job, Scope, Typed
 from pellucid.elaborate.showing import show
@@ -143,7 +143,11 @@ def unknown_name(scope: Scope, name: str, span: Span) -> Diagnostic:
             return PrivateName(span, name, module.module)
     names = [entry.name for entry in scope.entries() if entry.name] + [each.name for each in job.declared]
     names += [*job.namespace.visible_names(), *(job.variables if job.sees_variables else ())]
-    return as_habit(UnknownName(span, name, similar(name, names)), span)
+    unknown = UnknownName(span, name, similar(name, names))
+    if job.implicit_parameter and not is_capitalised(name) and not unknown.similar:
+        advice = f"a type variable is one letter, such as `a`; a longer name has to be declared, as `{{{name} : Type}}`"
+        return ForeignName(span, name, (), advice)
+    return as_habit(unknown, span)
 
 
 def similar(name: str, names: Iterable[str]) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.operations import METHODS, ORDERINGS
 from pellucid.core.primitives import BOOL, FALSE, INT, STRING, TRUE
 from pellucid.elaborate.application import Use, apply
 from pellucid.elaborate.judgements import Inferred, check, elaborate, infer, rule
@@ -12,9 +13,6 @@ from pellucid.elaborate.overloads import call_overloaded
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
-
-METHODS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "==": "eq"}
-_ORDERINGS = {"<": "int_lt", "<=": "int_le", ">": "int_gt", ">=": "int_ge"}
 
 
 def call_prelude(scope: Scope, name: str, use: Use, expected: v.Value | None) -> Typed:
@@ -28,9 +26,9 @@ def _binary(scope: Scope, node: tree.Binary, expected: v.Value | None) -> Typed:
     use = Use(operator, span, [node.left, node.right])
     if operator in METHODS:
         return call_prelude(scope, METHODS[operator], use, expected)
-    if operator in _ORDERINGS:
+    if operator in ORDERINGS:
         order = Inferred(span, call_prelude(scope, "compare", use, INT))
-        return call_prelude(scope, _ORDERINGS[operator], Use(operator, span, [order, tree.Constant(span, 0)]), None)
+        return call_prelude(scope, ORDERINGS[operator], Use(operator, span, [order, tree.Constant(span, 0)]), None)
     if operator == "!=":
         return _not(scope, Inferred(span, call_prelude(scope, "eq", use, None)), span)
     if operator == "|>":

@@ -179,11 +179,9 @@ def _table(scope: Scope, goal: v.Con, span: Span) -> t.Term:
         return attempt.evidence
     subject, report = scope.head(goal.arguments[-1]), attempt.report
     data = v.data_type(subject)
-    fix = (
-        f"a type's methods stand inside its own declaration: add or correct them in `{data.name}`"
-        if data and not data.module
-        else ""
-    )
+    fix = f"`{report.type}` cannot be given methods; wrap it in a record that has them"
+    if data and not data.module and data.kind != "primitive":
+        fix = f"a type's methods stand inside its own declaration: add or correct them in `{data.name}`"
     if isinstance(subject, v.Rigid):
         fix = f"ask the caller for it: declare `{{{report.type} : {report.interface}}}`"
     raise Failure(NotConforming(span, report, fix))

@@ -63,9 +63,10 @@ class CaseRecord:
 
     def _branch(self, branch: BranchRecord) -> reports.BranchRefinement:
         outer, inner, pattern = self.scope, branch.checker.scope, branch.node.pattern
-        learned = equations(inner, branch.checker.facts)
+        learned = tuple(each for each in equations(inner, branch.checker.facts) if each.left != "_")
         if branch.equal_calls is None:
             return reports.BranchRefinement(_text(pattern), pattern.span, False, learned, (), "", "", "", ())
+        stuck = [call for call in map(inner.head, branch.equal_calls) if isinstance(call, v.Call)]
         changed = [each for each in variables_in_view(outer) if binding(outer, each) != binding(inner, each)]
         return reports.BranchRefinement(
             _text(pattern),
@@ -76,7 +77,7 @@ class CaseRecord:
             show(outer, self.goal),
             show(inner, self.goal),
             show(inner, self.goal, unfold=True),
-            tuple(dict.fromkeys(show(inner, call) for call in branch.equal_calls)),
+            tuple(dict.fromkeys(show(inner, call, unfold=True) for call in stuck)),
         )
 
 

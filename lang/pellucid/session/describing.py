@@ -56,6 +56,12 @@ def info(namespace: Namespace, symbol: Symbol) -> reports.Info:
     )
 
 
+def module_info(namespace: Namespace, module: Namespace) -> reports.Info:
+    exported = dict.fromkeys(symbol for name in module.symbols for symbol in module.exported(name))
+    members = tuple(info(namespace, each).signature for each in exported if not isinstance(each, Constructor))
+    return reports.Info(module.module, "module", module.module, members, "", origin_name(module.module), "")
+
+
 def kind_of(symbol: Symbol) -> str:
     match symbol:
         case Requirement() | Dispatch():

@@ -130,11 +130,12 @@ class Edit:
             aside.append(self._attach_aside(entry, change, None))
         return aside
 
-    def _attach_aside(self, entry: Entry, change: str, problem: Diagnostic | None) -> Entry:
+    def _attach_aside(
+        self, entry: Entry, change: str, problem: Diagnostic | None, waits_for: SetAside | None = None
+    ) -> Entry:
         self._before.setdefault(next(iter(entry.keys.values())), entry.meaning is not None)
-        aside = replace(
-            entry, meaning=None, aside=SetAside(None, entry.title, change, entry.node.span.source.name, problem)
-        )
+        why = SetAside(None, entry.title, change, entry.node.span.source.name, problem, waits_for)
+        aside = replace(entry, meaning=None, aside=why)
         self._succeed(entry, aside)
         return aside
 
@@ -171,7 +172,9 @@ class Edit:
     def _check_again(self, entry: Entry) -> Entry | None:
         entries, node = self.entries, entry.node
         assert entry.aside
-        if any((needed := entries.by_key.get(key)) and needed.aside for key in entry.needs):
+        if blocked := [each.aside for key in sorted(entry.needs) if (each := entries.by_key.get(key)) and each.aside]:
+            entries.detach(entry)
+            self._attach_aside(entry, entry.aside.change, None, blocked[0].cause)
             return None
         try:
             meaning = self.importer(node) if isinstance(node, tree.Import) else _checked(Job(entries.namespace), node)

@@ -10,20 +10,32 @@ __all__ = ["PythonDisabled"]
 
 @dataclass(frozen=True)
 class SetAside(Diagnostic):
-    """`problem` is the error that it gives now, unless it only waits for another declaration that is set aside."""
+    """`problem` is the error that it gives now, unless it only `waits_for` another declaration that is set aside."""
 
     code = "stale"
     says = "`{name}` is set aside: it no longer checks since {change}"
     points = "set aside"
-    advises = "correct `{name}` and run {cell} again, or undo the change; it comes back as soon as it checks"
+    advises = (
+        "correct `{cause.name}` and run {cause.cell} again, or undo the change; it comes back as soon as it checks"
+    )
     name: str
     change: str
     cell: str
     problem: Diagnostic | None
+    waits_for: "SetAside | None" = None
+
+    @property
+    def cause(self) -> "SetAside":
+        return self.waits_for or self
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"it depends on `{self.cause.name}`, which is set aside",) if self.waits_for else ()
 
     @property
     def related(self) -> tuple[Mark, ...]:
-        return (Mark(self.problem.span, self.problem.message),) if self.problem and self.problem.span else ()
+        problem = self.cause.problem
+        return (Mark(problem.span, problem.message),) if problem and problem.span else ()
 
 
 @dataclass(frozen=True)

@@ -321,10 +321,10 @@ def is_object(value: object) -> bool:
 def _text(value: object) -> str:
     if isinstance(value, Verbatim):
         return _clipped(value)
-    name = getattr(value, "__name__", "")
-    if not name.isidentifier() and (maker := declared_in(value)):
-        return _clipped(f"<fn in {maker}>")
-    return f"<fn {name}>" if callable(value) and name.isidentifier() else as_source(value, _LONGEST_VALUE)
+    if maker := declared_in(value):
+        is_whole = getattr(value, "__qualname__", "").isidentifier()
+        return _clipped(f"<fn {maker}>" if is_whole else f"<fn in {maker}>")
+    return as_source(value, _LONGEST_VALUE)
 
 
 def _clipped(text: str, length: int = _LONGEST_TITLE) -> str:

@@ -79,6 +79,8 @@ def type_of(session: Session, span: Span) -> tuple[reports.Binding, ...]:
 
 def info(session: Session, span: Span) -> tuple[reports.Info, ...]:
     with asking(session, span) as (scope, node):
+        if (modules := session.namespace.modules_called(span.text)) and not scope.job.visible(span.text):
+            return tuple(describing.module_info(session.namespace, each) for each in modules)
         found = resolve(scope, node)
         if isinstance(found, Variable):
             return (describing.variable_info(session.namespace, found),)
@@ -294,10 +296,10 @@ def coverage(session: Session, span: Span) -> reports.Coverage:
             )
         type = open_type(scope, node)
         data = v.data_type(type)
-        if not data or data.kind == "primitive":
+        if not isinstance(type, v.Tuple) and (not data or data.kind == "primitive"):
             raise Failure(WrongSubject(span, span.text, "a type with constructors", "an example is `Option(Int)`"))
         for variable in contents(scope.reducer, type).free:
             scope = scope.bind(variable.like(variable.type), named=False)
         decisions = DecisionTree(Column(None, type))
-        leaves = decisions.each_constructor(scope, data)
+        leaves = decisions.each_constructor(scope, data) if data else decisions.each_combination(scope)
         return reports.Coverage(show(scope, type), tuple(possibility(decisions, leaf) for leaf in leaves))

@@ -107,6 +107,7 @@ class Unclosed(Malformed):
     opener: str
     closer: str
     noticed: Span | None
+    has_else_if: bool = False
 
     @property
     def related(self) -> tuple[Mark, ...]:
@@ -114,7 +115,8 @@ class Unclosed(Malformed):
 
     @property
     def hint(self) -> str:
-        return "each `if` has an `end` of its own, even one that follows `else`" if self.opener == "if" else ""
+        is_about_if = self.opener == "if" or self.has_else_if
+        return "each `if` has an `end` of its own, even one that follows `else`" if is_about_if else ""
 
 
 @dataclass(frozen=True)

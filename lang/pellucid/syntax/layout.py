@@ -8,6 +8,7 @@ a pattern all along, so that arrow and the separator before the statement are gi
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pellucid import limits
 from pellucid.diagnostics import Diagnostic, Failure
@@ -186,7 +187,9 @@ class Layout:
                 inside = inner.span.start > opener.span.start and end.span.line > inner.span.line
                 if inside and _indentation(end) < _indentation(inner):
                     return errors.Unclosed(inner.span, inner.text, closer, end.span)
-        return errors.Unclosed(opener.span, opener.text, closer, noticed)
+        pairs = pairwise(self.tokens[self.tokens.index(opener) :])
+        has_else_if = closer == "end" and any((one.kind, other.kind) == ("else", "if") for one, other in pairs)
+        return errors.Unclosed(opener.span, opener.text, closer, noticed, has_else_if)
 
 
 def _indentation(token: Token) -> int:

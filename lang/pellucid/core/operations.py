@@ -1,0 +1,35 @@
+"""Which of the prelude's functions each operator stands for, and the way back, for printing."""
+
+from collections.abc import Callable
+
+from pellucid.core import terms as t
+from pellucid.core.symbols import PRELUDE
+
+METHODS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "==": "eq"}
+ORDERINGS = {"<": "int_lt", "<=": "int_le", ">": "int_gt", ">=": "int_ge"}
+"""`x < y` is `int_lt(compare(x, y), 0)`."""
+
+_BINARY = {name: operator for operator, name in (METHODS | ORDERINGS | {"++": "joined"}).items()}
+# What the methods of the built-in instances unfold to.
+_BINARY |= {f"{type}_{name}": operator for operator, name in METHODS.items() for type in ("int", "float", "string")}
+_UNARY = {"bool_not": "not", "negated": "-"}
+
+
+def as_operation(term: t.Term, filled: Callable[[t.Term], t.Term]) -> tuple[str, list[t.Term]] | None:
+    """The operator and operands that a call was written with. `filled` looks through solved unknowns."""
+    name, operands = _prelude_call(term)
+    operator = {1: _UNARY, 2: _BINARY}.get(len(operands), {}).get(name)
+    if operator is None:
+        return None
+    inner, compared = _prelude_call(filled(operands[0]))
+    last = filled(operands[-1])
+    if operator in ORDERINGS and inner.endswith("compare") and isinstance(last, t.Constant) and last.value == 0:
+        return operator, compared
+    return ("!=", compared) if operator == "not" and _BINARY.get(inner) == "==" else (operator, operands)
+
+
+def _prelude_call(term: t.Term) -> tuple[str, list[t.Term]]:
+    head, parameters, arguments = t.unapplied(term)
+    if not isinstance(head, t.Global) or head.symbol.module != PRELUDE:
+        return "", []
+    return head.symbol.name, [a for each, a in zip(parameters, arguments, strict=True) if each.plicity == "explicit"]
