@@ -1,13 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint
+.PHONY: lab test bench compiled lint
 
 lab: .venv/installed-lab
 	$(BIN)/pellucid learn
 
-test: .venv/installed-dev
+test: .venv/installed-dev compiled
 	$(BIN)/pytest -n 2 -rfEs
+
+bench: .venv/installed-dev compiled
+	$(BIN)/python -m benchmarks
+
+# Even where Python is told to write no bytecode, as an installed package would have it.
+compiled: .venv/installed-dev
+	$(BIN)/python -m compileall -q lang kernel tiers
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

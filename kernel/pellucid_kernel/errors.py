@@ -1,13 +1,11 @@
 """What can go wrong with a cell, apart from the program in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from pellucid.diagnostics import Diagnostic, listed
 
 
-@dataclass(frozen=True)
 class UnknownMagic(Diagnostic):
     """`unloaded` says of each package that offers magics but could not be loaded, why not."""
 
@@ -26,7 +24,6 @@ class UnknownMagic(Diagnostic):
         return self.unloaded
 
 
-@dataclass(frozen=True)
 class Misuse(Diagnostic):
     code: ClassVar[str] = "magic-usage"
     advises: ClassVar[str] = "write `{usage}`; `%help {name}` has an example"
@@ -34,23 +31,19 @@ class Misuse(Diagnostic):
     usage: str
 
 
-@dataclass(frozen=True)
 class MissingArgument(Misuse):
     says = "`{name}` needs an argument"
 
 
-@dataclass(frozen=True)
 class UnwantedArgument(Misuse):
     says = "`{name}` takes no argument"
 
 
-@dataclass(frozen=True)
 class MisplacedMagic(Misuse):
     says = "`{name}` applies to a whole cell, so only comments may stand above it"
     advises = "move it to the top, or start a new cell here"
 
 
-@dataclass(frozen=True)
 class UnknownTopic(Diagnostic):
     code = "magic-usage"
     says = "`{topic}` is neither a magic nor an error code"
@@ -64,14 +57,12 @@ class UnknownTopic(Diagnostic):
         return f"`%help` lists both, and `%info {self.topic}` looks up a name in the program"
 
 
-@dataclass(frozen=True)
 class DidNotFail(Diagnostic):
     code = "assertion"
     says = "this cell should fail with `{expected}`, but it ran without an error"
     expected: str
 
 
-@dataclass(frozen=True)
 class FailedOtherwise(Diagnostic):
     code = "assertion"
     says = "this cell should fail with `{expected}`, but it failed with `{found}`"
@@ -79,20 +70,17 @@ class FailedOtherwise(Diagnostic):
     found: str
 
 
-@dataclass(frozen=True)
 class PythonRaised(Diagnostic):
     code = "python"
     says = "{exception}"
     exception: str
 
 
-@dataclass(frozen=True)
 class Interrupted(Diagnostic):
     code = "interrupted"
     says = "the cell was interrupted"
 
 
-@dataclass(frozen=True)
 class InternalFault(Diagnostic):
     code = "internal"
     says = "Pellucid itself went wrong: {exception}"

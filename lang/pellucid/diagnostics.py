@@ -5,8 +5,8 @@ templates over those fields and its properties. Nothing is laid out until someon
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple, Self, dataclass_transform
 
 from pellucid.reports import Conformance, Equation, Goal, Safety, SearchTree, Totality
 from pellucid.source import Span
@@ -29,8 +29,18 @@ class _Attributes(dict[str, object]):
         return getattr(self.owner, name)
 
 
-@dataclass(frozen=True)
-class Diagnostic:
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+class _FrozenOnFirstUse:
+    """A subclass becomes a frozen dataclass when it is first made. To do them all up front would slow every start."""
+
+    def __new__(cls, *_: object, **__: object) -> Self:
+        for kind in reversed(cls.__mro__[:-2]):
+            if "__init__" not in vars(kind):
+                dataclass(frozen=True)(kind)
+        return super().__new__(cls)
+
+
+class Diagnostic(_FrozenOnFirstUse):
     severity: ClassVar[str] = "error"
     code: ClassVar[str]
     says: ClassVar[str]
@@ -68,7 +78,6 @@ class Diagnostic:
         return main + self.related
 
 
-@dataclass(frozen=True)
 class ExplainedDiagnostic(Diagnostic):
     """One that comes with a record for a view to draw. Its notes give the essentials as text."""
 

@@ -5,7 +5,6 @@ just long enough to check it and to place the drops. Code with no such marks ski
 """
 
 from collections.abc import Container
-from dataclasses import dataclass
 
 from pellucid import ir
 from pellucid.analysis import witnesses
@@ -26,7 +25,6 @@ from pellucid.source import Span
 _EVIDENCE = {"class": "dict", "constraint": "witnesses", "protocol": "table"}
 
 
-@dataclass(frozen=True)
 class ErasedUse(Diagnostic):
     code = "erased-use"
     says = "`{name}` is erased, so it does not exist when the program runs"

@@ -1,13 +1,11 @@
 """Mistakes in moving, borrowing and changing. Each marks the other place that matters, and names the fix."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from pellucid.diagnostics import Diagnostic, Mark
 from pellucid.source import Span
 
 
-@dataclass(frozen=True)
 class TwoPlaces(Diagnostic):
     there: ClassVar[str] = ""
     name: str
@@ -18,7 +16,6 @@ class TwoPlaces(Diagnostic):
         return (Mark(self.other, self.worded(self.there)),) if self.other and self.other != self.span else ()
 
 
-@dataclass(frozen=True)
 class UseAfterMove(TwoPlaces):
     code = "use-after-move"
     says = "`{name}` is used after it {was} moved"
@@ -32,27 +29,23 @@ class UseAfterMove(TwoPlaces):
         return "was" if self.certain else "may have been"
 
 
-@dataclass(frozen=True)
 class CannotMove(TwoPlaces):
     code = "cannot-move"
     points = "moved here"
 
 
-@dataclass(frozen=True)
 class MoveOutOfBorrow(CannotMove):
     says = "`{name}` is only borrowed, so it cannot be moved"
     there = "borrowed here"
     advises = "pass it on to a `&` parameter, or take it by value instead of borrowing it"
 
 
-@dataclass(frozen=True)
 class MoveOutOfCallable(CannotMove):
     says = "a boxed callable cannot give up `{name}`: its next call needs it too"
     there = "captured here"
     advises = "lend it with `&{name}`, or keep it in a record with a method that takes `self`"
 
 
-@dataclass(frozen=True)
 class MoveOutOfPart(CannotMove):
     says = "`{name}` cannot be moved out of {whole}, which would be left with a gap"
     advises = "use it where it is, lend it to a call as `&{name}`, or {fix}"
@@ -60,27 +53,23 @@ class MoveOutOfPart(CannotMove):
     fix: str
 
 
-@dataclass(frozen=True)
 class MoveInLoop(CannotMove):
     says = "`{name}` is moved inside a loop, so the next turn would find it gone"
     there = "declared outside the loop"
     advises = "lend it with `&{name}`, or assign it again before the turn ends"
 
 
-@dataclass(frozen=True)
 class MoveInGuard(CannotMove):
     says = "a guard cannot move `{name}`: if it is false, a later branch needs the value whole"
     there = "bound here"
     advises = "lend it with `&{name}`"
 
 
-@dataclass(frozen=True)
 class MoveOutOfDropped(CannotMove):
     says = "a `{name}` cannot be taken apart or updated, because its `drop` needs it whole"
     advises = "match on a borrow, as in `case &x do`, or assign the field of a `mut` variable"
 
 
-@dataclass(frozen=True)
 class NotMutable(TwoPlaces):
     code = "not-mutable"
     says = "`{name}` cannot be changed, because it is not declared `mut`"
@@ -89,45 +78,38 @@ class NotMutable(TwoPlaces):
     advises = "declare it with `mut {name} = …`"
 
 
-@dataclass(frozen=True)
 class ChangeOfParameter(NotMutable):
     says = "the parameter `{name}` cannot be changed, because it is taken by value"
     advises = "take it by `&mut` to change the caller's value, or move it into a variable: `mut changed = {name}`"
 
 
-@dataclass(frozen=True)
 class ChangeInCallable(NotMutable):
     says = "a boxed callable cannot change `{name}`, which it has captured"
     there = "captured here"
     advises = "keep it in a record with a `&mut self` method, and box that behind a protocol"
 
 
-@dataclass(frozen=True)
 class ChangeThroughSharedBorrow(NotMutable):
     says = "`{name}` cannot be changed, because it is borrowed with `&`"
     there = "borrowed here"
     advises = "borrow it with `&mut` instead"
 
 
-@dataclass(frozen=True)
 class ChangeOfCapture(NotMutable):
     says = "a `fn` cannot change `{name}`: it has only a copy"
     advises = "return the new value, or pass `&mut {name}` as an argument"
 
 
-@dataclass(frozen=True)
 class ChangeInGuard(NotMutable):
     says = "a guard cannot change `{name}`"
     advises = "make the change in the body of the branch"
 
 
-@dataclass(frozen=True)
 class ChangeOfDependency(NotMutable):
     says = "the field `{name}` cannot be changed alone, because a type ties it to another"
     advises = "assign the whole value"
 
 
-@dataclass(frozen=True)
 class BorrowConflict(TwoPlaces):
     code = "borrow-conflict"
     says = "`{name}` cannot be {action} while it is {borrowed}"
@@ -139,7 +121,6 @@ class BorrowConflict(TwoPlaces):
     fix: str
 
 
-@dataclass(frozen=True)
 class CapturedOwner(TwoPlaces):
     code = "not-copyable"
     says = "a plain `fn` cannot capture the owner `{name}`, because it captures by copying"
@@ -148,7 +129,6 @@ class CapturedOwner(TwoPlaces):
     advises = "move it into a callable that owns it: `BoxedCallable.new(fn [{name}](…) -> … end)`"
 
 
-@dataclass(frozen=True)
 class CapturedBorrow(TwoPlaces):
     code = "borrow-escape"
     says = "a `fn` cannot capture `{name}`, which is borrowed: the function could outlive the borrow"

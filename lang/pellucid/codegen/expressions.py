@@ -8,7 +8,6 @@ operators is a deep tree.
 import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from pellucid import ir
 from pellucid.codegen import marks
@@ -27,7 +26,6 @@ _LARGEST_NUMERAL = 5_000_000
 _RESERVED = ast.Pass()
 
 
-@dataclass(frozen=True)
 class NumeralTooLarge(Diagnostic):
     code = "limit"
     says = f"this number is too large to build one constructor at a time: the most is {_LARGEST_NUMERAL:,}"

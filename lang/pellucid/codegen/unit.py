@@ -9,7 +9,6 @@ A line number in a unit is an index into its table of sites, which leads from a 
 import ast
 from collections.abc import Iterable, Mapping
 from copy import copy
-from dataclasses import dataclass
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -29,7 +28,6 @@ _DEEPEST_TREE = 2_500
 _PYTHON_NAMES = {"slength": "len", "to_float": "float"}
 
 
-@dataclass(frozen=True)
 class TooDeepToCompile(Diagnostic):
     code = "limit"
     says = "this code is nested too deeply for Python to compile"

@@ -1,7 +1,5 @@
 """The types that a Python function may be given. Whatever crosses is checked at run time, so it must be checkable."""
 
-from dataclasses import dataclass
-
 from pellucid.core import values as v
 from pellucid.core.evaluation import arrows_of, instantiate, opened
 from pellucid.core.symbols import DataType, Function
@@ -11,7 +9,6 @@ from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
 
 
-@dataclass(frozen=True)
 class UncheckableExtern(Diagnostic):
     code = "bad-extern"
     says = "an `@extern` cannot mention `{type}`, which {problem}"

@@ -1,7 +1,6 @@
 """Habits from other languages that parse, and so show up only in checking, most as a name that is not defined."""
 
 import re
-from dataclasses import dataclass
 
 from pellucid.elaborate.errors.names import UnknownName
 from pellucid.source import Span
@@ -37,7 +36,6 @@ _IN_DASHED_COMMENT = re.compile(r"(?:^|\s)-- *$")
 _CONTEXT = 40
 
 
-@dataclass(frozen=True)
 class ForeignName(UnknownName):
     advice: str
 

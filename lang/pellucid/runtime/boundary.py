@@ -17,7 +17,6 @@ from pellucid.runtime.faults import SHOWN_CHARACTERS, Fault
 from pellucid.runtime.printing import as_source
 
 
-@dataclass(frozen=True)
 class WrongValue(Fault):
     says = "{where} should have type `{declared}`, but {finding}"
     where: str
@@ -25,7 +24,6 @@ class WrongValue(Fault):
     finding: str
 
 
-@dataclass(frozen=True)
 class WrongArgumentCount(Fault):
     says = "a function of type `{declared}` takes {expected}, but Python gave it {given}"
     declared: str

@@ -4,7 +4,7 @@ A fault is raised with no place. Whoever ran the program reads the place off Pyt
 program that goes right pays nothing for it.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar, NoReturn
 
 from pellucid.diagnostics import Diagnostic, Failure
@@ -14,7 +14,6 @@ from pellucid.runtime.printing import as_source
 SHOWN_CHARACTERS = 400
 
 
-@dataclass(frozen=True)
 class Fault(Diagnostic):
     """`calls` names the functions that were running, innermost first. `library` is the one called at `span`."""
 
@@ -31,17 +30,14 @@ class Fault(Diagnostic):
         return ("in " + ", called from ".join(f"`{title}`" for title in self.calls),) if self.calls else ()
 
 
-@dataclass(frozen=True)
 class DivisionByZero(Fault):
     says = "division by zero"
 
 
-@dataclass(frozen=True)
 class FloatOverflow(Fault):
     says = "this number is too large for a `Float`"
 
 
-@dataclass(frozen=True)
 class Stopped(Fault):
     """A `panic`, or a primitive that has no answer."""
 
@@ -49,14 +45,12 @@ class Stopped(Fault):
     reason: str
 
 
-@dataclass(frozen=True)
 class NoBranch(Fault):
     says = "no branch of this `case` fits `{value}`"
     advises = "the types rule this value out, so it came from Python"
     value: str
 
 
-@dataclass(frozen=True)
 class IndexOutOfRange(Fault):
     says = "there is no item {index} in an array of length {length}"
     advises = "positions count from 0"
@@ -64,21 +58,18 @@ class IndexOutOfRange(Fault):
     length: int
 
 
-@dataclass(frozen=True)
 class MissingKey(Fault):
     says = "this dictionary has no key `{key}`"
     advises = "ask first, with `contains`"
     key: str
 
 
-@dataclass(frozen=True)
 class UnhandledError(Fault):
     says = "`?` met `{error}`, and outside a function there is nothing to return it from"
     advises = "handle it with `case`"
     error: str
 
 
-@dataclass(frozen=True)
 class HoleReached(Fault):
     code = "hole-reached"
     says = "the program reached the hole `?{name}`"
@@ -86,13 +77,11 @@ class HoleReached(Fault):
     name: str
 
 
-@dataclass(frozen=True)
 class AssertionFalse(Fault):
     code = "assertion"
     says = "this assertion is false"
 
 
-@dataclass(frozen=True)
 class SidesDiffer(Fault):
     code = "assertion"
     says = "the two sides of this assertion differ"
@@ -104,7 +93,6 @@ class SidesDiffer(Fault):
         return (f"left:  {self.left}", f"right: {self.right}", *super().notes)
 
 
-@dataclass(frozen=True)
 class RunawayRecursion(Fault):
     code = "limit"
     says = "`{function}` recurses too deeply"
@@ -112,7 +100,6 @@ class RunawayRecursion(Fault):
     function: str
 
 
-@dataclass(frozen=True)
 class OutOfMemory(Fault):
     code = "limit"
     says = "the program uses too much memory"

@@ -1,14 +1,11 @@
 """What can go wrong between declarations, cells and files."""
 
-from dataclasses import dataclass
-
 from pellucid.diagnostics import Diagnostic, Mark, listed
 from pellucid.elaborate.errors.names import PythonDisabled
 
 __all__ = ["PythonDisabled"]
 
 
-@dataclass(frozen=True)
 class SetAside(Diagnostic):
     """`problem` is the error that it gives now, unless it only `waits_for` another declaration that is set aside."""
 
@@ -38,7 +35,6 @@ class SetAside(Diagnostic):
         return (Mark(problem.span, problem.message),) if problem and problem.span else ()
 
 
-@dataclass(frozen=True)
 class StaleVariable(Diagnostic):
     code = "stale"
     says = "`{name}` is stale: it was computed before {change}"
@@ -49,7 +45,6 @@ class StaleVariable(Diagnostic):
     cell: str
 
 
-@dataclass(frozen=True)
 class EditCycle(Diagnostic):
     code = "definition-cycle"
     says = "this `{name}` would depend on {others}, which already depends on `{name}`"
@@ -62,7 +57,6 @@ class EditCycle(Diagnostic):
         return listed(self.through)
 
 
-@dataclass(frozen=True)
 class UnknownModule(Diagnostic):
     code = "unknown-module"
     says = "there is no module `{name}`"
@@ -79,7 +73,6 @@ class UnknownModule(Diagnostic):
         return f"did you mean {listed(self.similar, 'or')}?" if self.similar else ""
 
 
-@dataclass(frozen=True)
 class OutsideFolder(Diagnostic):
     code = "unknown-module"
     says = (
@@ -88,7 +81,6 @@ class OutsideFolder(Diagnostic):
     file: str
 
 
-@dataclass(frozen=True)
 class ImportCycle(Diagnostic):
     code = "definition-cycle"
     says = "these modules import each other: {chain}"
@@ -100,14 +92,12 @@ class ImportCycle(Diagnostic):
         return " imports ".join(f"`{name}`" for name in self.modules)
 
 
-@dataclass(frozen=True)
 class StatementInModule(Diagnostic):
     code = "syntax"
     says = "an imported file holds declarations only"
     advises = "make it a constant, `def name : Type do … end`, or move it to the main program"
 
 
-@dataclass(frozen=True)
 class WrongSubject(Diagnostic):
     """A question about the session that does not apply to what it was asked about."""
 

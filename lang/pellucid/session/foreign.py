@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache, partial, reduce
 from pkgutil import resolve_name
 from typing import Any
@@ -32,21 +31,18 @@ _PRIMITIVES = {
 }
 
 
-@dataclass(frozen=True)
 class PythonRaised(Fault):
     says = "Python's `{path}` raised {error}"
     path: str
     error: str
 
 
-@dataclass(frozen=True)
 class NoSuchPython(Fault):
     says = "Python has no `{path}`: {error}"
     path: str
     error: str
 
 
-@dataclass(frozen=True)
 class WrongCount(Fault):
     says = "`{name}` takes {takes}, but Python gave it {given}"
     name: str
@@ -54,7 +50,6 @@ class WrongCount(Fault):
     given: int
 
 
-@dataclass(frozen=True)
 class NeedsDictionary(Fault):
     says = "`{name}` needs a dictionary for `{constraint}`, which Python has no way to pass"
     advises = "declare a function that calls it at one type, and call that from Python"
@@ -62,7 +57,6 @@ class NeedsDictionary(Fault):
     constraint: str
 
 
-@dataclass(frozen=True)
 class OwnerForPython(Fault):
     code = "not-copyable"
     says = "`{name}` involves an owner or a borrow, and Python would not keep track of it"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pellucid import ir, limits
 from pellucid.core import values as v
@@ -38,7 +38,6 @@ _MOST_SURPLUS = 1_000
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][(){}:]|(?<=\s)as(?=\s|$)')
 
 
-@dataclass(frozen=True)
 class UnknownLanguage(Diagnostic):
     code = "magic-usage"
     says = "{problem}"

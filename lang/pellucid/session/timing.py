@@ -59,7 +59,6 @@ class Benchmark:
     disagreement: Diagnostic | None
 
 
-@dataclass(frozen=True)
 class ChecksumDiffers(Diagnostic):
     code = "assertion"
     says = "`{name}` gave the checksum `{found}` in run {run}, but `{first}` gave `{expected}` in run 1"
@@ -71,7 +70,6 @@ class ChecksumDiffers(Diagnostic):
     expected: str
 
 
-@dataclass(frozen=True)
 class NotAfresh(Diagnostic):
     code = "magic-usage"
     says = "this variant {does} `{name}`, so its next run would not start from the same state"
@@ -80,7 +78,6 @@ class NotAfresh(Diagnostic):
     name: str
 
 
-@dataclass(frozen=True)
 class OwnedChecksum(Diagnostic):
     code = "not-copyable"
     says = "a phase's last value is kept as its checksum, so it cannot be an owner"

@@ -17,7 +17,6 @@ _HEADING = re.compile(
 )
 
 
-@dataclass(frozen=True)
 class BadBenchmark(Diagnostic):
     code = "magic-usage"
     says = "{problem}"

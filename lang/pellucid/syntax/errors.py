@@ -1,7 +1,6 @@
 """What can be wrong with the text of a program."""
 
 import unicodedata
-from dataclasses import dataclass
 from typing import ClassVar
 
 from pellucid import limits
@@ -9,7 +8,6 @@ from pellucid.diagnostics import Diagnostic, Mark
 from pellucid.source import Span
 
 
-@dataclass(frozen=True)
 class UnreadableFile(Diagnostic):
     code = "unreadable-file"
     says = "cannot read `{name}`: {reason}"
@@ -17,7 +15,6 @@ class UnreadableFile(Diagnostic):
     reason: str
 
 
-@dataclass(frozen=True)
 class NotUtf8(Diagnostic):
     code = "unreadable-file"
     says = "cannot read `{name}`: it is not UTF-8 text"
@@ -25,7 +22,6 @@ class NotUtf8(Diagnostic):
     name: str
 
 
-@dataclass(frozen=True)
 class SourceTooLarge(Diagnostic):
     code = "limit"
     says = f"`{{name}}` is over the limit of {limits.SOURCE_BYTES / 1e6:g} MB for one cell or file"
@@ -33,14 +29,12 @@ class SourceTooLarge(Diagnostic):
     name: str
 
 
-@dataclass(frozen=True)
 class NestedTooDeeply(Diagnostic):
     code = "limit"
     says = f"the nesting here is more than {limits.NESTING:,} deep"
     advises = "name some of the inner parts with `let` or `def`"
 
 
-@dataclass(frozen=True)
 class Malformed(Diagnostic):
     code: ClassVar[str] = "syntax"
 
@@ -55,7 +49,6 @@ _INSTEAD_OF = {
 }
 
 
-@dataclass(frozen=True)
 class UnknownCharacter(Malformed):
     says = "the character {shown} has no meaning outside a string or a comment"
     character: str
@@ -71,27 +64,23 @@ class UnknownCharacter(Malformed):
         return _INSTEAD_OF.get(self.character, "")
 
 
-@dataclass(frozen=True)
 class UnclosedString(Malformed):
     says = 'this string has no closing `"`'
     points = "it opens here"
     advises = "a string ends on the line where it starts; write `\\n` for a line break"
 
 
-@dataclass(frozen=True)
 class UnknownEscape(Malformed):
     says = "`{escape}` does not stand for a character"
     advises = 'the escapes are `\\n`, `\\t`, `\\r`, `\\\\`, `\\"`, and a code point such as `\\u{{3bb}}`'
     escape: str
 
 
-@dataclass(frozen=True)
 class MalformedNumber(Malformed):
     says = "this starts like a number, but is not one"
     advises = "numbers look like `42`, `1_000`, `2.5` or `1e-3`, and a name cannot start with a digit"
 
 
-@dataclass(frozen=True)
 class FloatTooLarge(Malformed):
     says = "this number is too large for a `Float`"
     advises = "the largest `Float` is about `1.8e308`; an `Int` may be of any size"
@@ -100,7 +89,6 @@ class FloatTooLarge(Malformed):
 # Blocks and brackets
 
 
-@dataclass(frozen=True)
 class Unclosed(Malformed):
     says = "this `{opener}` is missing its `{closer}`"
     points = "it opens here"
@@ -119,7 +107,6 @@ class Unclosed(Malformed):
         return "each `if` has an `end` of its own, even one that follows `else`" if is_about_if else ""
 
 
-@dataclass(frozen=True)
 class Unopened(Malformed):
     says = "this `{closer}` has no `{opener}` to close"
     opener: str
@@ -133,7 +120,6 @@ class Unopened(Malformed):
 # Grammar
 
 
-@dataclass(frozen=True)
 class Unexpected(Malformed):
     says = "expected {expected}, but found {found}"
     advises = "{advice}"
@@ -142,7 +128,6 @@ class Unexpected(Malformed):
     advice: str = ""
 
 
-@dataclass(frozen=True)
 class ForeignHabit(Malformed):
     """`respelt` is the whole line in Pellucid, or nothing."""
 
@@ -157,7 +142,6 @@ class ForeignHabit(Malformed):
         return (f"in Pellucid this line is `{self.respelt}`",) if self.respelt else ()
 
 
-@dataclass(frozen=True)
 class NestedDeclaration(Malformed):
     says = "`{keyword}` starts a declaration, which cannot stand inside this block"
     keyword: str
@@ -168,13 +152,11 @@ class NestedDeclaration(Malformed):
         return f"move it to the top level{local}"
 
 
-@dataclass(frozen=True)
 class DetachedDo(Malformed):
     says = "`do` must stand on the last line of its header"
     advises = "move it to the end of the line before"
 
 
-@dataclass(frozen=True)
 class ChainedComparison(Malformed):
     says = "comparisons do not chain: `{second}` cannot follow `{first}`"
     advises = "join two comparisons with `&&`, as in `a < b && b < c`"
@@ -182,25 +164,21 @@ class ChainedComparison(Malformed):
     second: str
 
 
-@dataclass(frozen=True)
 class NotAPattern(Malformed):
     says = "expected a pattern, but this is not one"
     advises = "a pattern is a name, `_`, a literal, or a constructor, tuple, list or record of patterns"
 
 
-@dataclass(frozen=True)
 class NotAParameter(Malformed):
     says = "expected a parameter, but this is not one"
     advises = "a parameter looks like `x : Int`, `{{a : Type}}` or `[Eq(a)]`; take a value apart with `let` or `case`"
 
 
-@dataclass(frozen=True)
 class NotAssignable(Malformed):
     says = "only a variable, a field or an element can be assigned to"
     advises = "`==` compares, `let` names a new value, and `def` declares a function"
 
 
-@dataclass(frozen=True)
 class Misplaced(Malformed):
     """A form that is right elsewhere."""
 
@@ -210,7 +188,6 @@ class Misplaced(Malformed):
     advice: str
 
 
-@dataclass(frozen=True)
 class WrongCase(Malformed):
     says = "the name of a {what} {rule} start with a capital letter"
     advises = "write `{corrected}`"
@@ -226,6 +203,5 @@ class WrongCase(Malformed):
         return self.name[0].swapcase() + self.name[1:]
 
 
-@dataclass(frozen=True)
 class BadImportOption(Malformed):
     says = "after a module's name comes `open: true`, or a list of names such as `open: [a, b]`"

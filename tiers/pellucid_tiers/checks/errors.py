@@ -1,11 +1,8 @@
 """What can go wrong with a check. None of these quotes a hidden test."""
 
-from dataclasses import dataclass
-
 from pellucid.diagnostics import Diagnostic
 
 
-@dataclass(frozen=True)
 class BadCheck(Diagnostic):
     code = "magic-usage"
     says = "{problem}"
@@ -13,7 +10,6 @@ class BadCheck(Diagnostic):
     problem: str
 
 
-@dataclass(frozen=True)
 class NotPassed(Diagnostic):
     code = "assertion"
     says = "the check of `{exercise}` does not pass: {reason}"

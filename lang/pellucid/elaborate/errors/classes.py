@@ -1,7 +1,5 @@
 """Mistakes in classes, instances and overloads."""
 
-from dataclasses import dataclass
-
 from pellucid import limits
 from pellucid.diagnostics import Diagnostic, ExplainedDiagnostic, listed
 from pellucid.reports import SearchTree
@@ -9,7 +7,6 @@ from pellucid.reports import SearchTree
 _LONGEST_CHAIN = 4
 
 
-@dataclass(frozen=True)
 class SearchFailed(ExplainedDiagnostic):
     points = "needs `{tree.goal}`"
     tree: SearchTree
@@ -32,7 +29,6 @@ class SearchFailed(ExplainedDiagnostic):
         return self.tree
 
 
-@dataclass(frozen=True)
 class NoInstance(SearchFailed):
     code = "no-instance"
     says = "there is no instance `{leaf.goal}`"
@@ -40,7 +36,6 @@ class NoInstance(SearchFailed):
     fix: str
 
 
-@dataclass(frozen=True)
 class AmbiguousInstance(SearchFailed):
     code = "ambiguous-instance"
     says = "{tied} fit `{leaf.goal}` equally well"
@@ -51,14 +46,12 @@ class AmbiguousInstance(SearchFailed):
         return listed(each.text for each in self.leaf.candidates if each.verdict == "tied")
 
 
-@dataclass(frozen=True)
 class InstanceDepth(SearchFailed):
     code = "instance-depth"
     says = f"the search for `{{tree.goal}}` would go more than {limits.INSTANCE_DEPTH} instances deep"
     advises = "each instance's context should be smaller than its head"
 
 
-@dataclass(frozen=True)
 class MissingMethod(Diagnostic):
     code = "missing-method"
     says = "the instance `{head}` does not define {names}"
@@ -74,7 +67,6 @@ class MissingMethod(Diagnostic):
         return tuple(f"it needs `{name} : {type}`" for name, type in self.methods)
 
 
-@dataclass(frozen=True)
 class CannotDerive(Diagnostic):
     code = "cannot-derive"
     says = "`{what}` cannot be derived{where}"
@@ -83,7 +75,6 @@ class CannotDerive(Diagnostic):
     where: str
 
 
-@dataclass(frozen=True)
 class CannotBridge(Diagnostic):
     code = "cannot-bridge"
     says = "`@protocol` needs {needs}"
@@ -91,7 +82,6 @@ class CannotBridge(Diagnostic):
     needs: str
 
 
-@dataclass(frozen=True)
 class Overloads(Diagnostic):
     name: str
     arguments: tuple[str, ...]
@@ -106,20 +96,17 @@ class Overloads(Diagnostic):
         return ("the candidates are:\n" + "\n".join(f"  {each}" for each in self.candidates),)
 
 
-@dataclass(frozen=True)
 class NoOverload(Overloads):
     code = "no-overload"
     says = "no `{name}` fits `{call}`"
 
 
-@dataclass(frozen=True)
 class AmbiguousOverload(Overloads):
     code = "ambiguous-overload"
     says = "more than one `{name}` fits `{call}`, and none fits best"
     advises = "state a type, as in `(value : Type)`, or qualify the name with its type or module"
 
 
-@dataclass(frozen=True)
 class OwnSuperclass(Diagnostic):
     code = "definition-cycle"
     says = "`{name}` cannot be its own {part}"

@@ -1,12 +1,9 @@
 """Mistakes in constraints, packages, protocols and boxes."""
 
-from dataclasses import dataclass
-
 from pellucid.diagnostics import Diagnostic, ExplainedDiagnostic
 from pellucid.reports import Conformance, Safety, Verdict, Witness
 
 
-@dataclass(frozen=True)
 class NotAConstraint(Diagnostic):
     code = "type-mismatch"
     says = "`{name}` is not a constraint"
@@ -15,7 +12,6 @@ class NotAConstraint(Diagnostic):
     fix: str
 
 
-@dataclass(frozen=True)
 class NotConforming(ExplainedDiagnostic):
     code = "not-conforming"
     says = "`{conformance.type}` does not meet `{conformance.interface}`: it needs `{first.name} : {first.type}`"
@@ -43,7 +39,6 @@ class NotConforming(ExplainedDiagnostic):
         return self.conformance
 
 
-@dataclass(frozen=True)
 class NotObjectSafe(ExplainedDiagnostic):
     code = "not-object-safe"
     says = "there can be no `{safety.form}`, because of {culprit}"
@@ -68,7 +63,6 @@ class NotObjectSafe(ExplainedDiagnostic):
         return self.safety
 
 
-@dataclass(frozen=True)
 class ConformanceDepth(Diagnostic):
     code = "instance-depth"
     says = "deciding `{goal}` keeps leading to further constraints, more than {depth} deep"
@@ -76,13 +70,11 @@ class ConformanceDepth(Diagnostic):
     depth: int
 
 
-@dataclass(frozen=True)
 class NotBoxable(NotObjectSafe):
     code = "not-boxable"
     advises = "`{safety.interface}` still works as a bound: `{{t : {safety.interface}}}`"
 
 
-@dataclass(frozen=True)
 class NotAValueType(Diagnostic):
     code = "not-a-value-type"
     says = "`{name}` is a protocol, and no value has it as its type"

@@ -1,12 +1,9 @@
 """Mistakes in naming things."""
 
-from dataclasses import dataclass
-
 from pellucid.diagnostics import Diagnostic, Mark, listed
 from pellucid.source import Span
 
 
-@dataclass(frozen=True)
 class UnknownName(Diagnostic):
     code = "unknown-name"
     says = "`{name}` is not defined"
@@ -19,14 +16,12 @@ class UnknownName(Diagnostic):
         return f"did you mean {listed(self.similar, 'or')}?" if self.similar else ""
 
 
-@dataclass(frozen=True)
 class UnknownMember(UnknownName):
     says = "`{owner}` has no {what} called `{name}`"
     owner: str
     what: str
 
 
-@dataclass(frozen=True)
 class NotOpened(Diagnostic):
     code = "unknown-name"
     says = "`{name}` is not defined"
@@ -37,7 +32,6 @@ class NotOpened(Diagnostic):
     qualified: str
 
 
-@dataclass(frozen=True)
 class DeclaredLater(Diagnostic):
     code = "unknown-name"
     says = "`{name}` is not defined yet"
@@ -51,7 +45,6 @@ class DeclaredLater(Diagnostic):
         return (Mark(self.declared, "declared later"),)
 
 
-@dataclass(frozen=True)
 class VariableInDeclaration(Diagnostic):
     code = "unknown-name"
     says = "a declaration cannot see the top-level variable `{name}`"
@@ -61,7 +54,6 @@ class VariableInDeclaration(Diagnostic):
     type: str
 
 
-@dataclass(frozen=True)
 class PrivateName(Diagnostic):
     code = "private-name"
     says = "`{name}` is private to `{module}`"
@@ -71,7 +63,6 @@ class PrivateName(Diagnostic):
     module: str
 
 
-@dataclass(frozen=True)
 class Duplicate(Diagnostic):
     code = "duplicate-definition"
     says = "{what} is declared twice"
@@ -84,7 +75,6 @@ class Duplicate(Diagnostic):
         return (Mark(self.first, "first declared here"),) if self.first else ()
 
 
-@dataclass(frozen=True)
 class Repeated(Duplicate):
     says = "`{what}` appears twice"
     points = "here again"
@@ -94,7 +84,6 @@ class Repeated(Duplicate):
         return (Mark(self.first, "first here"),) if self.first else ()
 
 
-@dataclass(frozen=True)
 class ImportedInstance(Diagnostic):
     code = "duplicate-definition"
     says = "{origin} already has the instance `{head}`"
@@ -104,7 +93,6 @@ class ImportedInstance(Diagnostic):
     origin: str
 
 
-@dataclass(frozen=True)
 class ConstantCycle(Diagnostic):
     code = "definition-cycle"
     says = "the constant `{name}` is defined in terms of itself"
@@ -113,7 +101,6 @@ class ConstantCycle(Diagnostic):
     name: str
 
 
-@dataclass(frozen=True)
 class Capitalisation(Diagnostic):
     code = "syntax"
     says = "the name of {what} starts with a {letter} letter"
@@ -123,7 +110,6 @@ class Capitalisation(Diagnostic):
     better: str
 
 
-@dataclass(frozen=True)
 class BadAttribute(Diagnostic):
     code = "bad-attribute"
     says = "`@{name}` cannot stand above {what}"
@@ -136,7 +122,6 @@ class BadAttribute(Diagnostic):
         return f"what can stand here is {listed(self.allowed, 'or')}" if self.allowed else ""
 
 
-@dataclass(frozen=True)
 class AttributeArguments(Diagnostic):
     code = "bad-attribute"
     says = "`@{name}` takes {takes}"
@@ -144,7 +129,6 @@ class AttributeArguments(Diagnostic):
     takes: str
 
 
-@dataclass(frozen=True)
 class Misplaced(Diagnostic):
     """Something that parses, in a place where the language has no meaning for it."""
 
@@ -156,7 +140,6 @@ class Misplaced(Diagnostic):
     fix: str = ""
 
 
-@dataclass(frozen=True)
 class Incomplete(Diagnostic):
     code = "syntax"
     says = "{what} needs {lacks}"
@@ -166,7 +149,6 @@ class Incomplete(Diagnostic):
     example: str
 
 
-@dataclass(frozen=True)
 class PythonDisabled(Diagnostic):
     code = "python-disabled"
     says = "{what} is switched off here"

@@ -1,11 +1,8 @@
 """Mistakes with owners and borrows that types alone reveal. The rest are found by `analysis.ownership`."""
 
-from dataclasses import dataclass
-
 from pellucid.diagnostics import Diagnostic
 
 
-@dataclass(frozen=True)
 class NotCopyable(Diagnostic):
     code = "not-copyable"
     says = "`{type}` is owned, but {because}"
@@ -16,7 +13,6 @@ class NotCopyable(Diagnostic):
     fix: str
 
 
-@dataclass(frozen=True)
 class MisplacedOwned(Diagnostic):
     code = "not-copyable"
     says = "`Owned` cannot stand {where}"
@@ -24,7 +20,6 @@ class MisplacedOwned(Diagnostic):
     where: str
 
 
-@dataclass(frozen=True)
 class NotCurried(Diagnostic):
     code = "type-mismatch"
     says = "a function of type `{type}` takes all its arguments at once, but {what}"
@@ -33,7 +28,6 @@ class NotCurried(Diagnostic):
     what: str
 
 
-@dataclass(frozen=True)
 class BorrowEscapes(Diagnostic):
     code = "borrow-escape"
     says = "a borrow cannot be {kept}"
@@ -41,7 +35,6 @@ class BorrowEscapes(Diagnostic):
     kept: str
 
 
-@dataclass(frozen=True)
 class WrongMode(Diagnostic):
     code = "type-mismatch"
     says = "this parameter {wants}, but the argument is {given}"
@@ -51,7 +44,6 @@ class WrongMode(Diagnostic):
     better: str
 
 
-@dataclass(frozen=True)
 class NotAPlace(Diagnostic):
     code = "not-mutable"
     says = "`{text}` is not a variable, so it cannot be assigned"
@@ -59,7 +51,6 @@ class NotAPlace(Diagnostic):
     text: str
 
 
-@dataclass(frozen=True)
 class Unsuitable(Diagnostic):
     """A value of a type that some construct has no meaning for."""
 
@@ -72,7 +63,6 @@ class Unsuitable(Diagnostic):
     fix: str = ""
 
 
-@dataclass(frozen=True)
 class BadKey(Diagnostic):
     code = "type-mismatch"
     says = "`{type}` cannot be the key of a `Dict`"
@@ -80,7 +70,6 @@ class BadKey(Diagnostic):
     type: str
 
 
-@dataclass(frozen=True)
 class NowhereToReturn(Diagnostic):
     code = "type-mismatch"
     says = "`?` returns the `err` from this function, but the function's result is `{type}`"
@@ -89,7 +78,6 @@ class NowhereToReturn(Diagnostic):
     error: str
 
 
-@dataclass(frozen=True)
 class BadDrop(Diagnostic):
     code = "bad-drop"
     says = "{problem}"

@@ -1,12 +1,9 @@
 """Mistakes in patterns and branches."""
 
-from dataclasses import dataclass
-
 from pellucid.diagnostics import Diagnostic, counted, listed
 from pellucid.limits import NESTING
 
 
-@dataclass(frozen=True)
 class MissingCases(Diagnostic):
     """A `case` that some value would fall through. `more` says that the list was cut short."""
 
@@ -30,13 +27,11 @@ class MissingCases(Diagnostic):
         return self.remarks
 
 
-@dataclass(frozen=True)
 class RefutablePattern(MissingCases):
     says = "this pattern can fail: it does not cover {missing}"
     advises = "use `case`, with a branch for {them}"
 
 
-@dataclass(frozen=True)
 class ShadowedBranch(Diagnostic):
     severity = "warning"
     code = "unreachable-branch"
@@ -45,7 +40,6 @@ class ShadowedBranch(Diagnostic):
     fix: str
 
 
-@dataclass(frozen=True)
 class ImpossibleBranch(Diagnostic):
     severity = "warning"
     code = "unreachable-branch"
@@ -54,7 +48,6 @@ class ImpossibleBranch(Diagnostic):
     equation: str
 
 
-@dataclass(frozen=True)
 class WrongPattern(Diagnostic):
     code = "type-mismatch"
     says = "this pattern matches {matches}, but the value has type `{type}`"
@@ -62,7 +55,6 @@ class WrongPattern(Diagnostic):
     type: str
 
 
-@dataclass(frozen=True)
 class PatternArity(Diagnostic):
     code = "type-mismatch"
     says = "`{constructor}` has {fields}, but this pattern has {given}"
@@ -80,14 +72,12 @@ class PatternArity(Diagnostic):
         return self.constructor + (f"({', '.join('_' * self.count)})" if self.count else "")
 
 
-@dataclass(frozen=True)
 class MatchedTooEarly(Diagnostic):
     code = "definition-cycle"
     says = "`{data}` cannot be taken apart inside its own declaration"
     data: str
 
 
-@dataclass(frozen=True)
 class NotAConstructor(Diagnostic):
     code = "unknown-name"
     says = "`{name}` is not a constructor, so it cannot stand in a pattern"
@@ -95,20 +85,17 @@ class NotAConstructor(Diagnostic):
     name: str
 
 
-@dataclass(frozen=True)
 class PatternTooDeep(Diagnostic):
     code = "limit"
     says = f"this number stands for a pattern nested more than {NESTING:,} deep"
 
 
-@dataclass(frozen=True)
 class NeverMatches(Diagnostic):
     code = "type-mismatch"
     says = "this pattern can never match: it would need `{equation}`"
     equation: str
 
 
-@dataclass(frozen=True)
 class MissingElse(Diagnostic):
     code = "type-mismatch"
     says = "expected `{expected}`, but an `if` without `else` has type `Unit`"

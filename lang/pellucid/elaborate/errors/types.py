@@ -1,6 +1,5 @@
 """Mistakes in types."""
 
-from dataclasses import dataclass
 from textwrap import indent
 
 from pellucid import limits
@@ -9,7 +8,6 @@ from pellucid.reports import Equation, Goal, Totality
 from pellucid.source import Span
 
 
-@dataclass(frozen=True)
 class TypeMismatch(ExplainedDiagnostic):
     """`reduced` pairs a type with what it computes to, and `reason` names the parts that differ."""
 
@@ -39,12 +37,10 @@ class TypeMismatch(ExplainedDiagnostic):
         return self.equations or None
 
 
-@dataclass(frozen=True)
 class HiddenTypeEscapes(TypeMismatch):
     says = "the type `{found}` cannot leave the place where it is known"
 
 
-@dataclass(frozen=True)
 class WrongLength(Diagnostic):
     code = "type-mismatch"
     says = "expected `{expected}`, found a list of {items}"
@@ -56,7 +52,6 @@ class WrongLength(Diagnostic):
         return counted(self.count, "item")
 
 
-@dataclass(frozen=True)
 class NotAType(Diagnostic):
     code = "type-mismatch"
     says = "expected a type, found {found}"
@@ -66,7 +61,6 @@ class NotAType(Diagnostic):
     fix: str
 
 
-@dataclass(frozen=True)
 class TooManyArguments(Diagnostic):
     code = "type-mismatch"
     says = "`{function}` takes {takes}, but is given {given}"
@@ -80,7 +74,6 @@ class TooManyArguments(Diagnostic):
         return counted(self.count, "argument")
 
 
-@dataclass(frozen=True)
 class NotAFunction(Diagnostic):
     code = "type-mismatch"
     says = "`{function}` is not a function, so it cannot be called"
@@ -91,7 +84,6 @@ class NotAFunction(Diagnostic):
     fix: str
 
 
-@dataclass(frozen=True)
 class TooManyParameters(Diagnostic):
     code = "type-mismatch"
     says = "this function has more parameters than its type `{type}` allows"
@@ -99,14 +91,12 @@ class TooManyParameters(Diagnostic):
     type: str
 
 
-@dataclass(frozen=True)
 class WrongParameter(Diagnostic):
     code = "type-mismatch"
     says = "this parameter must be passed as in the expected type, `{type}`"
     type: str
 
 
-@dataclass(frozen=True)
 class NoFields(Diagnostic):
     code = "type-mismatch"
     says = "a value of type `{type}` has no field `{name}`"
@@ -117,14 +107,12 @@ class NoFields(Diagnostic):
     fix: str
 
 
-@dataclass(frozen=True)
 class NotARecord(Diagnostic):
     code = "type-mismatch"
     says = "`{type}` is not a record"
     type: str
 
 
-@dataclass(frozen=True)
 class MissingFields(Diagnostic):
     code = "type-mismatch"
     says = "this `{record}` lacks {names}"
@@ -136,7 +124,6 @@ class MissingFields(Diagnostic):
         return f"the field{'s' * (len(self.fields) > 1)} {listed(self.fields)}"
 
 
-@dataclass(frozen=True)
 class BrokenDependency(Diagnostic):
     code = "type-mismatch"
     says = "this update leaves `{field}` with the type `{found}`, but the other fields now need `{expected}`"
@@ -146,7 +133,6 @@ class BrokenDependency(Diagnostic):
     found: str
 
 
-@dataclass(frozen=True)
 class WrongResult(Diagnostic):
     code = "type-mismatch"
     says = "a constructor of `{data}` must build a `{data}`, not `{found}`"
@@ -154,7 +140,6 @@ class WrongResult(Diagnostic):
     found: str
 
 
-@dataclass(frozen=True)
 class NotAClass(Diagnostic):
     code = "type-mismatch"
     says = "`{found}` is not a class"
@@ -162,7 +147,6 @@ class NotAClass(Diagnostic):
     found: str
 
 
-@dataclass(frozen=True)
 class AmbiguousType(Diagnostic):
     code = "ambiguous-type"
     says = "nothing here determines {what}"
@@ -171,7 +155,6 @@ class AmbiguousType(Diagnostic):
     fix: str = "say which type you mean, as in `(value : Type)` or `let name : Type = value`"
 
 
-@dataclass(frozen=True)
 class NotTotal(ExplainedDiagnostic):
     code = "not-total"
     says = "{subject}, but {reason}"
@@ -191,7 +174,6 @@ class NotTotal(ExplainedDiagnostic):
         return self.totality
 
 
-@dataclass(frozen=True)
 class OpenHole(ExplainedDiagnostic):
     severity = "warning"
     code = "hole"
@@ -217,14 +199,12 @@ class OpenHole(ExplainedDiagnostic):
         return self.goal
 
 
-@dataclass(frozen=True)
 class TooMuchReduction(Diagnostic):
     code = "limit"
     says = f"checking this takes more than {limits.REDUCTION_STEPS:,} steps of computation"
     advises = "a type here computes something very large; try smaller numbers, or split it into lemmas"
 
 
-@dataclass(frozen=True)
 class NeedsParameter(Diagnostic):
     code = "type-mismatch"
     says = "expected `{type}`, found a function with no parameters"
