@@ -15,11 +15,10 @@ from pellucid.runtime.printing import printed
 
 @dataclass(frozen=True)
 class Builtin:
-    """A pure `function` may raise `ArithmeticError` or `ValueError`. One that `writes` is first given where to."""
+    """`function` may raise `ArithmeticError` or `ValueError`. One that `writes` is first given where to."""
 
     arity: int
     function: Callable[..., Any]
-    pure: bool = True
     writes: bool = False
 
 
@@ -77,9 +76,9 @@ BUILTINS: dict[str, Builtin] = {
     "floor": Builtin(1, _floor),
     "round": Builtin(1, _round),
     "format": Builtin(1, printed),
-    "println": Builtin(1, _println, pure=False, writes=True),
-    "print": Builtin(1, _print, pure=False, writes=True),
-    "panic": Builtin(1, panic, pure=False),
+    "println": Builtin(1, _println, writes=True),
+    "print": Builtin(1, _print, writes=True),
+    "panic": Builtin(1, panic),
 }
 
 PRINTING = frozenset(name for name, builtin in BUILTINS.items() if builtin.writes)
