@@ -13,6 +13,10 @@ test_two_generic_layers = table(
     accepts(
         "nothing can call it", "def same(x : a) : Equal(x, x) do refl end\ndef outer(y : a) : Unit do same(y); () end"
     ),
+    accepts(
+        "the caller knows nothing that could call it",
+        "def outer(y : a) : Unit do inner(y, fn(_) -> 1 end); () end",
+    ),
     reports(
         "no caller vouches for the value",
         "def outer(y : a, call : a -> Int, same : Equal(call, call)) : Unit do inner(y, call); () end",

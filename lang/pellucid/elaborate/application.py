@@ -213,11 +213,17 @@ class _Call:
         scope.job.afterwards.append(vouch)
 
     def _may_call_through_variable(self) -> bool:
-        """A type variable may stand for a function. The callee can find that out only from a type that has one."""
-        if not isinstance(self.symbol, Function):
-            return self.symbol is None
-        types = [self.symbol.result, *[each.type for each in self.symbol.parameters]]
-        return any(mentions_code(self.scope.reducer, each) for each in types)
+        """A type variable may stand for a function, but code that is generic in it has to be told so.
+
+        That takes a callee that can be told, and a caller with something to tell: a generic function, dictionary or
+        equation in its scope, or one that is still to come.
+        """
+        reducer, symbol = self.scope.reducer, self.symbol
+        declared = [symbol.result, *[each.type for each in symbol.parameters]] if isinstance(symbol, Function) else []
+        if symbol and not any(mentions_code(reducer, each) for each in declared):
+            return False
+        at_hand = [self.type, *[entry.variable.type for entry in self.scope.entries()]]
+        return any(mentions_code(reducer, each) and contents(reducer, each).free for each in at_hand)
 
     def _demand_arrow(self, written: list[tree.Expr], taken: int) -> v.Pi:
         """The type is not a function's yet. The arguments so far may make it one, or it may be unknown."""
