@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.reports import Declared, Notice, Result
 from pellucid.session import Session
-from pellucid.session.heap import Numbering, Root, hides_a_type, snapshot
+from pellucid.session.heap.snapshots import Numbering, Root, hides_a_type, snapshot
 from pellucid.source import Source
 from pellucid.syntax.files import check_size
 from pellucid.syntax.parser import parse_expression

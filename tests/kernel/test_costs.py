@@ -8,8 +8,8 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from pellucid.codegen import program
-from pellucid.session import timing
-from pellucid.session.variants import read_plan
+from pellucid.session.questions import timing
+from pellucid.session.questions.variants import read_plan
 from pellucid.source import Source, Span
 from pellucid_kernel import progress
 from pellucid_kernel.channel import Channel

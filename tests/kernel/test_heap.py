@@ -11,8 +11,9 @@ import pytest
 
 from pellucid.heap import CodeIndex, CodeRow, LeftOut, Name, Pointer, Slot
 from pellucid.runtime.packages import CodeTable
-from pellucid.session.heap import FIRST_SLOTS, MOST_NAMES, MOST_OBJECTS, Numbering, Root, roots_of, snapshot
-from pellucid.session.interface_queries import conforms, safety
+from pellucid.session.heap.roots import roots_of
+from pellucid.session.heap.snapshots import FIRST_SLOTS, MOST_NAMES, MOST_OBJECTS, Numbering, Root, snapshot
+from pellucid.session.questions.interfaces import conforms, safety
 from pellucid_kernel.views.render import LARGEST_BYTES
 from programs import Cells
 

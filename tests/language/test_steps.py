@@ -4,7 +4,7 @@ import pytest
 
 from pellucid.diagnostics import Failure
 from pellucid.session import queries
-from pellucid.session.stepping import MOST_STEPS
+from pellucid.session.questions.stepping import MOST_STEPS
 from programs import NAT, Cells
 
 

@@ -4,9 +4,9 @@ import re
 
 from pellucid.diagnostics import Failure
 from pellucid.reports import Result
-from pellucid.session.layouts import layouts
-from pellucid.session.timing import benchmark, timed
-from pellucid.session.variants import BadBenchmark, read_plan
+from pellucid.session.questions.layouts import layouts
+from pellucid.session.questions.timing import benchmark, timed
+from pellucid.session.questions.variants import BadBenchmark, read_plan
 from pellucid.source import Span
 from pellucid_kernel.cells import magic_lines
 from pellucid_kernel.magics import Call, magic

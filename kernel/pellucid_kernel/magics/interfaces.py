@@ -1,7 +1,7 @@
 """Magics about values whose types are hidden: which types can be hidden, behind what, and the objects that result."""
 
-from pellucid.session import interface_queries
-from pellucid.session.heap import roots_of
+from pellucid.session.heap.roots import roots_of
+from pellucid.session.questions import interfaces
 from pellucid_kernel.magics import Call, magic
 from pellucid_kernel.views.interfaces import conformance_view, safety_view
 
@@ -14,7 +14,7 @@ _NAMED = 'constraint Named(t) do\n  name : t -> String\nend\ndef name(n : Int) :
     f"{_NAMED}%conforms Int : Named",
 )
 def conforms(call: Call) -> None:
-    call.show(conformance_view(interface_queries.conforms(call.session, call.argument)))
+    call.show(conformance_view(interfaces.conforms(call.session, call.argument)))
 
 
 @magic(
@@ -23,7 +23,7 @@ def conforms(call: Call) -> None:
     "constraint Mergeable(t) do\n  size : t -> Int\n  merge : t -> t -> t\nend\n%safety Mergeable",
 )
 def safety(call: Call) -> None:
-    call.show(safety_view(interface_queries.safety(call.session, call.argument)))
+    call.show(safety_view(interfaces.safety(call.session, call.argument)))
 
 
 @magic(

@@ -6,8 +6,8 @@ from types import TracebackType
 from typing import Any
 
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.names import PythonDisabled
 from pellucid.reports import Result
-from pellucid.session.errors import PythonDisabled
 from pellucid.source import Source, Span
 from pellucid_kernel import errors
 from pellucid_kernel.magics import Call, magic

@@ -1,7 +1,7 @@
 """Magics about what a session holds."""
 
 from pellucid.session import queries
-from pellucid.session.heap import Numbering
+from pellucid.session.heap.snapshots import Numbering
 from pellucid_kernel.magics import Call, magic
 from pellucid_kernel.views.bindings import bindings_view
 from pellucid_kernel.views.document import note

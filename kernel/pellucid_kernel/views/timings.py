@@ -1,7 +1,7 @@
 """How long one statement took, and how the variants of a benchmark compare."""
 
 from pellucid.diagnostics import counted
-from pellucid.session.timing import Benchmark
+from pellucid.session.questions.timing import Benchmark
 from pellucid_kernel.views import document as doc
 
 

@@ -1,9 +1,6 @@
 """What can go wrong between declarations, cells and files."""
 
 from pellucid.diagnostics import Diagnostic, Mark, listed
-from pellucid.elaborate.errors.names import PythonDisabled
-
-__all__ = ["PythonDisabled"]
 
 
 class SetAside(Diagnostic):

@@ -1,71 +1,41 @@
 """Questions about a session. Each takes the text that it is asked about as a span of a cell, and changes nothing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from pellucid import limits, reports
-from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.readback import contents
 from pellucid.core.symbols import Class, Constructor, Function, Instance, Method, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.coverage import DecisionTree
-from pellucid.elaborate.declarations import Checked, within_limits
+from pellucid.elaborate.declarations import Checked
 from pellucid.elaborate.goals import failure_of
-from pellucid.elaborate.judgements import Inferred, infer
 from pellucid.elaborate.names import resolve
-from pellucid.elaborate.namespace import origin_name
-from pellucid.elaborate.problems import finish, require_total
+from pellucid.elaborate.namespace import Namespace, origin_name
+from pellucid.elaborate.problems import finish
 from pellucid.elaborate.refinements import possibility
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.search import Search
-from pellucid.elaborate.search import search as search_for
 from pellucid.elaborate.showing import show, show_term, signature
-from pellucid.elaborate.signatures import FreeNames
 from pellucid.elaborate.splitting import Column
 from pellucid.elaborate.toplevel import CheckedStatement, check_statement, infer_alone
 from pellucid.session import describing
+from pellucid.session.entries import Entry
 from pellucid.session.errors import WrongSubject
-from pellucid.session.listing import declaration_stages, statement_stages
+from pellucid.session.questions.asking import (
+    asking,
+    declarations_named,
+    instance_search,
+    open_term,
+    open_type,
+    symbols_named,
+)
+from pellucid.session.questions.listing import declaration_stages, statement_stages
+from pellucid.session.questions.stepping import StuckCalls, steps_of
 from pellucid.session.session import Session, Show
-from pellucid.session.stepping import StuckCalls, steps_of
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
-from pellucid.syntax.parser import parse_expression, parse_program
-
-
-@contextmanager
-def asking(session: Session, span: Span) -> Iterator[tuple[Scope, tree.Expr]]:
-    """The top-level scope, and the expression asked about."""
-    job = session.new_cell(None).job(is_statement=True)
-    with within_limits(job, span):
-        yield job.scope(), parse_expression(*span)
-
-
-def symbols_named(scope: Scope, node: tree.Expr) -> list[Symbol]:
-    """What a bare name stands for. The program's own functions are enough, if it has any of that name."""
-    found = resolve(scope, node)
-    return [each.symbol for each in found if each.origin == found[0].origin] if isinstance(found, list) else []
-
-
-def open_term(scope: Scope, node: tree.Expr) -> tuple[Typed, list[Variable]]:
-    """Elaborate an expression in which short names that are not defined, and `_`, stand for variables."""
-    free, job = FreeNames(scope), scope.job
-    with free.allowed(unless_defined=True):
-        typed = infer(scope, node)
-    require_total(scope, typed.term, node.span, "the checker can only compute what is total")
-    named = list(free.variables.values())
-    free.generalise([each.type for each in named] + [scope.evaluate(typed.term)], set())
-    finish(job)
-    return typed, named
-
-
-def open_type(scope: Scope, node: tree.Expr) -> v.Value:
-    (term, _), _ = open_term(
-        scope, tree.Ascription(node.span, node, Inferred(node.span, Typed(t.Sort(owned=True), v.TYPE)))
-    )
-    return scope.head(scope.evaluate(term))
+from pellucid.syntax.lexer import tokenize
+from pellucid.syntax.parser import parse_program
 
 
 def type_of(session: Session, span: Span) -> tuple[reports.Binding, ...]:
@@ -91,63 +61,48 @@ def info(session: Session, span: Span) -> tuple[reports.Info, ...]:
 
 
 def who(session: Session) -> tuple[reports.Standing, ...]:
-    namespace, standings = session.namespace, []
+    namespace, variables = session.namespace, session.variables
     with limits.deep_recursion():
-        for entry in session.entries.all():
-            if isinstance(entry.meaning, Checked):
-                standings += [
-                    reports.Standing(describing.info(namespace, each), "ready", "")
-                    for each in entry.meaning.members.values()
-                ]
-            else:
-                heading = next(
-                    line for line in entry.node.span.text.split("\n") if not line.startswith("@") or " do" in line
-                )
-                kind = "import" if isinstance(entry.node, tree.Import) else "declaration"
-                shown = reports.Info(
-                    entry.title, kind, heading.partition(" do")[0], (), "", origin_name(""), entry.node.span.location
-                )
-                standings.append(
-                    reports.Standing(
-                        shown, *(("set aside", f"since {entry.aside.change}") if entry.aside else ("ready", ""))
-                    )
-                )
-        for variable in session.variables.current.values():
-            standings.append(
-                reports.Standing(describing.variable_info(namespace, variable), *session.variables.state(variable))
-            )
-    return tuple(standings)
+        declared = [each for entry in session.entries.all() for each in _standings(namespace, entry)]
+        bound = [
+            reports.Standing(describing.variable_info(namespace, each), *variables.state(each))
+            for each in variables.current.values()
+        ]
+    return (*declared, *bound)
 
 
-def declarations_named(scope: Scope, node: tree.Expr) -> list[Symbol]:
-    """The symbols that a name stands for, or the instance that a head such as `Eq(Int)` selects."""
-    if symbols := symbols_named(scope, node):
-        return symbols
-    if isinstance(node, tree.Call) and any(isinstance(each, Class) for each in symbols_named(scope, node.function)):
-        found = _search(scope, node)
-        if not found.term:
-            raise failure_of(found, node.span)
-        return list(found.best)
-    return []
+def _standings(namespace: Namespace, entry: Entry) -> list[reports.Standing]:
+    if isinstance(entry.meaning, Checked):
+        symbols = entry.meaning.members.values()
+        return [reports.Standing(describing.info(namespace, each), "ready", "") for each in symbols]
+    # There is no symbol to describe, so the source has to do.
+    span, kind = entry.node.span, "import" if isinstance(entry.node, tree.Import) else "declaration"
+    end = next((token.span.start for token in tokenize(*span) if token.kind == "do"), span.end)
+    *above, last = span._replace(end=end).text.rstrip().split("\n")
+    heading = next((line for line in above if not line.startswith(("@", "#"))), last)
+    shown = reports.Info(entry.title, kind, heading, (), "", origin_name(""), span.location)
+    if entry.aside:
+        return [reports.Standing(shown, "set aside", f"since {entry.aside.change}")]
+    return [reports.Standing(shown, "ready", "")]
 
 
 def stages(session: Session, span: Span) -> tuple[reports.Stages, ...]:
     with asking(session, span) as (scope, node):
         found = []
         for symbol in declarations_named(scope, node):
-            whole = (
-                symbol.data
-                if isinstance(symbol, Constructor)
-                else symbol.owner
-                if isinstance(symbol, Method)
-                else symbol
-            )
+            whole = _declared_with(symbol)
             if checked := session.entries.catalogue.get(whole):
-                member = next(each for each, own in checked.members.items() if own is whole)
-                found.append(declaration_stages(session.program, session.namespace, checked, member))
+                found.append(declaration_stages(session.program, session.namespace, checked, whole))
         return tuple(found) or (
             statement_stages(session.program, check_statement(scope.job, node, session.variables.moves, shown=True)),
         )
+
+
+def _declared_with(symbol: Symbol) -> Symbol:
+    """A constructor or a class's method has no code apart from its owner's."""
+    if isinstance(symbol, Constructor):
+        return symbol.data
+    return symbol.owner if isinstance(symbol, Method) else symbol
 
 
 def pipeline(
@@ -160,7 +115,8 @@ def pipeline(
                 found.append(statement_stages(session.program, item))
             elif isinstance(checked := item.meaning, Checked):
                 found += [
-                    declaration_stages(session.program, session.namespace, checked, each) for each in checked.members
+                    declaration_stages(session.program, session.namespace, checked, each)
+                    for each in checked.members.values()
                 ]
     return tuple(found), session.run(cell, show)
 
@@ -192,21 +148,11 @@ def _class_named(scope: Scope, node: tree.Expr) -> Class:
     return symbols[0]
 
 
-def _search(scope: Scope, node: tree.Expr) -> Search:
-    (term, type), _ = open_term(scope, node)
-    goal = scope.head(scope.evaluate(term))
-    if not isinstance(v.data_type(goal), Class) or not isinstance(scope.head(type), v.Sort):
-        raise Failure(
-            WrongSubject(node.span, node.span.text, "a class with its arguments", "an example is `Eq(List(Int))`")
-        )
-    return search_for(scope, goal, node.span)
-
-
 def dictionary(session: Session, span: Span) -> reports.ClassRecord | reports.Dictionary:
     with asking(session, span) as (scope, node):
         if not isinstance(node, tree.Call):
             return describing.class_record(session.namespace, _class_named(scope, node))
-        found = _search(scope, node)
+        found = instance_search(scope, node)
         if found.term:
             return describing.dictionary(scope, scope.evaluate(found.term), found.goal)
         # `Eq(List(a))` has no dictionary until `Eq(a)` is given, but its instance can be shown.
@@ -221,7 +167,7 @@ def _lacks_only_variables(scope: Scope, found: Search) -> bool:
 
 def search(session: Session, span: Span) -> reports.SearchTree:
     with asking(session, span) as (scope, node):
-        return _search(scope, node).report()
+        return instance_search(scope, node).report()
 
 
 def instances(session: Session, span: Span) -> tuple[reports.ClassInstances, ...]:

@@ -17,14 +17,14 @@ from pellucid.elaborate.toplevel import CheckedStatement
 from pellucid.interrupts import uninterrupted
 from pellucid.reports import Declared, Notice, Result
 from pellucid.runtime.printing import as_source
-from pellucid.session.bridge import Bridges
 from pellucid.session.cells import Cell
 from pellucid.session.describing import declared
 from pellucid.session.editing import Edit
 from pellucid.session.entries import Entries, Entry, catalogued
-from pellucid.session.foreign import Boundary
 from pellucid.session.modules import Loader, prelude
-from pellucid.session.python_view import PythonView
+from pellucid.session.python.bridge import Bridges
+from pellucid.session.python.foreign import Boundary
+from pellucid.session.python.view import PythonView
 from pellucid.session.running import Runner
 from pellucid.session.variables import Variables
 from pellucid.source import Source

@@ -18,8 +18,8 @@ from pellucid.diagnostics import Failure
 from pellucid.runtime.data import Data
 from pellucid.runtime.owners import Box, BoxedCallable, Heap, Ref
 from pellucid.runtime.packages import Package, Witnesses, repacked
-from pellucid.session.heap import Numbering, declared_in
-from pellucid.session.moments import Moments, running, site_of, type_of
+from pellucid.session.heap.moments import Moments, running, site_of, type_of
+from pellucid.session.heap.snapshots import Numbering, declared_in
 from pellucid.session.session import Session
 from pellucid.source import Span
 

@@ -15,7 +15,7 @@ from pellucid.elaborate.showing import show
 from pellucid.elaborate.signatures import elaborate_signature
 from pellucid.runtime.faults import SHOWN_CHARACTERS, AssertionFalse, HoleReached, SidesDiffer
 from pellucid.runtime.printing import as_source
-from pellucid.session.queries import declarations_named
+from pellucid.session.questions.asking import declarations_named
 from pellucid.source import Span
 from pellucid.syntax import tree
 from pellucid_tiers.checks.errors import BadCheck

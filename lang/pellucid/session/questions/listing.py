@@ -13,7 +13,6 @@ from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.scope import Job
 from pellucid.elaborate.showing import show
 from pellucid.elaborate.toplevel import CheckedStatement
-from pellucid.syntax import tree
 
 
 def statement_stages(program: Program, statement: CheckedStatement) -> reports.Stages:
@@ -27,11 +26,10 @@ def statement_stages(program: Program, statement: CheckedStatement) -> reports.S
     return reports.Stages(text.partition("\n")[0], text, shown, core.text, erased.text, tuple(erased.builtins), python)
 
 
-def declaration_stages(
-    program: Program, namespace: Namespace, checked: Checked, node: tree.Declaration
-) -> reports.Stages:
-    """One member of a declaration, with the functions that belong to it."""
-    symbol = checked.members[node]
+def declaration_stages(program: Program, namespace: Namespace, checked: Checked, symbol: Symbol) -> reports.Stages:
+    """One symbol of a declaration, with the functions that belong to it."""
+    # A record's method is no member of its own, and was written inside the record.
+    node = next((each for each, own in checked.members.items() if own is symbol), checked.node)
     functions = [each for each in checked.group.bodies if _belongs(each, symbol)]
     constructors = symbol.constructors if isinstance(symbol, DataType) else []
     core, erased = Printer(namespace.name_of, explicit=True), ErasedPrinter()

@@ -11,8 +11,8 @@ from pellucid.elaborate.names import resolve
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import binding, show
 from pellucid.session.describing import info, variable_info
+from pellucid.session.editor.unfinished import checked_up_to, code_tokens
 from pellucid.session.session import Session
-from pellucid.session.unfinished import checked_up_to, code_tokens
 from pellucid.source import Source
 from pellucid.syntax import tree
 from pellucid.syntax.lexer import Token
@@ -22,15 +22,13 @@ _OPERATORS = {"!=": "eq", "==": "eq", "+": "add", "-": "sub", "*": "mul", "/": "
 )
 
 
-def inspect(session: Session, source: Source, offset: int, cell_id: str | None = None) -> tuple[reports.Info, ...]:
+def inspect(session: Session, source: Source, offset: int) -> tuple[reports.Info, ...]:
     offset = max(0, min(offset, len(source.text)))
     token = _subject(code_tokens(source), offset)
     if token is None:
         return ()
-    with checked_up_to(session, source, token.span.start + (len(token.text) > 1), token.span.end, cell_id) as (
-        cursor,
-        top,
-    ):
+    inside = token.span.start + (len(token.text) > 1)
+    with checked_up_to(session, source, inside, token.span.end) as (cursor, top):
         if token.kind in _OPERATORS:
             return tuple(info(session.namespace, each) for each in top.job.prelude(_OPERATORS[token.kind]))
         with suppress(Failure):

@@ -12,7 +12,8 @@ from pellucid.heap import Heap, State
 from pellucid.runtime.data import Data, fields
 from pellucid.runtime.owners import Box, Ref, type_name
 from pellucid.runtime.packages import Package, Witnesses
-from pellucid.session.heap import Numbering, Root, is_object, snapshot, variable_root
+from pellucid.session.heap.roots import variable_root
+from pellucid.session.heap.snapshots import Numbering, Root, is_object, snapshot
 from pellucid.session.session import Session
 from pellucid.source import Span
 from pellucid.trace import Subject

@@ -20,8 +20,8 @@ from pellucid.elaborate.problems import retry
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show, signature
 from pellucid.session.describing import kind_of
+from pellucid.session.editor.unfinished import checked_up_to, code_tokens
 from pellucid.session.session import Session
-from pellucid.session.unfinished import checked_up_to, code_tokens
 from pellucid.source import Source
 from pellucid.syntax import tree
 from pellucid.syntax.lexer import KEYWORDS, Token, tokenize
@@ -53,7 +53,7 @@ _Offer = tuple[str, str, Callable[[], str]]
 """A name, its kind, and the way to its signature, which is worked out only for the names that are kept."""
 
 
-def complete(session: Session, source: Source, offset: int, cell_id: str | None = None) -> Completions:
+def complete(session: Session, source: Source, offset: int) -> Completions:
     text, offset = source.text, max(0, min(offset, len(source.text)))
     line = text[text.rfind("\n", 0, offset) + 1 : offset]
     last = next(reversed(list(tokenize(source, offset - len(line), offset))), None)
@@ -70,7 +70,7 @@ def complete(session: Session, source: Source, offset: int, cell_id: str | None 
     if line[: len(line) - (offset - start)].endswith("@"):
         return _narrowed(word, offset, _plain("keyword", _ATTRIBUTES))
     probed = Source(source.name, text[:start] + _PROBE + re.sub(r"^\w*", "", text[offset:]))
-    with checked_up_to(session, probed, start, start + len(_PROBE), cell_id) as (cursor, top):
+    with checked_up_to(session, probed, start, start + len(_PROBE)) as (cursor, top):
         found = _narrowed(word, offset, _offers(cursor, top, code_tokens(probed, start)))
         return Completions(start, offset, found.items)
     return Completions(start, offset, ())

@@ -19,7 +19,7 @@ from pellucid.elaborate.search import head_of
 from pellucid.elaborate.showing import signature
 from pellucid.runtime import boundary
 from pellucid.runtime.boundary import Shape
-from pellucid.session.foreign import Boundary
+from pellucid.session.python.foreign import Boundary
 
 _TAKEN = frozenset(
     {"Any", "NoneType", "Protocol", "runtime_checkable", "singledispatch", "isinstance", "type", "value"}

@@ -4,7 +4,6 @@ The walk is breadth first and bounded, so every name gets its turn and a huge va
 Objects are told apart by identity: two pointers to one object in the record are two references to one at run time.
 """
 
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,19 +11,13 @@ from itertools import count, islice
 from types import FunctionType
 from typing import NamedTuple, TypeGuard
 
-from pellucid import limits
 from pellucid.codegen.unit import SITES
-from pellucid.core.variables import Variable
-from pellucid.elaborate.showing import show
 from pellucid.heap import CodeIndex, CodeRow, Content, Heap, HeapObject, Kind, LeftOut, Name, Part, Pointer, Slot, State
 from pellucid.ir import Descriptor
 from pellucid.runtime.data import Data, fields
-from pellucid.runtime.owners import Box, BoxedCallable, Ref, type_name
+from pellucid.runtime.owners import Box, BoxedCallable, type_name
 from pellucid.runtime.packages import CodeTable, Package
 from pellucid.runtime.printing import Verbatim, as_source
-from pellucid.session.session import Session
-from pellucid.source import Span
-from pellucid.syntax.parser import parse_expression
 
 MOST_NAMES = 24
 MOST_OBJECTS = 32
@@ -35,7 +28,8 @@ _MOST_SLOTS_IN_ALL = 240
 _MOST_COUNTED = 100_000
 _LONGEST_VALUE = 32
 _LONGEST_TITLE = 120
-_GONE = object()
+GONE = object()
+"""The value of a variable that holds none any more."""
 
 
 class Root(NamedTuple):
@@ -85,7 +79,7 @@ def snapshot(roots: Sequence[Root], code: CodeTable, numbering: Numbering) -> He
         return _text(value)
 
     names = [
-        Name(_clipped(name), _clipped(type), state, None if value is _GONE or state == "moved" else content(value))
+        Name(_clipped(name), _clipped(type), state, None if value is GONE or state == "moved" else content(value))
         for name, type, value, state in shown
     ]
     objects = [
@@ -112,48 +106,6 @@ def hides_a_type(value: object) -> bool:
     return any(
         shape.kind in ("package", "box", "callable") for shape in _walk_from([Root("", "", value)]).shapes.values()
     )
-
-
-def roots_of(session: Session, span: Span) -> list[Root]:
-    """The expressions between the span's commas, evaluated. If it is empty, every variable."""
-    variables = session.variables.current
-    if not span.text:
-        return [variable_root(session, each) for each in variables.values()]
-    written = [parse_expression(*each) for each in _between_commas(span)]
-    # A variable is read as it is, even when a program could no longer use it. The rest is checked before any is run.
-    computed = [node for node in written if node.span.text not in variables]
-    for node in computed:
-        session.check([node], None, shows_result=True)
-    roots = []
-    for node in written:
-        if node not in computed:
-            roots.append(variable_root(session, variables[node.span.text]))
-        # It is checked again, because an expression before it may have moved what it uses.
-        elif result := session.run(session.check([node], None, shows_result=True), None):
-            roots.append(Root(node.span.text, result.type, result.value))
-        else:
-            roots.append(Root(node.span.text, "Unit", None))
-    return roots
-
-
-def variable_root(session: Session, variable: Variable) -> Root:
-    with limits.deep_recursion():
-        type = show(session.new_cell(None).job(is_statement=True).scope(), variable.type)
-    value = session.program.value(variable.link) if variable.link else Verbatim("<erased>")
-    value = value.contents if isinstance(value, Ref) else value
-    state = session.variables.state(variable)[0]
-    # An owner is dropped as it goes stale, while a copyable value stays.
-    return Root(variable.name, type, _GONE if variable.owned and state == "stale" else value, state)
-
-
-def _between_commas(span: Span) -> Iterator[Span]:
-    start, depth = span.start, 0
-    for found in re.finditer(r'"(?:[^"\\]|\\.)*+"?|[][(){},]', span.text):
-        depth += (found[0] in "([{") - (found[0] in ")]}")
-        if found[0] == "," and not depth:
-            yield Span(span.source, start, span.start + found.start())
-            start = span.start + found.end()
-    yield Span(span.source, start, span.end)
 
 
 # The walk

@@ -22,8 +22,8 @@ from pellucid.reports import Result
 from pellucid.runtime.equality import equal
 from pellucid.runtime.printing import as_source
 from pellucid.session.errors import WrongSubject
+from pellucid.session.questions.variants import Plan, Variant
 from pellucid.session.session import Session, Show
-from pellucid.session.variants import Plan, Variant
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.parser import parse_program

@@ -1,6 +1,5 @@
 """Finding the values and the interface that a learner asks about, and putting them to each language's model."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,12 +7,10 @@ from dataclasses import replace
 from pellucid import ir, limits
 from pellucid.core import values as v
 from pellucid.core.primitives import BOXED
-from pellucid.core.symbols import PRELUDE, Constraint, Interface, PackageType, Protocol
+from pellucid.core.symbols import PRELUDE, Interface, PackageType, Protocol
 from pellucid.diagnostics import Diagnostic, Failure, listed
-from pellucid.elaborate.conformance import conformance, resolving_call
 from pellucid.elaborate.descriptors import descriptor_of
 from pellucid.elaborate.errors.interfaces import NotConforming
-from pellucid.elaborate.protocols import calling_method, protocol_with_arguments
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
 from pellucid.elaborate.toplevel import CheckedStatement
@@ -25,17 +22,16 @@ from pellucid.runtime.owners import Box
 from pellucid.runtime.packages import Package
 from pellucid.runtime.printing import as_source
 from pellucid.session.errors import WrongSubject
-from pellucid.session.queries import asking, symbols_named
+from pellucid.session.questions.asking import split_at
+from pellucid.session.questions.interfaces import conformance_to
 from pellucid.session.session import Session
 from pellucid.source import Span
-from pellucid.syntax import tree
 from pellucid.syntax.parser import parse_expression
 
 MOST_WORDS_NAMED = 8
 _LONGEST_VALUE = 24
 # A record with no fields is a part until it is opened, so there may be more parts than words for a while.
 _MOST_SURPLUS = 1_000
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][(){}:]|(?<=\s)as(?=\s|$)')
 
 
 class UnknownLanguage(Diagnostic):
@@ -80,14 +76,9 @@ def layouts(session: Session, span: Span) -> Comparison:
 
 
 def _split(span: Span, separator: str) -> tuple[Span, Span | None]:
-    """What stands before and after the last separator that is outside all brackets and strings."""
-    depth = 0
-    split: tuple[Span, Span | None] = span, None
-    for found in _TOKEN.finditer(span.text):
-        depth += (found[0] in "([{") - (found[0] in ")]}")
-        if found[0] == separator and not depth:
-            split = span._replace(end=span.start + found.start()), span._replace(start=span.start + found.end())
-    return split
+    """What stands before and after the last separator."""
+    *before, last = split_at(span, separator)
+    return (span._replace(end=before[-1].end), last) if before else (span, None)
 
 
 def _languages_named(span: Span) -> list[str]:
@@ -115,25 +106,12 @@ def _hiding(scope: Scope, whole: v.Value, span: Span) -> Interface:
 
 def _met_by(session: Session, type: v.Value, span: Span) -> Interface:
     """The interface that the span names. The type must conform to it, but Pellucid need not be able to hide it."""
-    with asking(session, span) as (scope, node):
-        if isinstance(node, tree.Some):
-            node = node.constraint
-        elif isinstance(node, tree.Call) and node.function.span.text == "Box" and len(node.arguments) == 1:
-            node = node.arguments[0]
-        symbols = symbols_named(scope, node.function if isinstance(node, tree.Call) else node)
-        owner = symbols[0] if symbols else None
-        if isinstance(owner, Constraint):
-            attempt = conformance(scope, v.Con(owner, (type,)), node.span, resolving_call)
-        elif isinstance(owner, Protocol):
-            protocol = scope.evaluate(protocol_with_arguments(scope, owner, node))
-            assert isinstance(protocol, v.Con)
-            attempt = conformance(scope, v.Con(owner, (*protocol.arguments, type)), node.span, calling_method)
-        else:
-            fix = "a class's methods can be listed in a `constraint`"
-            raise Failure(WrongSubject(node.span, node.span.text, "a constraint or a protocol", fix))
-        if not attempt.evidence:
-            raise Failure(NotConforming(node.span, attempt.report, "no language can hide it behind this interface"))
-        return owner
+    owner, report = conformance_to(session, type, span)
+    if not all(each.met for each in report.witnesses):
+        raise Failure(
+            NotConforming(parse_expression(*span).span, report, "no language can hide it behind this interface")
+        )
+    return owner
 
 
 _Hidden = tuple[ir.Descriptor, object, tuple[int, ...]]

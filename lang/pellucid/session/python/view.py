@@ -11,9 +11,9 @@ from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.names import similar
 from pellucid.runtime.boundary import to_python
 from pellucid.runtime.owners import Ref
-from pellucid.session.bridge import Bridges
 from pellucid.session.entries import Entries
-from pellucid.session.foreign import Boundary, Exported, OwnerForPython
+from pellucid.session.python.bridge import Bridges
+from pellucid.session.python.foreign import Boundary, Exported, OwnerForPython
 from pellucid.session.variables import Variables
 
 

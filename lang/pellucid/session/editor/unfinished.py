@@ -77,11 +77,9 @@ def _repaired(source: Source, end: int) -> list[tree.Item]:
 
 
 @contextmanager
-def checked_up_to(
-    session: Session, source: Source, offset: int, end: int, cell_id: str | None
-) -> Iterator[tuple[Cursor, Scope]]:
+def checked_up_to(session: Session, source: Source, offset: int, end: int) -> Iterator[tuple[Cursor, Scope]]:
     """Check a cell up to the cursor, for as long as the block lasts. Gives what was seen, and the top-level scope."""
-    cursor, cell = Cursor(offset), session.new_cell(cell_id)
+    cursor, cell = Cursor(offset), session.new_cell(None)
     cell.cursor = cursor
     items = [item for item in _repaired(source, end) if item.span.start <= offset]
     with session.entries.journal.rehearsal(), limits.deep_recursion():

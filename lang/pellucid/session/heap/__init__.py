@@ -1,0 +1,1 @@
+"""What a running program holds, read into the records of `pellucid.heap`."""

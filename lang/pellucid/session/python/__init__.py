@@ -1,0 +1,1 @@
+"""Where a session meets Python: `@extern`, the `session` of `%%python`, and the bridge of a `@protocol` class."""
