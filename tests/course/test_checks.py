@@ -124,3 +124,33 @@ def test_a_check_and_the_session_leave_each_other_alone(notebook, check):
     assert verdict(check(boxing)) == "passed"
     assert "`b`" in check("assert b.read() == 7").shown
     assert notebook.run("b.read()").result == "7 : Int"
+
+
+def test_a_loop_that_asserts_is_a_test(check):
+    loop = "for n in [{}] do\n  assert double(n) == 4\nend".format
+    assert [verdict(check(loop(numbers))) for numbers in ("2", "2, 3")] == ["passed", "failed"]
+
+
+@pytest.mark.parametrize("text", ['println("we assert nothing")', "def unused(n : Int) : Unit do assert n == 0 end"])
+def test_an_assert_that_cannot_run_is_no_test(notebook, check, text):
+    assert notebook.attempt(f"%%check it\n{text}").codes == ["magic-usage"]
+    assert "1 of 1 test passed" in check(f"{text}\nassert true").shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "for n in [1] do\n  {begin}\n  assert double(31337) == n\n  {end}\nend",
+        "assert map([\n  1,\n  {begin}\n  31337,\n  {end}\n], double) == []",
+    ],
+)
+def test_hidden_lines_inside_an_item_hide_all_of_it(check, text):
+    hiding = text.format(begin="### BEGIN HIDDEN TESTS", end="### END HIDDEN TESTS")
+    ran = check(f"assert 1 == 1\n{hiding}\nassert 2 == 2")
+    assert "0 of 1 hidden test passed" in ran.shown and ran.shown.count("[passed] assert") == 2
+    assert "31337" not in repr(ran) and "62674" not in repr(ran)
+
+
+def test_a_hole_in_the_check_itself_is_named(check):
+    ran = check("assert ?gap == 1")
+    assert verdict(ran) == "not attempted yet" and "check itself has a hole" in ran.shown

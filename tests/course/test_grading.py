@@ -9,9 +9,12 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_output
+from nbgrader.nbgraderformat import MetadataValidator
 
 from pellucid_tiers.course.answers import solved
+from pellucid_tiers.course.editions import notebook_for
 from pellucid_tiers.course.lesson import read_lesson
+from pellucid_tiers.course.rehearsal import rehearse
 from pellucid_tiers.places import NEW_COURSE
 
 LESSON = read_lesson(NEW_COURSE / "lessons/ps1.md")
@@ -115,3 +118,13 @@ def test_an_assignment_is_released_graded_and_returned(course):
     assert "a hidden test fails" in pages["partly_right"]
     assert "python-disabled" in pages["python"]
     assert "is not the one that the lesson provided" in pages["tampering"]
+
+
+def test_a_check_may_be_named_in_any_script(tmp_path):
+    source = tmp_path / "ps1.md"
+    text = LESSON.source.read_text(encoding="utf-8")
+    source.write_text(text.replace("%%check score", "%%check größe"), encoding="utf-8")
+    lesson = read_lesson(source)
+    graded = notebook_for(lesson, rehearse(lesson), "graded")
+    assert any(cell.source.startswith("%%check größe") for cell in graded.cells)
+    MetadataValidator().validate_nb(graded)

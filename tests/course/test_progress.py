@@ -91,3 +91,28 @@ def test_two_processes_keep_each_others_results(tmp_path):
 def test_a_graded_check_keeps_no_progress(graded, tmp_path):
     assert verdict(graded.answer("evens")) == "passed"
     assert not list(tmp_path.glob(".pellucid*"))
+
+
+def test_a_line_below_the_seal_leaves_the_check_sealed(student, tmp_path):
+    student.cells = [f"{cell}\nassert evens([]) == []" if "%%check" in cell else cell for cell in student.cells]
+    assert verdict(student.answer("evens")) == "passed"
+    assert Progress(tmp_path).read() == {"sample": {"evens": "passed"}}
+
+
+def test_the_next_lesson_is_no_copy(student, tmp_path):
+    text = (tmp_path / "sample.ipynb").read_text(encoding="utf-8")
+    later = text.replace('"lesson": "sample"', '"lesson": "sequel"')
+    for name, content in {"sample-Copy1": text, "sequel": later, "sequel-Copy1": later}.items():
+        (tmp_path / f"{name}.ipynb").write_text(content, encoding="utf-8")
+    student.answer("evens")
+    assert student.run("%progress").shown.endswith("Next: A sample (sequel.ipynb)")
+
+
+def test_any_heading_is_shown_as_text(student, tmp_path):
+    file = tmp_path / "sample.ipynb"
+    text = file.read_text(encoding="utf-8").replace("Exercise 1: Evens", r"<script> [red] $x$ \ud800")
+    file.write_text(text, encoding="utf-8")
+    student.answer("evens")
+    (view,) = student.run("%progress").views
+    assert "<script> [red] $x$" in view["text/plain"]
+    assert "<script" not in view["text/html"] and "$x$" not in view["text/html"]

@@ -7,6 +7,7 @@ from pathlib import Path
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
+from rich.text import Text
 
 from pellucid_tiers import kernelspec
 
@@ -23,6 +24,11 @@ def execute(notebook: NotebookNode, folder: Path, on_cell: Callable[[NotebookNod
             extra_arguments=["--log-level=ERROR"],
         )
         return asyncio.run(_execute(client, on_cell))
+
+
+def error_text(output: NotebookNode, colour: bool) -> str:
+    text = "\n".join(output.traceback)
+    return text if colour else Text.from_ansi(text).plain
 
 
 async def _execute(client: NotebookClient, on_cell: Callable[[NotebookNode], None]) -> NotebookNode | None:

@@ -45,9 +45,9 @@ def progress(call: Call) -> None:
     # A kernel is not told which notebook it serves, but the checks that have run in it say so.
     lesson = call.cell.runner.magic_state.get(_LESSON)
     outlines, _ = outlines_in(call.session.folder)
-    if file := next((name for name, each in outlines.items() if each.lesson == lesson), None):
+    if outline := next((each for each in outlines.values() if each.lesson == lesson), None):
         results, problems = _results(call)
-        call.show(*problems, lesson_view(file, outlines, results))
+        call.show(*problems, lesson_view(outline, outlines, results))
     else:
         tiers.action(call)
 

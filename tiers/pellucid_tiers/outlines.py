@@ -24,7 +24,8 @@ class Outline:
 def outlines_in(folder: Path) -> tuple[dict[str, Outline], list[str]]:
     """The lessons by their files' names, and the names of the notebooks that cannot be read."""
     outlines, unreadable = {}, []
-    for file in sorted(folder.glob("*.ipynb")):
+    # By stem, so that a notebook comes before the copies that Jupyter names after it.
+    for file in sorted(folder.glob("*.ipynb"), key=lambda file: file.stem):
         try:
             if about := json.loads(file.read_bytes())["metadata"].get(METADATA_KEY):
                 exercises = {str(each["name"]): str(each["title"]) for each in about["exercises"]}

@@ -9,6 +9,7 @@ from pellucid.diagnostics import Failure, listed
 from pellucid.runtime.faults import Fault
 from pellucid.session import Session
 from pellucid.source import Span
+from pellucid.syntax import tree
 from pellucid_tiers.checks.items import Item, read_items
 from pellucid_tiers.checks.judging import judge
 from pellucid_tiers.checks.results import Finding, Report
@@ -37,6 +38,8 @@ def run_items(items: list[Item], sandbox: Sandbox, answers: Sequence[Symbol] | N
         return Report("waiting", (_open_hole(sandbox, unfinished[0]),), findings, hidden)
     if all(finding.verdict == "passed" for _, finding in judged):
         return Report("passed", (), findings, hidden)
+    if all(finding.verdict != "failed" for _, finding in judged):
+        return Report("waiting", ("the check itself has a hole",), findings, hidden)
     unknown = [each.error for each in findings if each.error and each.error.code == "unknown-name"]
     if unknown and answers is None:
         return Report("waiting", (unknown[0].message,))
@@ -46,16 +49,17 @@ def run_items(items: list[Item], sandbox: Sandbox, answers: Sequence[Symbol] | N
 
 
 def _judged(items: list[Item], sandbox: Sandbox) -> list[tuple[Item, Finding]]:
-    """A statement that only sets things up is listed if it goes wrong, and then the check ends there."""
+    """A statement that sets things up is listed if it goes wrong, and then the check ends there."""
     judged, may_not_end = [], False
     for item in items:
         # Running a circular proof would only bury the verdict on it under an interrupt.
         is_held_back = may_not_end and item.kind in ("assert", "prints", "setup")
         finding = Finding(item.span.text, "waiting") if is_held_back else judge(sandbox, item)
         may_not_end |= item.kind == "total" and finding.verdict == "failed"
-        if item.kind != "setup" or finding.verdict != "passed" or "assert" in item.span.text.split():
+        if item.is_test or finding.verdict != "passed":
             judged.append((item, finding))
-        if item.kind == "setup" and finding.verdict != "passed":
+        sets_up = item.kind == "setup" and (not item.is_test or isinstance(item.node, tree.Let))
+        if sets_up and finding.verdict != "passed":
             break
     with suppress(Failure):
         sandbox.close()

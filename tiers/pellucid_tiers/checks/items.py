@@ -11,6 +11,7 @@ from typing import Literal
 from pellucid.diagnostics import Failure
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
+from pellucid.syntax.lexer import tokenize
 from pellucid.syntax.parser import parse_expression, parse_program
 from pellucid_tiers.checks.errors import BadCheck
 
@@ -39,6 +40,14 @@ class Item:
     hidden: bool
 
     @property
+    def is_test(self) -> bool:
+        """A loop or a block tests something if it asserts. A declaration does not, until it is called."""
+        if self.kind != "setup":
+            return True
+        asserts = any(token.kind == "assert" for token in tokenize(*self.span))
+        return asserts and not isinstance(self.node, tree.Declaration)
+
+    @property
     def subject_node(self) -> tree.Expr:
         return parse_expression(*self.subject)
 
@@ -47,7 +56,7 @@ def read_items(body: Span) -> list[Item]:
     source = body.source
     leads = list(_LEAD.finditer(source.text, body.start))
     blanked = source.text[: body.start] + _LEAD.sub(lambda lead: " " * len(lead[0]), body.text)
-    hidden = [range(*region.span()) for region in HIDDEN_TESTS.finditer(source.text, body.start)]
+    hidden = [region.span() for region in HIDDEN_TESTS.finditer(source.text, body.start)]
     items = []
     for node in parse_program(Source(source.name, blanked), body.start):
         kind: Kind = "assert" if isinstance(node, tree.Assert) else "setup"
@@ -61,9 +70,11 @@ def read_items(body: Span) -> list[Item]:
             raise Failure(BadCheck(subject, "this starts an item of the check, but no whole item follows"))
         if isinstance(node, tree.Import):
             raise Failure(BadCheck(span, "a check cannot import; it sees what the cells above it import"))
-        items.append(Item(kind, span, subject, node, any(start in region for region in hidden)))
+        # An item is shown whole, with the values that it met. So one hidden line, as in a loop, hides all of it.
+        is_hidden = any(start < end and begin < span.end for begin, end in hidden)
+        items.append(Item(kind, span, subject, node, is_hidden))
     if leads:
         raise Failure(BadCheck(Span(source, *leads[0].span()), "something must follow this"))
-    if all(item.kind == "setup" for item in items):
+    if not any(item.is_test for item in items):
         raise Failure(BadCheck(None, "this check tests nothing"))
     return items

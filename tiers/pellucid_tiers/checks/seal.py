@@ -25,7 +25,7 @@ from pellucid.session.entries import Entry
 from pellucid_tiers.checks.results import Report
 from pellucid_tiers.checks.sandbox import Sandbox
 
-_LINE = re.compile(r"^# (graded )?seal ([^:\n]+):(.*)\s*\Z", re.MULTILINE)
+_LINE = re.compile(r"^# (graded )?seal ([^:\n]+):(.*)", re.MULTILINE)
 _PART = re.compile(r" (.+?)([/?])([\w-]{12})(?:;|\s*$)")
 _DIGEST_BYTES = 9
 
@@ -48,8 +48,10 @@ class Seal:
 
     @classmethod
     def find(cls, text: str) -> "Seal | None":
-        if not (line := _LINE.search(text)):
+        """A learner may have written more below it. The build puts its own last."""
+        if not (lines := list(_LINE.finditer(text))):
             return None
+        line = lines[-1]
         parts = _PART.findall(line[3])
         provided, asked = [tuple(Part(title, digest) for title, mark, digest in parts if mark == m) for m in "/?"]
         return cls(line[2], provided, asked, bool(line[1]))

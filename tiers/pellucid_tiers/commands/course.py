@@ -2,6 +2,7 @@
 
 import shutil
 from argparse import Namespace
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -19,8 +20,8 @@ def main(arguments: Namespace) -> int:
         if arguments.action == "new":
             return _new(arguments.folder)
         if arguments.action == "verify":
-            return _each_lesson(arguments.paths, None)
-        return _each_lesson(arguments.paths, arguments.check)
+            return _each_lesson(arguments.paths, _verify)
+        return _build_each(arguments.paths, only_compare=arguments.check)
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -32,20 +33,22 @@ def _new(folder: Path) -> int:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise terminal.UsageError(f"{folder} exists already; name a new or an empty folder")
     shutil.copytree(NEW_COURSE, folder, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
-    status = _each_lesson([folder], False)
+    status = _build_each([folder], only_compare=False)
     print(f"The course is in {folder}. Its README.md says what to do next.")
     return status
 
 
-def _each_lesson(paths: list[Path], only_compare: bool | None) -> int:
-    """Build each, or just verify it if `only_compare` is `None`. One that fails does not stop the rest."""
-    status, course_in = terminal.SUCCEEDED, cache(Course)
+def _build_each(paths: list[Path], *, only_compare: bool) -> int:
+    course_in = cache(Course)
+    return _each_lesson(paths, lambda lesson: _build(course_in(lesson.source.absolute().parent), lesson, only_compare))
+
+
+def _each_lesson(paths: list[Path], action: Callable[[Lesson], None]) -> int:
+    """One that fails does not stop the rest."""
+    status = terminal.SUCCEEDED
     for source in [source for path in paths or [LESSONS] for source in _sources(path)]:
         try:
-            if only_compare is None:
-                _verify(read_lesson(source))
-            else:
-                _build(course_in(source.absolute().parent), read_lesson(source), only_compare)
+            action(read_lesson(source))
         except LessonError as error:
             terminal.complain(str(error))
             status = terminal.FAILED

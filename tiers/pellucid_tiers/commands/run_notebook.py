@@ -9,10 +9,9 @@ from pathlib import Path
 import nbformat
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
-from rich.text import Text
 
 from pellucid_tiers import terminal
-from pellucid_tiers.execution import execute
+from pellucid_tiers.execution import error_text, execute
 
 
 def run_notebook(path: Path) -> int:
@@ -34,11 +33,6 @@ def run_notebook(path: Path) -> int:
         terminal.complain(f"the kernel died while it ran {path}")
         return terminal.FAILED
     return terminal.FAILED if failed else terminal.SUCCEEDED
-
-
-def error_text(output: NotebookNode, colour: bool) -> str:
-    text = "\n".join(output.traceback)
-    return text if colour else Text.from_ansi(text).plain
 
 
 def _read(path: Path) -> NotebookNode:

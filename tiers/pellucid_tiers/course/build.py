@@ -16,11 +16,10 @@ from tempfile import TemporaryDirectory
 import nbformat
 from nbformat import NotebookNode
 
-from pellucid_tiers.commands.run_notebook import error_text
 from pellucid_tiers.course.editions import Edition, notebook_for
 from pellucid_tiers.course.lesson import VARIES, Lesson, LessonError, read_lesson
 from pellucid_tiers.course.rehearsal import rehearse
-from pellucid_tiers.execution import execute
+from pellucid_tiers.execution import error_text, execute
 from pellucid_tiers.files import save
 from pellucid_tiers.places import LESSONS, notebooks_folder
 

@@ -64,6 +64,8 @@ def _lay_out(places: list[list[NotebookNode]], exercise: Exercise, seal: Seal, e
 
 
 def _for_nbgrader(grade_id: str, **settings: float) -> dict[str, object]:
+    # nbgrader takes only ASCII here, and the name of a check may be in any script.
+    grade_id = grade_id if grade_id.isascii() else grade_id.encode("punycode").decode()
     flags = dict.fromkeys(("grade", "solution", "locked", "task"), False)
     return {"schema_version": NBGRADER_SCHEMA, "grade_id": grade_id, **flags, **settings}
 

@@ -9,16 +9,13 @@ from pellucid_tiers.progress import Results
 from pellucid_tiers.views.check import BADGES
 
 
-def lesson_view(file: str, outlines: dict[str, Outline], results: Results) -> doc.Block:
-    outline = outlines[file]
+def lesson_view(outline: Outline, outlines: dict[str, Outline], results: Results) -> doc.Block:
     own = results.get(outline.lesson, {})
     rows = [
-        # JupyterLab and nbconvert both make a heading's anchor by putting dashes for its spaces.
-        [doc.line(doc.Link(title, f"#{quote(title.replace(' ', '-'), safe=':,()')}")), doc.line(BADGES[verdict])]
+        [doc.line(doc.Link(title, _anchor(title))), doc.line(BADGES[own.get(name) or "waiting"])]
         for name, title in outline.exercises.items()
-        for verdict in [own.get(name) or "waiting"]
     ]
-    later = [doc.line("Next:", _link(name, each)) for name, each in outlines.items() if name > file]
+    later = [doc.line("Next:", _link(name, each)) for name, each in outlines.items() if each.lesson > outline.lesson]
     passed = _passed(outline, results)
     title = doc.line(outline.title, doc.Quiet(f"· {passed} of {counted(len(rows), 'exercise')} passed"))
     return doc.Card("Progress", title, [doc.Table([], rows), *later[:1]], "good" if passed == len(rows) else "info")
@@ -35,6 +32,11 @@ def tiers_view(outlines: dict[str, Outline], results: Results) -> doc.Block:
 
 def warning(badge: str, text: str) -> doc.Block:
     return doc.prose(text, doc.Badge(badge, "warning"))
+
+
+def _anchor(heading: str) -> str:
+    """JupyterLab and nbconvert both make it by putting dashes for the heading's spaces."""
+    return "#" + quote(heading.replace(" ", "-"), safe=":,()", errors="replace")
 
 
 def _link(file: str, outline: Outline) -> doc.Link:
