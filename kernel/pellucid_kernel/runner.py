@@ -122,7 +122,7 @@ class Runner:
             from pellucid_kernel.views.explanation import explained_view
 
             self.show(explained_view(event))
-        elif event != Notice():
+        else:
             from pellucid_kernel.views.notice import notice_view
 
             self.show(notice_view(event))

@@ -28,6 +28,10 @@ PLACES = {
     "facts": lambda text: doc.facts(("label", doc.code(text))),
     "tree": lambda text: doc.Tree(doc.line("root"), [doc.code(text)]),
     "folded": lambda text: doc.Folded(doc.line("more"), doc.code(text)),
+    "heading": lambda text: doc.Table([text], [[doc.line("cell")]]),
+    "label": lambda text: doc.facts((text, doc.line("fact"))),
+    "kind": lambda text: doc.Card(text, doc.line("title"), []),
+    "title": lambda text: doc.Columns([(text, doc.line("column"))]),
     "columns": lambda text: doc.Columns([("title", doc.code(text))]),
 }
 everywhere = pytest.mark.parametrize("place", PLACES.values(), ids=PLACES)
@@ -77,6 +81,12 @@ def test_a_huge_text_is_cut_with_a_count(place):
     forms = bundle(place("é<" * 400_000))
     assert len(json.dumps(forms)) <= LARGEST_BYTES
     assert all(re.search(r"[\d,]+ more characters left out", words_of(form)) for form in forms.values())
+
+
+@pytest.mark.parametrize("code", ['"a`b"', '["`", "`x`"]', 'f("\\"`")', '"'])
+def test_a_backtick_in_a_string_is_no_markup(code):
+    assert doc.prose(f"found `{code}` in `g`").parts[:3] == ["found ", doc.Code(code, quoted=True), " in "]
+    assert doc.prose(f"left: {code}").parts == [f"left: {code}"]
 
 
 def test_a_long_table_counts_the_rows_that_it_leaves_out():

@@ -20,6 +20,14 @@ constraint Mixed(t) do mix : t -> t -> t end
 constraint Both(t) = Named(t) & Mixed(t)
 def name(n : Int) : String do "int" end
 """
+GAUGE = """
+protocol Gauge do def read(&self) : Int end
+record Dial do
+  turns : Int
+  def read(&self) : Int do self.turns end
+  def unread(&self) : Int do 0 end
+end
+"""
 TWICE = "def twice(x : Float) : Float do x + x end\n"
 
 
@@ -91,3 +99,28 @@ def test_the_pipeline_runs_its_cell(notebook):
 
 def test_parsing_runs_nothing(notebook):
     assert notebook.run("%%parse\nprintln(undefined)").printed == ""
+
+
+@pytest.mark.parametrize("magic", ["%core", "%erased", "%code"])
+def test_a_stage_shows_a_method_of_a_record(notebook, magic):
+    shown = notebook.run(f"{GAUGE}{magic} Dial.read").views[-1]["text/plain"]
+    assert re.search(r"def Dial.read\(self", shown) and "self.turns" in shown
+
+
+def test_an_interface_may_be_named_by_its_box(notebook):
+    assert_both_forms_say(
+        notebook.run(f"{GAUGE}%conforms Dial : Box(Gauge)\n%safety Box(Gauge)"), "meets", "is allowed"
+    )
+
+
+def test_a_separator_inside_a_block_divides_no_argument(notebook):
+    notebook.run(NAMED)
+    assert "Int is 1 word" in notebook.run("%layout do let n : Int = 1; n end : Named as go").shown
+    assert "a type and an interface" in notebook.attempt("%conforms (n : Int) -> Int").error
+
+
+def test_who_shows_the_whole_heading_of_what_is_set_aside(notebook):
+    notebook.run("def one : Int do 1 end\ntype Tag(s : String)")
+    notebook.run('def uses(t : Tag(" do")) : Int do one end')
+    notebook.run("def one : Bool do true end")
+    assert re.search(r'def uses\(t : Tag\(" do"\)\) : Int +\[set aside\]', notebook.run("%who").shown)

@@ -10,11 +10,12 @@ import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import count, pairwise
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element
 
 from rich.cells import cell_len, chop_cells
 
 from pellucid_kernel.views import document as doc
+from pellucid_kernel.views.svg import FAINT_INK, FONT, FRAME, INK, add, picture, printable
 
 _WIDEST = 660
 _CHARACTER = 6.7
@@ -25,7 +26,7 @@ _GUTTER = 26
 _TRACK = 5
 _NARROWEST_TEXT = 10
 _LONGEST_LABEL = 12
-_INK, _FAINT_INK, _FRAME, _RULE, _PAPER = "#1c2330", "#566072", "#7d8799", "#cfd5df", "#f8f9fb"
+_RULE, _PAPER = "#cfd5df", "#f8f9fb"
 _POINTER, _SELECTOR = "#8590a3", "#3f8ce8"
 
 
@@ -144,15 +145,15 @@ def diagram(boxes: Sequence[Box], description: str, plan: Plan | None = None) ->
     height = round(
         max(y for lane in lanes for y in [*[each.bottom for each in lane.placed], *lane.passes.values()]) + 2
     )
-    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}", fill=_INK)
+    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}", fill=INK)
     svg.attrib |= {"width": str(width), "height": str(height), "font-size": "11"}
-    svg.attrib |= {"font-family": "Menlo,'DejaVu Sans Mono',Consolas,monospace", "xml:space": "preserve"}
+    svg.attrib |= {"font-family": FONT, "xml:space": "preserve"}
     for lane in lanes:
         for placed in lane.placed:
             _draw_box(svg, lane, placed)
     for arrow in arrows:
         _draw_arrow(svg, lanes, arrow)
-    return doc.Picture(tostring(svg, encoding="unicode"), description)
+    return picture(svg, description)
 
 
 # Placing
@@ -178,7 +179,7 @@ def _width(box: Box, longest: int) -> float:
 
 def _wrapped(text: str, characters: int) -> list[str]:
     """A line ends after a space or an opening bracket, if it can."""
-    text = "".join(each if each.isprintable() else "\ufffd" for each in text)
+    text = printable(text)
     lines = [""]
     for word in re.split(r"(?<= )|(?<=\S\()", text):
         if cell_len(lines[-1] + word.rstrip()) > characters:
@@ -256,23 +257,16 @@ def _tracks(gutter: int, arrows: list[_Arrow]) -> dict[Hashable, int]:
 # Drawing
 
 
-def _add(svg: Element, tag: str, text: str | None = None, **attributes: str | float) -> None:
-    written = {
-        name.replace("_", "-"): each if isinstance(each, str) else f"{each:g}" for name, each in attributes.items()
-    }
-    SubElement(svg, tag, written).text = text
-
-
 def _draw_box(svg: Element, lane: _Lane, placed: _PlacedBox) -> None:
     box, (head, *rows) = placed.box, placed.rows
     label_at, text_at = (lane.left + each for each in _columns(box))
 
     def write(lines: list[str], x: float, row: _PlacedRow, **style: str | float) -> None:
         for index, line in enumerate(lines):
-            _add(svg, "text", line, x=x, y=row.port + 4 + index * _LINE, **style)
+            add(svg, "text", line, x=x, y=row.port + 4 + index * _LINE, **style)
 
     def fill(top: float, bottom: float, width: float, **style: str | float) -> None:
-        _add(svg, "rect", None, x=lane.left, y=top, width=width, height=bottom - top, **style)
+        add(svg, "rect", None, x=lane.left, y=top, width=width, height=bottom - top, **style)
 
     fill(placed.top, placed.bottom, lane.width, fill=_PAPER)
     fill(head.top, head.top + head.height, lane.width, fill=box.colour)
@@ -287,15 +281,13 @@ def _draw_box(svg: Element, lane: _Lane, placed: _PlacedBox) -> None:
         opens = above is head or row.row.group != above.row.group
         if row.row.group:
             fill(row.top, row.top + row.height, label_at - lane.left - _PADDING, fill=box.colour, fill_opacity=0.45)
-            write([row.row.group] * opens, lane.left + 3, row, font_size=9, fill=_FAINT_INK)
+            write([row.row.group] * opens, lane.left + 3, row, font_size=9, fill=FAINT_INK)
         start = lane.left if opens or not row.row.group else label_at - _PADDING
-        _add(
-            svg, "path", d=f"M{start:g} {row.top:g}H{lane.right:g}", stroke=_FRAME if opens else _RULE, stroke_width=0.7
-        )
-        write(row.labels, label_at, row, fill=_FAINT_INK)
-        write(row.lines, text_at, row, fill=_FAINT_INK if row.row.faint else _INK)
+        add(svg, "path", d=f"M{start:g} {row.top:g}H{lane.right:g}", stroke=FRAME if opens else _RULE, stroke_width=0.7)
+        write(row.labels, label_at, row, fill=FAINT_INK)
+        write(row.lines, text_at, row, fill=FAINT_INK if row.row.faint else INK)
     dashes = "4 3" if box.struck else "none"
-    fill(placed.top, placed.bottom, lane.width, fill="none", stroke=_FRAME, rx=2, stroke_dasharray=dashes)
+    fill(placed.top, placed.bottom, lane.width, fill="none", stroke=FRAME, rx=2, stroke_dasharray=dashes)
 
 
 def _draw_arrow(svg: Element, lanes: list[_Lane], arrow: _Arrow) -> None:
@@ -305,6 +297,6 @@ def _draw_arrow(svg: Element, lanes: list[_Lane], arrow: _Arrow) -> None:
     for lane, height in zip(lanes[arrow.start :], arrow.heights[1:], strict=False):
         path += f"H{lane.right + 12 + _TRACK * lane.tracks[arrow.target]:g}V{height:g}"
     tip, back = (lanes[arrow.end].left, -7) if arrow.end > arrow.start else (lanes[arrow.end].right, 7)
-    _add(svg, "path", d=f"{path}H{tip + back:g}", fill="none", stroke=colour, stroke_width=1.4, stroke_linejoin="round")
-    _add(svg, "path", d=f"M{tip:g} {arrow.heights[-1]:g}l{back} -3.5v7z", fill=colour)
-    _add(svg, "circle", cx=start, cy=arrow.heights[0], r=2.8, fill=colour)
+    add(svg, "path", d=f"{path}H{tip + back:g}", fill="none", stroke=colour, stroke_width=1.4, stroke_linejoin="round")
+    add(svg, "path", d=f"M{tip:g} {arrow.heights[-1]:g}l{back} -3.5v7z", fill=colour)
+    add(svg, "circle", cx=start, cy=arrow.heights[0], r=2.8, fill=colour)

@@ -173,10 +173,14 @@ def series(texts: Iterable[str]) -> Line:
     return Line([each for text in texts for each in (", ", Code(text))][1:])
 
 
+# A backtick inside one of the program's strings is the program's own, and neither starts nor ends anything.
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_WORDS_OR_CODE = re.compile(rf"`(?P<code>(?:{_STRING}|[^`\n])++)`|(?:{_STRING}|[^`])++|`")
+
+
 def prose(text: str, *before: Inline) -> Line:
     """Words in which program text stands between backticks, as it does in a diagnostic."""
-    pieces = re.split(r"`([^`\n]+)`", text)
-    words = [Code(piece, quoted=True) if index % 2 else piece for index, piece in enumerate(pieces) if piece]
+    words = [Code(each["code"], quoted=True) if each["code"] else each[0] for each in _WORDS_OR_CODE.finditer(text)]
     return Line([*line(*before).parts, " ", *words] if before and words else [*line(*before).parts, *words])
 
 

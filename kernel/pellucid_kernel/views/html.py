@@ -74,7 +74,9 @@ def _block(block: doc.Block) -> Node:
         case doc.Columns(columns):
             return div(style="display:flex;flex-wrap:wrap;gap:8px 12px")[
                 [
-                    div(style="flex:1 1 auto;min-width:40%;max-width:100%")[div(style=_LABEL)[title], _block(body)]
+                    div(style="flex:1 1 auto;min-width:40%;max-width:100%")[
+                        div(style=_LABEL)[_words(title)], _block(body)
+                    ]
                     for title, body in columns
                 ]
             ]
@@ -85,7 +87,7 @@ def _block(block: doc.Block) -> Node:
             return div(style=f"{_GRID};gap:3px")[
                 [
                     div(style="display:flex;gap:10px")[
-                        div(style=label)[name], div(style="flex:1 1 0;min-width:0")[_block(body)]
+                        div(style=label)[_words(name)], div(style="flex:1 1 0;min-width:0")[_block(body)]
                     ]
                     for name, body in facts
                 ]
@@ -117,14 +119,14 @@ def _card(card: doc.Card) -> Node:
     body = div(style=f"{_GRID};gap:8px;padding:8px 12px")[[_block(each) for each in card.blocks]]
     return div(style=frame)[
         div(style=f"padding:5px 12px;background:{_tint(card.tone, 0.11)}")[
-            span(style="font-weight:700;margin-right:8px")[card.kind], " ", _line(card.title)
+            span(style="font-weight:700;margin-right:8px")[_words(card.kind)], " ", _line(card.title)
         ],
         body if card.blocks else None,
     ]
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[doc.Block]]) -> Node:
-    head = tr(style=_CLEAR)[[th(style=f"{_CELL};{_LABEL};white-space:nowrap")[each] for each in headings]]
+    head = tr(style=_CLEAR)[[th(style=f"{_CELL};{_LABEL};white-space:nowrap")[_words(each)] for each in headings]]
     ruled = f"{_CLEAR};border-top:{_RULE}"
     body = [
         tr(style=ruled if index or headings else _CLEAR)[[td(style=_CELL)[_block(cell)] for cell in row]]

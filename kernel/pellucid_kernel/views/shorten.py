@@ -56,29 +56,30 @@ class _Shortener:
             case doc.Stack(blocks):
                 return doc.Stack(several(blocks))
             case doc.Columns(columns):
-                return doc.Columns([(title, inner(body)) for title, body in columns])
+                return doc.Columns([(self.text(title), inner(body)) for title, body in columns])
             case doc.Table(headings, rows):
+                headings = [self.text(each) for each in headings]
                 kept = self.start(rows, lambda row: [inner(cell) for cell in row])
                 return self.noted(doc.Table(headings, kept), len(rows) - len(kept), "row")
             case doc.Facts(facts):
-                return doc.Facts([(label, inner(body)) for label, body in facts])
+                return doc.Facts([(self.text(label), inner(body)) for label, body in facts])
             case doc.Tree(label, children):
                 return doc.Tree(inner(label), several(children))
             case doc.Folded(summary, body, is_open):
                 return doc.Folded(self.line(summary), inner(body), is_open)
             case doc.Card(kind, title, blocks, tone):
-                return doc.Card(kind, self.line(title), several(blocks), tone)
+                return doc.Card(self.text(kind), self.line(title), several(blocks), tone)
             case doc.Bar(fraction, label):
                 return doc.Bar(fraction, self.line(label))
             case doc.Twofold(picture, plain):
                 # The two forms have the same budget, so that they are cut at about the same place.
                 beside = _Shortener(self.left).block(plain, depth + 1)
                 return doc.Twofold(inner(picture), beside)
-            case doc.Picture(svg):
+            case doc.Picture(svg, description):
                 if len(svg) > self.left:
                     return doc.note("… the picture is too large, and is left out")
                 self.left -= len(svg)
-                return block
+                return doc.Picture(svg, doc.visible(description))
 
     def noted(self, block: doc.Block, count: int, noun: str) -> doc.Block:
         return doc.Stack([block, *_left_out(count, noun)]) if count else block

@@ -116,5 +116,5 @@ def _named(subject: t.Subject) -> str:
 
 
 def _short(text: str) -> str:
-    text = " ".join(text.replace("`", "'").split())
+    text = " ".join(text.split())
     return text if len(text) <= 40 else f"{text[:40]}…"

@@ -5,13 +5,14 @@ picture cannot know the notebook's theme, so it has a background of its own.
 """
 
 from collections.abc import Sequence
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element
 
 from rich.cells import cell_len, set_cell_size
 
 from pellucid.diagnostics import counted
 from pellucid.models.records import Block, Layout, Place
 from pellucid_kernel.views import document as doc
+from pellucid_kernel.views.svg import FAINT_INK, FONT, FRAME, INK, add, picture, printable
 
 PLACES: dict[Place, str] = {"variable": "in the variable", "allocated": "allocated", "shared": "shared"}
 
@@ -19,7 +20,7 @@ _WIDTH, _MARGIN, _HEADING = 660, 24, 26
 _WIDEST_COLUMN, _GUTTER, _TRACK = 210, 21, 4
 _WORD, _GAP, _COUNT, _CHARACTER = 17, 8, 22, 6.35
 _MOST_ROWS = 20
-_INK, _FAINT_INK, _FRAME, _ARROW = "#1c2330", "#566072", "#7d8799", "#2f6fc0"
+_ARROW = "#2f6fc0"
 _BANDS = ("#f8f9fb", "#edf0f5")
 _FILLS = {"payload": "#fde7b0", "pointer": "#d6e6fb", "code": "#d5f0dd", "bookkeeping": "#ffffff", "unused": "none"}
 
@@ -29,25 +30,25 @@ def words_picture(columns: Sequence[tuple[str, Layout | None]], description: str
     step = min((_WIDTH - _MARGIN) // len(columns), _WIDEST_COLUMN)
     layouts = [layout for _, layout in columns if layout]
     width, top = _MARGIN + step * len(columns) + 1, _HEADING
-    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", fill=_INK)
-    _add(svg, "rect", width=width, height=_HEADING, fill=_BANDS[1])
+    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", fill=INK)
+    add(svg, "rect", width=width, height=_HEADING, fill=_BANDS[1])
     tops: dict[Place, int] = {}
     for index, (place, said) in enumerate(PLACES.items()):
         height = max(96, _COUNT + max(sum(map(_height, _blocks(each, place))) for each in layouts))
-        _add(svg, "rect", y=top, width=width, height=height, fill=_BANDS[index % 2])
+        add(svg, "rect", y=top, width=width, height=height, fill=_BANDS[index % 2])
         turned = f"translate(14 {top + height // 2}) rotate(-90)"
-        _add(svg, "text", said, transform=turned, text_anchor="middle", font_size=10, fill=_FAINT_INK)
+        add(svg, "text", said, transform=turned, text_anchor="middle", font_size=10, fill=FAINT_INK)
         tops[place], top = top, top + height
     for index, (name, layout) in enumerate(columns):
         left = _MARGIN + index * step
-        _add(svg, "text", name, x=left, y=18, font_weight="bold", font_size=13)
+        add(svg, "text", name, x=left, y=18, font_weight="bold", font_size=13)
         if layout:
             _draw_layout(svg, layout, left, step - _GUTTER, tops)
         else:
-            _add(svg, "text", "no such value", x=left, y=_HEADING + 15, fill=_FAINT_INK, font_style="italic")
+            add(svg, "text", "no such value", x=left, y=_HEADING + 15, fill=FAINT_INK, font_style="italic")
     svg.attrib |= {"width": str(width), "height": str(top), "viewBox": f"0 0 {width} {top}", "font-size": "10.5"}
-    svg.attrib["font-family"] = "Menlo,'DejaVu Sans Mono',Consolas,monospace"
-    return doc.Picture(tostring(svg, encoding="unicode"), description)
+    svg.attrib["font-family"] = FONT
+    return picture(svg, description)
 
 
 def _blocks(layout: Layout, place: Place) -> list[Block]:
@@ -67,7 +68,7 @@ def _draw_layout(svg: Element, layout: Layout, left: int, width: int, tops: dict
     pointers: list[tuple[int, str]] = []
     for place, top in tops.items():
         size = counted(words, "word") if (words := layout.words(place)) else "nothing"
-        _add(svg, "text", size, x=left, y=top + 15, font_weight="bold")
+        add(svg, "text", size, x=left, y=top + 15, font_weight="bold")
         top += _COUNT
         for block in _blocks(layout, place):
             titles[block.name] = top + _WORD // 2
@@ -78,39 +79,35 @@ def _draw_layout(svg: Element, layout: Layout, left: int, width: int, tops: dict
     targets = sorted({target for _, target in pointers}, key=titles.__getitem__)
     for y, target in pointers:
         track, end = right + 7 + _TRACK * targets.index(target), titles[target]
-        _add(svg, "path", d=f"M{right} {y}H{track}V{end}H{right}", fill="none", stroke=_ARROW, stroke_width=1.1)
-        _add(svg, "path", d=f"M{right - 3} {end}l6 -3v6z", fill=_ARROW)
-        _add(svg, "circle", cx=right, cy=y, r=2.4, fill=_ARROW)
+        add(svg, "path", d=f"M{right} {y}H{track}V{end}H{right}", fill="none", stroke=_ARROW, stroke_width=1.1)
+        add(svg, "path", d=f"M{right - 3} {end}l6 -3v6z", fill=_ARROW)
+        add(svg, "circle", cx=right, cy=y, r=2.4, fill=_ARROW)
 
 
 def _draw_block(svg: Element, block: Block, left: int, top: int, width: int) -> list[tuple[int, str]]:
     """Gives the height and the target of each pointer."""
 
     def write(text: str, **style: str) -> None:
-        _add(svg, "text", _fitted(text, int((width - 8) / _CHARACTER)), x=left + 4, y=top + 12, **style)
+        add(svg, "text", _fitted(text, int((width - 8) / _CHARACTER)), x=left + 4, y=top + 12, **style)
 
     if _is_titled(block):
-        write(block.name, font_style="italic", fill=_FAINT_INK)
+        write(block.name, font_style="italic", fill=FAINT_INK)
         top += _WORD
     pointers = []
     for word in block.words[:_MOST_ROWS]:
         is_unused = word.kind == "unused"
-        frame = {"fill": _FILLS[word.kind], "stroke": _FRAME, "stroke_dasharray": "3 2" if is_unused else "none"}
-        _add(svg, "rect", None, x=left, y=top, width=width, height=_WORD, stroke_width=0.7, **frame)
-        write(word.text, fill=_FAINT_INK if is_unused else _INK)
+        frame = {"fill": _FILLS[word.kind], "stroke": FRAME, "stroke_dasharray": "3 2" if is_unused else "none"}
+        add(svg, "rect", None, x=left, y=top, width=width, height=_WORD, stroke_width=0.7, **frame)
+        write(word.text, fill=FAINT_INK if is_unused else INK)
         pointers += [(top + _WORD // 2, word.target)] * bool(word.target)
         top += _WORD
     if rest := sum(word.count for word in block.words[_MOST_ROWS:]):
-        write(f"… {rest:,} more", fill=_FAINT_INK)
+        write(f"… {rest:,} more", fill=FAINT_INK)
     return pointers
 
 
 def _fitted(text: str, characters: int) -> str:
     """What is too long first loses the spaces around its `=`, and then its end."""
-    text = "".join(each if each.isprintable() else "\ufffd" for each in text)
+    text = printable(text)
     text = text if cell_len(text) <= characters else text.replace(" = ", "=", 1)
     return text if cell_len(text) <= characters else f"{set_cell_size(text, characters - 1)}…"
-
-
-def _add(svg: Element, tag: str, text: str | None = None, **attributes: str | float) -> None:
-    SubElement(svg, tag, {name.replace("_", "-"): str(each) for name, each in attributes.items()}).text = text
