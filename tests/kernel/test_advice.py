@@ -49,6 +49,14 @@ SAYS = {
         ["type C = c({a : Type}, [Show(a)], a)", '%heap c("a")'],
         "show = <fn Show(String).show>",
     ),
+    "an operator after a valid `=`": (["def f(n : Int) : Int do mut t = 0; t += n; t end"], "there is no `+=`"),
+    "a function that the prelude lacks": (["min(1, 2)"], "if x < y do x else y end"),
+    "an index into a tuple": (["def f(p : (a, b)) : a do p[0] end"], "`let (x, y) = p`"),
+    "types in an assertion": (["assert some(Int) == some(String)"], "types are erased"),
+    "a method of one of Python's own types": (
+        ['@extern str.split\ndef words(s : String) : List(String)\nprintln(words("a b"))\n%type words'],
+        "words : String -> List(String)",
+    ),
     "an empty type": (["type Void", "def f(v : Void) : a do case v do end end"], "Its type has no constructors"),
     "only a call that is really stuck": (
         [

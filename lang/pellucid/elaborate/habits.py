@@ -22,6 +22,9 @@ _ADVICE = {
     "IO": "any function may print, with `println(x)`; one that gives nothing back has the result type `Unit`",
     "Enum": "the list functions need no module, as in `xs |> map(f) |> sum`",
     "Vec": "a sequence that grows is an `Array(a)`; for vectors with a length, write `import Data.Vec, open: true`",
+    "min": "the prelude has none; write `if x < y do x else y end`",
+    "max": "the prelude has none; write `if x < y do y else x end`",
+    "abs": "the prelude has none; write `if x < 0 do -x else x end`",
     **dict.fromkeys(("break", "continue"), _NO_JUMPS),
     **dict.fromkeys(("foldl", "reduce"), _FOLD),
 }

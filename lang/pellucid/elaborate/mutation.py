@@ -63,11 +63,11 @@ def _index(scope: Scope, node: tree.Index, expected: v.Value | None) -> Typed:
             return Typed(effects.Index(node.span, "Array", target, check(scope, node.index, INT)), item)
         case v.Con(arguments=(key, value)), "Dict":
             return Typed(effects.Index(node.span, "Dict", target, check(scope, node.index, key)), value)
-    fix = (
-        "a `List` is taken apart with `case`; declare it as an `Array` to index it"
-        if prelude_name(type) == "List"
-        else square_type_advice(node)
-    )
+    fix = square_type_advice(node)
+    if prelude_name(type) == "List":
+        fix = "a `List` is taken apart with `case`; declare it as an `Array` to index it"
+    elif isinstance(type, v.Tuple):
+        fix = f"a tuple is taken apart with a pattern, as in `let (x, y) = {node.target.span.text}`"
     raise Failure(Unsuitable(node.target.span, "indexing", "an `Array` or a `Dict`", show(scope, type), fix))
 
 

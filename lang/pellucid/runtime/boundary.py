@@ -67,6 +67,8 @@ class DataShape(Shape):
     """`describe` gives the shapes of each constructor's fields. It is called on demand, so types may be recursive."""
 
     describe: Callable[[], Mapping[type, Sequence[Shape]]]
+    # Without type arguments to hold them to, the fields were checked well enough when the value was built.
+    has_arguments: bool
 
     @cached_property
     def constructors(self) -> Mapping[type, Sequence[Shape]]:
@@ -133,7 +135,8 @@ def _parts(value: object, shape: Shape, in_data: bool) -> list[tuple[object, Sha
             return None
         case DataShape():
             if isinstance(value, Data) and type(value) in shape.constructors:
-                return list(zip(fields(value), shape.constructors[type(value)], strict=True))
+                shapes = shape.constructors[type(value)]
+                return list(zip(fields(value), shapes, strict=True)) if shape.has_arguments else []
             return None
         case ListShape():
             if isinstance(value, list) and not in_data:

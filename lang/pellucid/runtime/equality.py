@@ -1,7 +1,7 @@
 """Equality by structure, for `assert a == b`. It consults no instance, and keeps its own stack."""
 
 from pellucid.runtime.data import Data, visible_fields
-from pellucid.runtime.printing import Printable
+from pellucid.runtime.printing import ERASED_TYPE, Printable
 
 
 def equal(first: object, second: object) -> bool:
@@ -9,6 +9,8 @@ def equal(first: object, second: object) -> bool:
     pending = [(first, second)]
     while pending:
         left, right = pending.pop()
+        if left is ERASED_TYPE:
+            raise ValueError("types are erased, so a running program cannot compare them; `Equal(a, b)` can")
         if left is right:
             continue
         if type(left) is not type(right):

@@ -93,7 +93,10 @@ HABITS = (
     ),
     Habit(r"^(?:pub )?(?P<at>fn) \w+ *[(<].*", "a function with a name starts with `def`", _DEF),
     Habit(
-        r"^(?P<head>def \w+(?:\([^=]*\))? *:[^=]+?) (?P<at>=) (?P<body>.+)", _NOT_A_BLOCK, _DEF, "{head} do {body} end"
+        r"^(?!.*\bdo\b.* = )(?P<head>def \w+(?:\([^=]*\))? *:[^=]+?) (?P<at>=) (?P<body>.+)",
+        _NOT_A_BLOCK,
+        _DEF,
+        "{head} do {body} end",
     ),
     Habit(r"^(?P<at>defp) \w.*", _ABSENT, "write `@private` on the line above a `def`"),
     Habit(r"^(?P<at>defmodule|module|mod) \w.*", _ABSENT, "a module is a file: `import Shapes` reads `shapes.pel`"),

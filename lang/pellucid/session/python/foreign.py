@@ -1,5 +1,6 @@
 """Calls between Python and Pellucid: the run-time shape of a checked type, and the wrappers that enforce it."""
 
+import builtins
 import operator
 from collections.abc import Callable, Sequence
 from functools import cache, partial, reduce
@@ -12,6 +13,7 @@ from pellucid.analysis.owners import at_once, is_owned
 from pellucid.codegen.program import Program
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened, result_of
+from pellucid.core.outlines import form_of
 from pellucid.core.primitives import BOOL, FLOAT, INT, STRING
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, Function
@@ -98,6 +100,7 @@ class Boundary:
             lambda: {
                 made: self._fields(each, applied, known) for made, each in zip(classes, data.constructors, strict=True)
             },
+            any(form_of(scope.reducer, argument) for argument in type.arguments),
         )
         return known[text]
 
@@ -120,7 +123,7 @@ class Boundary:
         @cache
         def prepared() -> tuple[Any, list[Shape], Shape]:
             try:
-                target = resolve_name(path if "." in path else f"builtins.{path}")
+                target = resolve_name(f"builtins.{path}" if hasattr(builtins, path.partition(".")[0]) else path)
             except Exception as error:
                 raise Failure(NoSuchPython(None, path, str(error))) from None
             return (
