@@ -22,6 +22,41 @@ test_implicits = table(
     accepts(
         "last arguments", "def keep(x : m(a)) : m(a) do x end\nprintln(keep((ok(1) : Result(String, Int))))", "ok(1)"
     ),
+    accepts(
+        "a family of values",
+        "type Tag(n : Int) = tag\ndef keep(x : m(a)) : m(a) do x end\nprintln(keep((tag : Tag(3))))",
+        "tag",
+    ),
+    accepts(
+        "a type inferred in a branch",
+        """
+        type Is(a : Type) = is_int : Is(Int)
+        def one(is : Is(a)) : List(a) do let found = case is do is_int -> ([1] : List(a)) end; found end
+        println(one(is_int))
+        """,
+        "[1]",
+    ),
+    reports(
+        "a type that fits only in its branch",
+        """
+        type Is(a : Type) = is_int : Is(Int)
+        type Tag(n : Int) = tag
+        def f(is : Is(a), x : a) : Unit do let found = case is do is_int -> (tag : Tag(x)) end end
+        """,
+        "type-mismatch",
+        "only for what `a` is here",
+    ),
+    accepts(
+        "`?` under a type variable",
+        """
+        def f(x : Result(Int, Int)) : Result(Int, Int) do
+          let g : {a : Type} -> a -> Int = if x? == 1 do fn(_) -> 1 end else fn(_) -> 2 end end
+          ok(g("any"))
+        end
+        println((f(ok(1)), f(err(7))))
+        """,
+        "(ok(1), err(7))",
+    ),
     reports("rigid variables", "def cast(x : a) : b do x end", "type-mismatch"),
     accepts(
         "higher rank",

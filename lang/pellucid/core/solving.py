@@ -5,12 +5,12 @@ value mentions neither `?u` nor a variable from outside the scope of `?u`. Readi
 that check is what keeps a constructor's hidden type from escaping its branch.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.evaluation import entries, evaluate
-from pellucid.core.readback import ReadBack
+from pellucid.core.evaluation import eliminate, entries, evaluate, field_type, result_of
+from pellucid.core.readback import ReadBack, contents
 from pellucid.core.reduction import Reducer
 from pellucid.core.variables import Unknown, Variable
 
@@ -27,6 +27,13 @@ class Different(Mismatch):
 
 @dataclass
 class Escapes(Mismatch):
+    variable: Variable
+
+
+@dataclass
+class FitsOnlyHere(Mismatch):
+    """The solution might not be well typed if this variable had another value."""
+
     variable: Variable
 
 
@@ -58,7 +65,7 @@ def narrow(reducer: Reducer, unknown: Unknown, level: int, depth: int, env: v.En
     if unknown.level <= level:
         unknown.depth = min(unknown.depth, depth)
         return unknown
-    outer = Unknown(unknown.name, unknown.type, level, min(unknown.depth, depth), env)
+    outer = Unknown(unknown.name, unknown.type, level, min(unknown.depth, depth), env, unknown.refinements)
     assign(reducer, unknown, t.Meta(outer, unknown.level - level))
     return outer
 
@@ -80,9 +87,72 @@ def solve(reducer: Reducer, flex: v.Flex, parameters: list[Variable], value: v.V
     reader = _Solution(reducer, flex)
     reader.levels.update({parameter: unknown.level + offset for offset, parameter in enumerate(parameters)})
     solution = reader.term(value, unknown.level + len(parameters))
+    if parameters or (reducer.refinements is not unknown.refinements and type(solution) is not t.Closed):
+        _require_typed_elsewhere(reducer, unknown, parameters, solution, reader)
     for parameter in reversed(parameters):
         solution = t.Lam(Variable(parameter.name or "x", parameter.type), solution)
     assign(reducer, unknown, solution)
+
+
+def _require_typed_elsewhere(
+    reducer: Reducer, unknown: Unknown, parameters: list[Variable], solution: t.Term, reader: ReadBack
+) -> None:
+    """A solution is also used with other values for its parameters, and outside the branch that found it.
+
+    So no part of it may owe its type to what a parameter is here, or to what only this branch has learned.
+    """
+    learned = {each for each in reducer.refinements if each not in unknown.refinements}
+    varying = learned.union(parameters)
+    if not varying:
+        return
+    types = [each.type for each in reader.free if each not in parameters]
+    for type in types + [each.unknown.type for each in reader.unknowns]:
+        if found := _reached(reducer, type) & varying:
+            raise FitsOnlyHere(min(found, key=lambda each: each.level))
+    assumed = learned | {each for each in parameters if each.definition or each in reducer.refinements}
+    for part in t.subterms(t.Tuple(_typing_others(solution))) if assumed else ():
+        if isinstance(part, t.Var | t.Free) and _reached(reducer, v.Rigid(part.variable)) & assumed:
+            raise FitsOnlyHere(part.variable)
+
+
+def _typing_others(term: t.Term) -> list[t.Term]:
+    """The parts of a term on which the types of other parts depend."""
+    parts = []
+    for part in t.subterms(term):
+        if isinstance(part, t.App):
+            parts += [value for each, value in zip(part.parameters, part.arguments, strict=True) if each.mentioned]
+        elif isinstance(part, t.Pi) and part.parameter.mentioned:
+            parts.append(part.domain)
+        elif isinstance(part, t.Project) and part.constructor and part.constructor.variant.tied:
+            parts.append(part.target)
+    return parts
+
+
+def _reached(reducer: Reducer, value: v.Value) -> set[Variable]:
+    """The variables that a value mentions, also through the definitions of others."""
+    waiting, seen = [value], set[Variable]()
+    for each in waiting:
+        new = contents(reducer, each).free.keys() - seen
+        seen |= new
+        waiting += filter(None, [variable.definition and variable.definition.computed() for variable in new])
+    return seen
+
+
+def type_of_neutral(reducer: Reducer, value: v.Rigid | v.Flex) -> v.Value:
+    part: v.Value = replace(value, spine=())
+    type = value.variable.type if isinstance(value, v.Rigid) else value.unknown.type
+    for step in value.spine:
+        match reducer.head(type), step:
+            case v.Pi() as arrow, v.Applied(_, argument):
+                type = result_of(arrow, argument)
+            case v.Con() as data, v.Projected(record, position) if record and record.data.record:
+                type = field_type(record, data, part, position)
+            case v.Tuple(items), v.Projected(None, position):
+                type = items[position]
+            case _:
+                raise Blocked
+        part = eliminate(part, (step,))
+    return type
 
 
 class _Solution(ReadBack):
@@ -118,6 +188,7 @@ class _Solution(ReadBack):
 
     def variable(self, value: v.Rigid, level: int) -> t.Term:
         variable, target = value.variable, self.target
+        self.free[variable] = None
         head: t.Term
         if variable.positional and self.at_home and variable.level < target.level:
             variable.mentioned |= variable.in_type
@@ -134,8 +205,10 @@ class _Solution(ReadBack):
         other, target = value.unknown, self.target
         if other is target:
             raise Infinite(target)
+        self.unknowns.append(value)
         if value.env is other.env and (self.at_home or other.level == 0):
             other = narrow(self.reducer, other, target.level, target.depth, target.env)
+            other.refinements = min(other.refinements, target.refinements, key=len)
             return self.spine(t.Meta(other, level - other.level), value.spine, level)
         other.depth = min(other.depth, target.depth)
         try:

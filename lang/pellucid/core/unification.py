@@ -8,10 +8,11 @@ from collections.abc import Callable, Sequence
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.evaluation import apply, evaluate, extended, opened, project, result_of
+from pellucid.core.evaluation import apply, evaluate, extended, instantiate, opened, project, result_of
 from pellucid.core.functional import holds_code
+from pellucid.core.readback import contents
 from pellucid.core.reduction import Reducer
-from pellucid.core.solving import Blocked, ComputesWith, Different, Mismatch, solve, spine_variables
+from pellucid.core.solving import Blocked, ComputesWith, Different, Mismatch, solve, spine_variables, type_of_neutral
 from pellucid.core.symbols import Constructor, DataType
 from pellucid.core.variables import Unknown, Variable
 
@@ -201,6 +202,7 @@ class Unifier:
                 if isinstance(value, v.Rigid)
                 else v.Flex(value.unknown, value.env, front)
             )
+            self._same_kind(flex, type_of_neutral(self.reducer, rest))
             self.unify(bare, rest)
             self._pairwise(arguments, [step.argument for step in value.spine[-count:] if isinstance(step, v.Applied)])
             return True
@@ -210,10 +212,30 @@ class Unifier:
         if end is None:
             return False
         before, taken, after = value.arguments[: end - count], value.arguments[end - count : end], value.arguments[end:]
-        holes = [each.like(each.type) for each in value.symbol.parameters[end - count : end]] if after else []
+        holes, later = self._same_kind(flex, instantiate(value.symbol.type, before))
+        if not contents(self.reducer, later).free.keys().isdisjoint(holes):
+            # The later arguments have types that depend on these, and so would fit no others.
+            raise Different(value, flex)
+        if not after and all(each.plicity == "explicit" and not each.erased for each in holes):
+            holes = []
         solve(self.reducer, bare, holes, v.Con(value.symbol, (*before, *map(v.Rigid, holes), *after)))
         self._pairwise(arguments, taken)
         return True
+
+    def _same_kind(self, flex: v.Flex, kind: v.Value) -> tuple[list[Variable], v.Value]:
+        """The unknown must take what its solution takes. Gives those parameters, and what is left of `kind`."""
+        own, parameters = flex.unknown.type, []
+        for _ in flex.spine:
+            mine, theirs = self.reducer.head(own), self.reducer.head(kind)
+            if not (isinstance(mine, v.Pi) and isinstance(theirs, v.Pi)):
+                raise Blocked
+            # Whether an owner may stand there is checked where the unknown was made.
+            found, expected = (self.reducer.head(each.domain) for each in (theirs, mine))
+            self.unify(v.TYPE if found is v.OWNED else found, v.TYPE if expected is v.OWNED else expected)
+            parameter, kind = opened(theirs)
+            parameters.append(parameter)
+            own = result_of(mine, v.Rigid(parameter))
+        return parameters, kind
 
     def _last_fitting(self, unknown: Unknown, data: DataType, count: int) -> int | None:
         """Where the last run of `count` header positions ends that an unknown of this kind could take."""

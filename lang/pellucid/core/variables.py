@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -77,5 +78,7 @@ class Unknown:
     level: int
     depth: int
     env: Env
+    # What patterns had taught where it was made.
+    refinements: Mapping[Variable, Value]
     solution: Term | None = None
     value: Value | None = None

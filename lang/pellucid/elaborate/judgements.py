@@ -6,7 +6,7 @@ serves both questions: it is told the expected type if there is one, and may ign
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from pellucid.core import terms as t
@@ -82,6 +82,8 @@ def check(scope: Scope, node: tree.Expr, expected: v.Value) -> t.Term:
         inner = scope.bind(parameter, named=False)
         result = result_of(wanted, v.Rigid(parameter))
         require_copyable(inner, result, node.span, "a value that has every type at once is copied at each")
+        # Waiting for a dictionary makes it a function, which `?` would leave in place of the one that was written.
+        inner = inner if parameter.erased else replace(inner, returns=wanted)
         return t.Lam(parameter, check(inner, node, result))
     return coerce(scope, elaborate(scope, node, expected), expected, node.span)
 

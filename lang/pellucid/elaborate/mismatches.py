@@ -7,7 +7,7 @@ from pellucid.analysis.purity import Expression
 from pellucid.core import values as v
 from pellucid.core.primitives import BOXED, FLOAT, INT, STRING, prelude_name
 from pellucid.core.readback import contents
-from pellucid.core.solving import ComputesWith, Different, Escapes, Infinite, Mismatch
+from pellucid.core.solving import ComputesWith, Different, Escapes, FitsOnlyHere, Infinite, Mismatch
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.errors.types import AmbiguousType, HiddenTypeEscapes, TypeMismatch
@@ -49,6 +49,9 @@ def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
         if reason.variable.stands_for:
             return f"{_stand_in(reason.variable)}, and that cannot leave its block"
         return f"`{name}` is known only inside this branch or block, so it cannot escape in the type of the result"
+    if isinstance(reason, FitsOnlyHere):
+        name = reason.variable.name or "_"
+        return f"this type may make sense only for what `{name}` is here, so it is not inferred: state the type"
     assert isinstance(reason, Different)
     found, expected = show(scope, reason.found), show(scope, reason.expected)
     variables = [each for side in (reason.found, reason.expected) for each in contents(scope.reducer, side).free]

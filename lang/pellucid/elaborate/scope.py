@@ -251,7 +251,7 @@ class Scope:
         return expression
 
     def unknown(self, type: v.Value, name: str = "") -> Unknown:
-        return Unknown(name, type, self.size, self.depth, self.env)
+        return Unknown(name, type, self.size, self.depth, self.env, self.reducer.refinements)
 
     def fresh(self, type: v.Value, span: Span, what: str, name: str = "") -> v.Flex:
         """An unknown that must be solved by the end of the job."""
