@@ -1,0 +1,231 @@
+"""Reduction and equality, given what is known of some variables."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from recheck import syntax as s
+from recheck.syntax import Term
+
+Known = Mapping[s.Name, Term]
+
+
+def _rounded(number: float) -> int:
+    whole = math.trunc(number)
+    return whole + (abs(number - whole) >= 0.5) * (1 if number > 0 else -1)
+
+
+_BUILTINS: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(("add", "fadd", "concat"), operator.add),
+    **dict.fromkeys(("sub", "fsub"), operator.sub),
+    **dict.fromkeys(("mul", "fmul"), operator.mul),
+    **dict.fromkeys(("neg", "fneg"), operator.neg),
+    **dict.fromkeys(("eq", "feq", "seq"), operator.eq),
+    **dict.fromkeys(("compare", "fcompare", "scompare"), lambda x, y: (x > y) - (x < y)),
+    **{name: getattr(operator, name) for name in ("lt", "le", "gt", "ge", "mod")},
+    "div": operator.floordiv,
+    "fdiv": operator.truediv,
+    "bnot": operator.not_,
+    "slength": len,
+    "substring": lambda text, start, stop: text[max(0, start) : max(0, stop)],
+    "to_float": float,
+    "floor": math.floor,
+    "round": _rounded,
+    "format": lambda x: str(x).lower() if isinstance(x, bool) else str(x),
+}
+
+
+def head(known: Known, term: Term) -> Term:
+    """Reduce until the outermost form shows, or nothing more can be done."""
+    while (reduced := _step(known, term)) is not None:
+        term = reduced
+    return term
+
+
+def _step(known: Known, term: Term) -> Term | None:
+    match term:
+        case s.Global():
+            return None if term.arity else term.body
+        case s.App():
+            return _call(known, term.function, term.arguments)
+        case s.Atom():
+            return known.get(term.name)
+        case s.The():
+            return term.term
+        case s.Numeral(count, zero, succ):
+            return s.App(succ, [s.Numeral(count - 1, zero, succ)]) if count else zero
+        case s.Project():
+            parts = _built_by(term.constructor, head(known, term.target))
+            return parts[term.position] if parts else None
+        case s.Let(value, rest):
+            return s.substitute(rest.body, dict(zip(rest.names, _projections(rest.pattern, value), strict=True)))
+        case s.Match():
+            return _choose(known, term)
+    return None
+
+
+def _call(known: Known, function: Term, arguments: list[Term]) -> Term | None:
+    if isinstance(function, s.App):
+        return s.applied(function, arguments)
+    if isinstance(function, s.Lam):
+        return s.applied(s.opened(function, arguments[0]), arguments[1:])
+    if not isinstance(function, s.Global) or not function.arity:
+        reduced = _step(known, function)
+        return reduced and s.applied(reduced, arguments)
+    if len(arguments) < function.arity:
+        return None
+    if function.builtin in _BUILTINS:
+        return _builtin(known, function.builtin, arguments[-1:] if function.builtin == "format" else arguments)
+    body, values = function.body, {}
+    for argument in arguments[: function.arity]:
+        if not isinstance(body, s.Lam):
+            return None
+        values[body.names[0]], body = argument, body.body
+    body = body and s.substitute(body, values)
+    # A call whose `case` cannot choose stays a call, or comparing recursive functions would never end.
+    while isinstance(body, s.Match | s.Let | s.The) and body not in arguments:
+        body = _step(known, body)
+    return body and s.applied(body, arguments[function.arity :])
+
+
+def _builtin(known: Known, name: str, arguments: list[Term]) -> Term | None:
+    operands = [head(known, each) for each in arguments]
+    if not all(isinstance(each, s.Constant) or each in (s.TRUE, s.FALSE) for each in operands):
+        return None
+    try:
+        result = _BUILTINS[name](*[each.value if isinstance(each, s.Constant) else each is s.TRUE for each in operands])
+    except (ArithmeticError, ValueError):
+        return None
+    return (s.TRUE if result else s.FALSE) if isinstance(result, bool) else s.Constant(result)
+
+
+def _built_by(constructor: s.Global | None, value: Term) -> list[Term] | None:
+    if isinstance(value, s.Tuple):
+        return value.items
+    function, arguments = s.unapplied(value)
+    return arguments if function is constructor else None
+
+
+def _projections(pattern: s.Pattern | None, value: Term) -> list[Term]:
+    """What a pattern that cannot fail binds."""
+    if not isinstance(pattern, s.Split):
+        return [value] if isinstance(pattern, s.Whole) else []
+    parts: list[Term] = [s.Project(value, pattern.constructor, at) for at in range(len(pattern.inner))]
+    return parts + [each for pair in zip(pattern.inner, parts, strict=True) for each in _projections(*pair)]
+
+
+def _choose(known: Known, match: s.Match) -> Term | None:
+    subject = head(known, match.subject)
+    for branch in match.branches:
+        bound: list[Term] = []
+        matches = _matches(known, branch.pattern, subject, bound)
+        if matches is None:
+            return None
+        if matches:
+            values = dict(zip(branch.names, bound, strict=True))
+            guard = head(known, s.substitute(branch.guard, values)) if branch.guard else s.TRUE
+            if guard is not s.FALSE:
+                return s.substitute(branch.body, values) if guard is s.TRUE else None
+    return None
+
+
+def _matches(known: Known, pattern: s.Pattern, value: Term, bound: list[Term]) -> bool | None:
+    """Adds what the pattern binds to `bound`. `None` means that too little is known to tell."""
+    if isinstance(pattern, s.Whole):
+        bound.append(value)
+        return True
+    value = head(known, value)
+    if isinstance(pattern, s.Equals):
+        return value.value == pattern.value if isinstance(value, s.Constant) else None
+    parts = _built_by(pattern.constructor, value)
+    if parts is None:
+        if pattern.constructor and not is_record(pattern.constructor):
+            return False if is_constructed(value) else None
+        parts = [s.Project(value, pattern.constructor, at) for at in range(len(pattern.inner))]
+    bound += parts
+    verdicts = [_matches(known, inner, part, bound) for inner, part in zip(pattern.inner, parts, strict=True) if inner]
+    return False if False in verdicts else None if None in verdicts else True
+
+
+def is_record(constructor: Term) -> bool:
+    return isinstance(constructor, s.Global) and constructor.builds is not None and constructor.builds.kind == "record"
+
+
+def is_constructed(value: Term) -> bool:
+    """Whether a reduced value has a form that no other form can equal."""
+    function, arguments = s.unapplied(value)
+    if isinstance(function, s.Global):
+        return function.kind != "function" and len(arguments) == function.arity
+    return isinstance(value, s.Tuple | s.TupleType | s.Constant | s.Pi | s.Sort)
+
+
+def paired(one: Term, other: Term) -> list[tuple[Term, Term]] | None:
+    """If two terms have the same form, their corresponding parts."""
+    if type(one) is not type(other) or isinstance(one, s.Global):
+        return [] if one is other else None
+    match one, other:
+        case s.Atom(), s.Atom():
+            return [] if one.name is other.name else None
+        case s.Constant(), s.Constant():
+            return [] if repr(one.value) == repr(other.value) else None
+        case s.App(), s.App():
+            if one.function is not other.function and s.Global in (type(one.function), type(other.function)):
+                return None
+        case _ if _labels(one) != _labels(other):
+            return None
+    mine, theirs = one.parts(), other.parts()
+    if len(mine) != len(theirs):
+        return None
+    if isinstance(one, s.Lam | s.Branch):
+        shared = [s.Var(s.Name(each.text)) for each in one.names]
+        mine = [s.substitute(each, dict(zip(one.names, shared, strict=True))) for each in mine]
+        theirs = [s.substitute(each, dict(zip(other.names, shared, strict=True))) for each in theirs]
+    return list(zip(mine, theirs, strict=True))
+
+
+def _labels(term: Term) -> list[object]:
+    fields = term.fields()[isinstance(term, s.Lam | s.Branch) :]
+    return [each for each in fields if not isinstance(each, Term | list)]
+
+
+def _identical(one: Term, other: Term) -> bool:
+    waiting = [(one, other)]
+    for left, right in waiting:
+        if left is not right:
+            if (parts := paired(left, right)) is None:
+                return False
+            waiting += parts
+    return True
+
+
+def equal(known: Known, one: Term, other: Term) -> bool:
+    waiting = [(one, other)]
+    while waiting:
+        left, right = waiting.pop()
+        # Equal calls need not be made, however long they would take.
+        if left is right or (not is_constructed(left) and _identical(left, right)):
+            continue
+        left, right = head(known, left), head(known, right)
+        parts = _expanded(left, right)
+        parts = _expanded(right, left) if parts is None else parts
+        parts = paired(left, right) if parts is None else parts
+        if parts is None:
+            return False
+        waiting += parts
+    return True
+
+
+def _expanded(one: Term, other: Term) -> list[tuple[Term, Term]] | None:
+    """A function equals whatever gives the same results, and a tuple or a record whatever has the same fields."""
+    function, arguments = s.unapplied(one)
+    if isinstance(one, s.Lam) or (isinstance(function, s.Global) and len(arguments) < function.arity):
+        argument = [s.Var(s.Name("x"))]
+        return None if is_constructed(other) else [(s.applied(one, argument), s.applied(other, argument))]
+    if is_constructed(other):
+        return None
+    if isinstance(one, s.Tuple):
+        return [(item, s.Project(other, None, at)) for at, item in enumerate(one.items)]
+    if isinstance(function, s.Global) and function.builds and is_record(function):
+        return [(arguments[at], s.Project(other, function, at)) for at in range(function.builds.arity, len(arguments))]
+    return None

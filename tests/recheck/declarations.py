@@ -1,0 +1,101 @@
+"""What must hold of a declaration or a statement that the elaborator has accepted."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from pellucid.core import symbols
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from recheck import syntax as s
+from recheck.context import Context
+from recheck.rules import check, check_type, takes_header, type_of
+from recheck.syntax import Rejected, Term, lambdas, sequence
+from recheck.translation import BOXED, Translator, declared
+
+Types = Sequence[tuple[t.Term, v.Value]]
+
+
+def recheck_declaration(
+    declares: Iterable[symbols.Symbol], bodies: dict[symbols.Function, t.Term], types: Types, *, unfinished: bool
+) -> None:
+    context, translator = Context(unfinished=unfinished), Translator(types, unfinished=unfinished)
+    for symbol in dict.fromkeys(part for each in [*declares, *bodies] for part in _with_members(each)):
+        try:
+            _signature(context, symbol)
+            if isinstance(symbol, symbols.Function) and symbol in bodies:
+                body = _settled(translator, partial(translator.function, symbol.parameters, bodies[symbol]))
+                check(replace(context, returns=declared(symbol).type), body, declared(symbol).type)
+        except Rejected as reason:
+            raise Rejected(f"in {symbol.name}: {reason}") from reason
+
+
+def recheck_statement(term: t.Term, type: v.Value, types: Types, *, unfinished: bool) -> None:
+    translator = Translator(types, unfinished=unfinished)
+
+    def translate() -> Term:
+        if not isinstance(term, t.Let):
+            return s.The(translator.value(type), translator.term(term, v.EMPTY, True))
+        steps, _ = translator.steps([term], v.EMPTY, True)
+        # Later statements rely on the types that are recorded for its variables.
+        recorded = [
+            s.The(translator.value(each.type), s.Var(translator.bound[each])) for each in t.bound_by(term.pattern)
+        ]
+        return s.The(s.UNIT_TYPE, sequence(steps, s.The(_unit_after(recorded), s.UNIT)))
+
+    own = _settled(translator, translate)
+    type_of(Context(translator.outer_types, translator.outer_values, unfinished=unfinished), own)
+
+
+def _unit_after(terms: list[s.The]) -> Term:
+    """The type `Unit`, written so that checking it checks these terms, erased or not."""
+    return sequence([(s.Tuple([*terms]), (s.Name(""),), s.Whole())], s.UNIT_TYPE)
+
+
+def _settled(translator: Translator, translate: Callable[[], Term]) -> Term:
+    """That an expression is opaque may come out only after it has been passed, and then it is translated again."""
+    while True:
+        before, term = len(translator.opaque), translate()
+        if len(translator.opaque) == before:
+            return term
+
+
+def _with_members(symbol: symbols.Symbol) -> list[symbols.Symbol]:
+    members = [symbol]
+    if isinstance(symbol, symbols.DataType):
+        members += [*symbol.constructors, *symbol.own_methods.values()]
+    if isinstance(symbol, symbols.Interface):
+        members += symbol.methods
+    if isinstance(symbol, symbols.Protocol):
+        members += symbol.boxed
+    if isinstance(symbol, symbols.Constraint) and symbol.package and symbol.packer:
+        members += [symbol.package, symbol.packer]
+    return members
+
+
+def _signature(context: Context, symbol: symbols.Symbol) -> None:
+    own = declared(symbol)
+    check_type(context, own.type)
+    result = own.type
+    for _ in range(own.arity):
+        result = context.arrow(result).codomain.body
+    if isinstance(symbol, symbols.DataType):
+        context.require_equal(result, s.TYPE)
+    elif own.builds:
+        context.header(result, own.builds)
+        if own.builds.kind == "record" and not (takes_header(own) and own.builds.constructors == [own]):
+            raise Rejected("a record has one constructor, which starts with its header")
+    elif isinstance(symbol, symbols.Dispatch):
+        check(context.erased, _dispatching(symbol), own.type)
+    elif isinstance(symbol, symbols.Method) and own.body:
+        check(context, own.body, own.type)
+
+
+def _dispatching(method: symbols.Dispatch) -> Term:
+    """A call on a package or a box is typed as if it read a table for the type `some C` or `Box(P)` itself."""
+    owner, names = method.owner, [s.Name(each.name) for each in method.parameters]
+    interface = s.applied(declared(owner), [s.Var(each) for each in names])
+    package = owner.package if isinstance(owner, symbols.Constraint) else None
+    subject = declared(package) if package else s.applied(BOXED, [interface])
+    table = s.The(s.applied(interface, [subject]), s.Hole(s.Name("table")))
+    return lambdas(names, s.Project(table, declared(owner.constructors[0]), method.position))

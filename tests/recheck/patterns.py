@@ -1,0 +1,156 @@
+"""What a pattern binds and teaches, and whether some patterns leave a value out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from recheck import syntax as s
+from recheck.computation import equal
+from recheck.context import Context
+from recheck.refinement import learn
+from recheck.syntax import Rejected, Term, show
+
+
+class Column(NamedTuple):
+    """A value that is being matched."""
+
+    value: Term
+    type: Term
+    erased: bool = False
+
+
+class Row(NamedTuple):
+    patterns: list[s.Pattern | None]
+    guarded: bool
+
+
+def type_of_constant(value: int | float | str) -> Term:
+    return {int: s.INT, float: s.FLOAT, str: s.STRING}[type(value)]
+
+
+def subject_of(term: Term) -> Term:
+    """Only variables, alone or in tuples, are equated with a pattern."""
+    if isinstance(term, s.The):
+        return subject_of(term.term)
+    if isinstance(term, s.Tuple):
+        return s.Tuple([subject_of(item) for item in term.items])
+    return term if isinstance(term, s.Var) else s.Var(s.Name("subject"))
+
+
+def _fields(
+    context: Context, column: Column, constructor: s.Global | None, names: Sequence[s.Name]
+) -> tuple[list[Column], list[tuple[Term, Term]], Term]:
+    """Suppose that a constructor built the value from `names`: their columns, the indices' equations, and the value."""
+    values: list[Term] = [s.Var(each) for each in names]
+    items = None if constructor else context.items(column.type)
+    if len(names) != (constructor.arity if constructor else len(items or ())):
+        raise Rejected(f"a pattern for {show(column.type)} has {len(names)} parts")
+    if not constructor:
+        return [Column(*pair) for pair in zip(values, items or (), strict=True)], [], s.Tuple(values)
+    columns, type, given = [], constructor.type, dict[s.Name, Term]()
+    for value in values:
+        assert isinstance(type, s.Pi)
+        columns.append(Column(value, s.substitute(type.domain, given), type.passing.erased))
+        given[type.codomain.names[0]], type = value, type.codomain.body
+    headers = [context.header(each, constructor.builds) for each in (column.type, s.substitute(type, given))]
+    return columns, list(zip(*headers, strict=True)), s.applied(constructor, values)
+
+
+def _suppose(context: Context, indices: list[tuple[Term, Term]], subject: Term, built: Term) -> Context | None:
+    known = learn(context.known, indices)
+    known = None if known is None else learn(known, [(subject, built)])
+    if known is None:
+        return None
+    if not equal(known, subject, built):
+        # A `let` variable whose definition is stuck has the pattern's value all the same.
+        while isinstance(subject, s.Var) and isinstance(known.get(subject.name), s.Var):
+            subject = known[subject.name]
+        known = {**known, subject.name: built} if isinstance(subject, s.Var) else known
+    return replace(context, known=known)
+
+
+def enter(context: Context, branch: s.Branch, column: Column) -> Context:
+    """The context inside a branch."""
+    return _enter(context, branch.pattern, column, iter(branch.names))
+
+
+def _enter(context: Context, pattern: s.Pattern, column: Column, names: Iterator[s.Name]) -> Context:
+    if isinstance(pattern, s.Whole):
+        return context.bind(next(names), column.type, column.value)
+    if column.erased:
+        raise Rejected("a pattern looks into an erased field")
+    if isinstance(pattern, s.Equals):
+        context.require_equal(type_of_constant(pattern.value), column.type)
+        # `0.0` also matches `-0.0`.
+        exact = not isinstance(pattern.value, float)
+        return (exact and _suppose(context, [], column.value, s.Constant(pattern.value))) or context
+    own = [next(names) for _ in pattern.inner]
+    columns, indices, built = _fields(context, column, pattern.constructor, own)
+    for name, part in zip(own, columns, strict=True):
+        if context.runs and name.erased != part.erased:
+            raise Rejected(f"a pattern and its constructor disagree on whether {name.text} is erased")
+        context = context.bind(name, part.type)
+    context = _suppose(context, indices, column.value, built) or _despite(context, indices, column.value, built)
+    for inner, part in zip(pattern.inner, columns, strict=True):
+        context = _enter(context, inner, part, names) if inner else context
+    return context
+
+
+def _despite(context: Context, indices: list[tuple[Term, Term]], subject: Term, built: Term) -> Context:
+    """A branch that cannot be taken is still checked, as if the value of its subject were not known."""
+    if isinstance(subject, s.Var):
+        context = replace(context, known={name: each for name, each in context.known.items() if name != subject.name})
+    return _suppose(context, indices, subject, built) or _suppose(context, indices, built, built) or context
+
+
+def require_covered(context: Context, branches: Sequence[s.Branch], column: Column) -> None:
+    if not _covered(context, [column], [Row([each.pattern], each.guard is not None) for each in branches]):
+        raise Rejected(f"no branch matches some value of {show(column.type)}")
+
+
+def _covered(context: Context, columns: list[Column], rows: list[Row]) -> bool:
+    if not rows:
+        return any(_is_empty(context, each) for each in columns)
+    tests = [(at, each) for at, each in enumerate(rows[0].patterns) if isinstance(each, s.Split | s.Equals)]
+    if not tests:
+        return not rows[0].guarded or _covered(context, columns, rows[1:])
+    at, test = tests[0]
+    others = columns[:at] + columns[at + 1 :]
+    named: dict[object, list[int]] = {}
+    for number, row in enumerate(rows):
+        pattern = row.patterns[at]
+        case = (
+            pattern.constructor if isinstance(pattern, s.Split) else pattern if isinstance(pattern, s.Equals) else ...
+        )
+        named.setdefault(case, []).append(number)
+    indifferent = named.get(..., [])
+    if isinstance(test, s.Equals):
+        # There is always a constant that no row names.
+        return _covered(context, others, [_narrowed(rows[each], at, 0) for each in indifferent])
+    data = test.constructor and test.constructor.builds
+    for constructor in data.constructors if data else [None]:
+        inner, parts = _case(context, columns[at], constructor)
+        kept = [_narrowed(rows[each], at, len(parts)) for each in sorted(named.get(constructor, []) + indifferent)]
+        if inner and not _covered(inner, parts + others, kept):
+            return False
+    return True
+
+
+def _narrowed(row: Row, at: int, width: int) -> Row:
+    pattern = row.patterns[at]
+    inner = pattern.inner if isinstance(pattern, s.Split) else (None,) * width
+    return Row([*inner, *row.patterns[:at], *row.patterns[at + 1 :]], row.guarded)
+
+
+def _case(context: Context, column: Column, constructor: s.Global | None) -> tuple[Context | None, list[Column]]:
+    width = constructor.arity if constructor else len(context.items(column.type))
+    parts, indices, built = _fields(context, column, constructor, [s.Name("_") for _ in range(width)])
+    return _suppose(context, indices, column.value, built), parts
+
+
+def _is_empty(context: Context, column: Column) -> bool:
+    """An erased value need never have been made, so its type proves nothing."""
+    data = s.unapplied(context.head(column.type))[0]
+    if column.erased or not isinstance(data, s.Global) or data.kind != "type":
+        return False
+    return not any(_case(context, column, each)[0] for each in data.constructors)

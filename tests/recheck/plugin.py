@@ -1,0 +1,88 @@
+"""Has every declaration and statement that a test accepts, in this process, checked again, and counts them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any
+
+import pytest
+
+from pellucid.core.symbols import Symbol
+from pellucid.elaborate.declarations import Checked
+from pellucid.elaborate.scope import Job
+from pellucid.elaborate.toplevel import CheckedStatement
+from pellucid.limits import deep_recursion
+from pellucid.session import cells, editing, queries, timing
+from recheck.declarations import Types, recheck_declaration, recheck_statement
+from recheck.syntax import Rejected
+from recheck.translation import FollowsError
+
+CALLERS = {"check_declaration": (cells, editing, timing), "check_statement": (cells, queries)}
+
+counts: Counter[str] = Counter()
+# They are kept and not raised, since the kernel would catch an exception and show it as a cell's error.
+disagreements: list[str] = []
+
+
+def recheck(checked: Checked | CheckedStatement, types: Types) -> None:
+    job = checked.job if isinstance(checked, Checked) else checked.scope.job
+    unfinished = bool(job.holes) or any(isinstance(each, Symbol) and each.hole for each in job.used)
+    with deep_recursion():
+        if isinstance(checked, Checked):
+            recheck_declaration(job.declared, checked.group.bodies, types, unfinished=unfinished)
+        else:
+            recheck_statement(checked.typed.term, checked.typed.type, types, unfinished=unfinished)
+
+
+def _outcome(checked: Checked | CheckedStatement, types: Types) -> str:
+    try:
+        recheck(checked, types)
+    except FollowsError:
+        return "passed over for using a rejected declaration"
+    except Exception as error:
+        reason = error if isinstance(error, Rejected) else repr(error)
+        disagreements.append(f"{reason}\n{checked.node.span.text[:600]}")
+        return "rejected"
+    return "declarations checked" if isinstance(checked, Checked) else "statements checked"
+
+
+def _rechecking(elaborate: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(elaborate)
+    def wrapper(job: Job, *arguments: Any, **options: Any) -> Any:
+        # The job lets go of this list once it has finished with it.
+        types = job.typed
+        checked = elaborate(job, *arguments, **options)
+        if not getattr(checked, "failed", False):
+            counts[_outcome(checked, types)] += 1
+        return checked
+
+    return wrapper
+
+
+def pytest_configure() -> None:
+    for name, modules in CALLERS.items():
+        for module in modules:
+            setattr(module, name, _rechecking(getattr(module, name)))
+
+
+@pytest.fixture(autouse=True)
+def second_checker_agrees() -> Iterator[None]:
+    yield
+    found, disagreements[:] = list(disagreements), []
+    if found:
+        pytest.fail("the second checker rejects what the elaborator accepted:\n\n" + "\n\n".join(found), pytrace=False)
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    if hasattr(session.config, "workeroutput"):
+        session.config.workeroutput["rechecked"] = dict(counts)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node: Any) -> None:
+    counts.update(getattr(node, "workeroutput", {}).get("rechecked", {}))
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    for outcome, count in counts.most_common():
+        terminalreporter.write_line(f"second checker: {count:,} {outcome}")

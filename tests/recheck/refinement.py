@@ -1,0 +1,68 @@
+"""What follows from two values being equal."""
+
+from recheck import syntax as s
+from recheck.computation import Known, equal, head, is_constructed, paired
+from recheck.syntax import Term
+
+
+def learn(known: Known, equations: list[tuple[Term, Term]]) -> Known | None:
+    """What is known once the equations hold, or `None` if they cannot. One that is stuck teaches nothing."""
+    waiting, stuck = list(equations), list[tuple[Term, Term]]()
+    while waiting:
+        one, other = waiting.pop(0)
+        one, other = head(known, one), head(known, other)
+        if is_constructed(one) and is_constructed(other):
+            parts = _injective(one, other)
+            if parts is None:
+                return None
+            waiting[:0] = parts
+        elif not equal(known, one, other):
+            atom, value = (other, one) if isinstance(other, s.Atom) else (one, other)
+            if isinstance(atom, s.Atom) and not _mentions(known, value, atom.name):
+                known = {**known, atom.name: value}
+                waiting, stuck = waiting + stuck, []
+            elif isinstance(atom, s.Atom) and _contains(known, value, atom):
+                return None
+            else:
+                stuck.append((one, other))
+    return known
+
+
+def _injective(one: Term, other: Term) -> list[tuple[Term, Term]] | None:
+    if isinstance(one, s.Pi) and isinstance(other, s.Pi) and one.passing == other.passing:
+        depends = any(each.names[0] in each.body.free for each in (one.codomain, other.codomain))
+        return [] if depends else [(one.domain, other.domain), (one.codomain.body, other.codomain.body)]
+    (function, arguments), (counterpart, others) = s.unapplied(one), s.unapplied(other)
+    if isinstance(function, s.Global):
+        return list(zip(arguments, others, strict=True)) if function is counterpart else None
+    return paired(one, other)
+
+
+def _mentions(known: Known, term: Term, name: s.Name) -> bool:
+    waiting, seen = list(term.free), set(term.free)
+    for each in waiting:
+        if each in known:
+            waiting += known[each].free - seen
+            seen |= known[each].free
+    return name in seen
+
+
+def _contains(known: Known, whole: Term, atom: s.Atom) -> bool:
+    """Whether the atom is a real part of a value, which is therefore larger. An erased argument is not one."""
+    waiting = [whole]
+    while waiting:
+        part = head(known, waiting.pop())
+        function, arguments = s.unapplied(part)
+        if isinstance(part, s.Atom) and part.name is atom.name:
+            return True
+        if isinstance(part, s.Pi):
+            waiting += [part.domain, part.codomain.body]
+        elif isinstance(part, s.Tuple | s.TupleType):
+            waiting += part.items
+        elif isinstance(function, s.Global) and is_constructed(part):
+            arrow = function.type
+            for argument in arguments:
+                assert isinstance(arrow, s.Pi)
+                waiting += [] if arrow.passing.erased else [argument]
+                arrow = arrow.codomain.body
+    return False

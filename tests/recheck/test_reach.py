@@ -1,0 +1,55 @@
+"""The second checker sees everything, is heard, and is independent."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import pellucid
+from pellucid.core.unification import Unifier
+from programs import EQUAL, VEC, accepts, reports, run, table
+from recheck import plugin
+
+LANGUAGE, HERE = Path(pellucid.__file__).parent, Path(__file__).parent
+
+
+def test_a_broken_elaborator_is_noticed(monkeypatch):
+    run("")
+    monkeypatch.setattr(plugin, "counts", plugin.counts.copy())
+    monkeypatch.setattr(Unifier, "unify", lambda *_: None)
+    assert run("def coerce(x : Int) : String do x end").diagnostics == []
+    assert plugin.disagreements.pop().startswith("in coerce: expected String, but found Int")
+
+
+@pytest.mark.parametrize("name", plugin.CALLERS)
+def test_every_caller_of_the_elaborator_is_watched(name):
+    callers = {each for each in LANGUAGE.rglob("*.py") if re.search(rf"(?<!def )\b{name}\(", each.read_text("utf-8"))}
+    assert callers == {Path(each.__file__) for each in plugin.CALLERS[name]}
+
+
+def test_the_rules_import_nothing_from_pellucid():
+    importing = {
+        each.stem for each in HERE.glob("[!_]*.py") if re.search(r"(from|import) pellucid", each.read_text("utf-8"))
+    }
+    assert importing == {"translation", "opacity", "declarations", "plugin", "test_corruptions", "test_reach"}
+
+
+# What matters here is that the second checker agrees, which every test requires.
+test_rarer_terms = table(
+    VEC + EQUAL,
+    accepts(
+        "an unknown solved with a function",
+        "def keep(x : m(a)) : m(a) do x end\nprintln(keep(([1] : Vec(Int, 1))))",
+        "vcons(1, vnil)",
+    ),
+    accepts(
+        "a case on a case, in a type",
+        "def f(b : Bool, x : case (if b do 1 else 2 end) do 1 -> Int; _ -> String end) : Int do 0 end",
+    ),
+    accepts(
+        "a let in a type",
+        "def f(v : Vec(Int, 1)) : if true do let vcons(x, _) = v; Equal(x, x) else Int end do\n"
+        "let vcons(_, _) = v; refl end",
+    ),
+    reports("a hole in another declaration's type", "def f(x : ?t) : Int do 0 end\nlet g = f", "hole"),
+)
