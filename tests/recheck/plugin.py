@@ -1,5 +1,6 @@
 """Has every declaration and statement that a test accepts, in this process, checked again, and counts them."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import wraps
@@ -8,16 +9,13 @@ from typing import Any
 import pytest
 
 from pellucid.core.symbols import Symbol
-from pellucid.elaborate.declarations import Checked
+from pellucid.elaborate.declarations import Checked, check_declaration
 from pellucid.elaborate.scope import Job
-from pellucid.elaborate.toplevel import CheckedStatement
+from pellucid.elaborate.toplevel import CheckedStatement, check_statement
 from pellucid.limits import deep_recursion
-from pellucid.session import cells, editing, queries, timing
 from recheck.declarations import Types, recheck_declaration, recheck_statement
 from recheck.syntax import Rejected
 from recheck.translation import FollowsError
-
-CALLERS = {"check_declaration": (cells, editing, timing), "check_statement": (cells, queries)}
 
 counts: Counter[str] = Counter()
 # They are kept and not raised, since the kernel would catch an exception and show it as a cell's error.
@@ -60,9 +58,12 @@ def _rechecking(elaborate: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def pytest_configure() -> None:
-    for name, modules in CALLERS.items():
+    """A module that is imported later gets the wrapper from the module that defines the function."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("pellucid")]
+    for function in (check_declaration, check_statement):
         for module in modules:
-            setattr(module, name, _rechecking(getattr(module, name)))
+            if vars(module).get(function.__name__) is function:
+                setattr(module, function.__name__, _rechecking(function))
 
 
 @pytest.fixture(autouse=True)

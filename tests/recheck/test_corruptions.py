@@ -1,6 +1,7 @@
 """The second checker can fail: it accepts each of these programs as elaborated, and rejects it after one change."""
 
 from dataclasses import replace
+from inspect import unwrap
 from pathlib import Path
 
 import pytest
@@ -62,10 +63,10 @@ class Elaborated:
         self.job = session.new_cell(None).job(is_statement=is_statement)
         self.types = self.job.typed
         if is_statement:
-            self.checked = check_statement(self.job, node, session.variables.moves)
+            self.checked = unwrap(check_statement)(self.job, node, session.variables.moves)
             self.terms = [self.checked.typed.term]
         else:
-            self.checked = check_declaration(self.job, node)
+            self.checked = unwrap(check_declaration)(self.job, node)
             assert not self.checked.failed, self.checked.errors
             self.terms, self.symbol = list(self.checked.group.bodies.values()), self.checked.members[node]
 

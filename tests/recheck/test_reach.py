@@ -3,14 +3,11 @@
 import re
 from pathlib import Path
 
-import pytest
-
-import pellucid
 from pellucid.core.unification import Unifier
 from programs import EQUAL, VEC, accepts, reports, run, table
 from recheck import plugin
 
-LANGUAGE, HERE = Path(pellucid.__file__).parent, Path(__file__).parent
+HERE = Path(__file__).parent
 
 
 def test_a_broken_elaborator_is_noticed(monkeypatch):
@@ -21,10 +18,11 @@ def test_a_broken_elaborator_is_noticed(monkeypatch):
     assert plugin.disagreements.pop().startswith("in coerce: expected String, but found Int")
 
 
-@pytest.mark.parametrize("name", plugin.CALLERS)
-def test_every_caller_of_the_elaborator_is_watched(name):
-    callers = {each for each in LANGUAGE.rglob("*.py") if re.search(rf"(?<!def )\b{name}\(", each.read_text("utf-8"))}
-    assert callers == {Path(each.__file__) for each in plugin.CALLERS[name]}
+def test_each_declaration_and_statement_is_counted():
+    run("")
+    before = plugin.counts.copy()
+    run("type T = one\ndef f() : T do one end\nlet x = f()")
+    assert plugin.counts - before == {"declarations checked": 2, "statements checked": 1}
 
 
 def test_the_rules_import_nothing_from_pellucid():
