@@ -40,6 +40,7 @@ class _FrozenOnFirstUse:
         return super().__new__(cls)
 
 
+@dataclass(frozen=True)
 class Diagnostic(_FrozenOnFirstUse):
     severity: ClassVar[str] = "error"
     code: ClassVar[str]
