@@ -1,6 +1,7 @@
 """The sample assignment, through real nbgrader: generate, autograde, feedback and export."""
 
 import csv
+import os
 import re
 import subprocess
 import sys
@@ -58,8 +59,9 @@ SUBMISSIONS = {
 
 
 def run(folder, *words):
-    command = [Path(sys.executable).with_name(words[0]), *words[1:]]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=240)
+    # nbgrader looks for `alembic` on the path, so this environment must be on it even if it was never activated.
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    return subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, timeout=240)
 
 
 def submit(course, student, answers):

@@ -1,13 +1,10 @@
 """How a diagnostic is laid out around the places that it marks."""
 
-from dataclasses import dataclass
-
 from pellucid.diagnostics import Diagnostic, Mark
 from pellucid.source import Source, Span
 from pellucid_kernel.views.diagnostic import report
 
 
-@dataclass(frozen=True)
 class Slip(Diagnostic):
     code = "slip"
     says = "something is wrong"
