@@ -168,3 +168,11 @@ test_patterns = table(
         "missing-cases",
     ),
 )
+
+test_a_header_with_two_names_alike = table(
+    "",
+    accepts("a position named like its own type", "type T(x : x) = c\nprintln((c : T(1)))", "c"),
+    accepts("a position named like an earlier type", "type T(y : n, n : Int) = c\nprintln((c : T(true, 1)))", "c"),
+    accepts("a record", "record R(x : x) do f : Int end\nprintln((%R{f: 2} : R(1)).f)", "2"),
+    reports("the later one is meant", "type T(x : x) = c(x)", "type-mismatch"),
+)

@@ -57,12 +57,13 @@ class FreeNames:
     def __init__(self, scope: Scope, given: Sequence[Variable] = (), *, only_given: bool = False) -> None:
         self.only_given = only_given
         self.scope = scope
-        self.given = {variable.name: variable for variable in given}
+        self.given = list(given)
         self.variables: dict[str, Variable] = {}
 
     def variable(self, name: str, span: Span) -> Variable | None:
-        if name in self.given:
-            return self.given[name]
+        # Two may share a name, as in `T(x : x)`. The later hides the earlier, which may be needed all the same.
+        if found := next((each for each in reversed(self.given) if each.name == name), None):
+            return found
         if name not in self.variables:
             if self.only_given or not stands_for_parameter(self.scope, name):
                 return None
@@ -124,13 +125,13 @@ def elaborate_signature(
             free.scope = scope = scope.bind(parameters[-1])
         result_type = result(scope)
     hidden = [*free.variables.values(), *[each for each in parameters if each.plicity == "implicit"]]
-    free.generalise([each.type for each in hidden], {each.name for each in parameters} | set(free.given))
+    free.generalise([each.type for each in hidden], {each.name for each in [*parameters, *free.given]})
     return _Binder(outer, span).bind_all(_needed(free, parameters, result_type), parameters, result_type)
 
 
 def _needed(free: FreeNames, parameters: list[Variable], result: v.Value) -> list[Variable]:
     """The free variables that the signature mentions, itself or through their types."""
-    candidates = [*free.given.values(), *free.variables.values()]
+    candidates = [*free.given, *free.variables.values()]
     needed: set[Variable] = set()
     types = [result, *[parameter.type for parameter in parameters]]
     for type in types:
