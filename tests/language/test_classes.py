@@ -174,3 +174,22 @@ test_overloading = table(
         "duplicate-definition",
     ),
 )
+
+test_using_an_instance_that_failed = table(
+    "type T = mk\n",
+    reports(
+        "an unknown method",
+        "instance Eq(T) do def no(x, y) do true end end\ndef f() : Bool do mk == mk end",
+        "unknown-name",
+    ),
+    reports(
+        "a missing superclass",
+        "instance Ord(T) do def compare(x, y) do 0 end end\n@total\ndef f : Bool do mk < mk end",
+        "no-instance",
+    ),
+    reports(
+        "as a witness",
+        "instance Show(T) do def no(x) do 0 end end\nconstraint C(t) do show : t -> String end\nlet p : some C = mk",
+        "unknown-name",
+    ),
+)

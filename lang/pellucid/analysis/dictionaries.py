@@ -19,8 +19,11 @@ def method_call(term: t.Term) -> tuple[Method, t.Term, list[Variable], list[t.Te
 
 
 def known_instance(dictionary: t.Term) -> tuple[Instance, list[t.Term]] | None:
+    """One that failed to check is not known: it may lack methods and superclasses."""
     head, _, arguments = t.unapplied(dictionary)
-    return (head.symbol, arguments) if isinstance(head, t.Global) and isinstance(head.symbol, Instance) else None
+    if isinstance(head, t.Global) and isinstance(head.symbol, Instance) and not head.symbol.broken:
+        return head.symbol, arguments
+    return None
 
 
 def implementation(instance: Instance, method: Method) -> Function:
