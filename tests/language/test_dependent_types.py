@@ -528,3 +528,23 @@ test_totality = table(
         "not-total",
     ),
 )
+
+test_a_printed_binder_captures_nothing = table(
+    "type Tag({a : Type}, x : a) = tag\ntype Curve(f : Int -> Int) = curve\n",
+    *[
+        reports(
+            name,
+            f"def make(n : Int, l : List(Int)) : Option({type}) do none end\n"
+            f"def use(i : Int, l : List(Int)) : Int do make({argument}, l) end",
+            "type-mismatch",
+            printed,
+        )
+        for name, type, argument, printed in [
+            ("a function", "Curve(fn(i) -> i + n end)", "i", "fn(i1) -> i1 + i end"),
+            ("no clash", "Curve(fn(i) -> i + n end)", "1", "fn(i) -> i + 1 end"),
+            ("a global", "Curve(fn(sum) -> sum + n end)", "sum(l)", "fn(sum1) -> sum1 + sum(l) end"),
+            ("an unused implicit", "{i : Type} -> Tag(n)", "i", "{i1 : Type} -> Tag(i)"),
+            ("a pattern", "Tag(case l do cons(i, i1) -> i + n; nil -> 0 end)", "i", "cons(i1, i2) -> i1 + i"),
+        ]
+    ],
+)

@@ -36,6 +36,7 @@ class Printer(TextWriter):
         self.explicit = explicit
         self.taken = set(taken)
         self.names: dict[Variable, str] = {}
+        self.avoided: dict[Variable, set[str]] = {}
 
     def term(self, term: t.Term, binding: int = _ARROW) -> None:
         """Write a term, in brackets if it binds more loosely than its place requires."""
@@ -145,13 +146,32 @@ class Printer(TextWriter):
             else:
                 return term
 
+    def _avoid_capture(self, variables: list[Variable], *scope: t.Term | None) -> None:
+        """Substitution can put a name under a binder that is spelt the same. That binder must take another name."""
+        if self.explicit or self.full or not any(each.name for each in variables):
+            return
+        used = set()
+        for part in (part for term in scope if term for part in t.subterms(term)):
+            if isinstance(part, t.Global):
+                used.add(self.name_of(part.symbol))
+            elif isinstance(part, t.Free) or (isinstance(part, t.Var) and part.variable in self.names):
+                used.add("" if part.variable in variables else self.names.get(part.variable, part.variable.name))
+        self.avoided.update(dict.fromkeys(variables, used))
+
     def bind(self, variable: Variable, *, fresh: bool = False) -> None:
+        self.write(self._choose_name(variable, fresh=fresh))
+
+    def _choose_name(self, variable: Variable, *, fresh: bool = False) -> str:
         name = variable.name or "_"
-        if fresh and name != "_":
-            name = unused_name(name, self.taken.__contains__)
-            self.taken.add(name)
+        if name != "_":
+            # Variables that are bound side by side share this set, and so get different names.
+            avoided = self.avoided.pop(variable, set())
+            name = unused_name(name, lambda each: each in avoided or (fresh and each in self.taken))
+            avoided.add(name)
+            if fresh:
+                self.taken.add(name)
         self.names[variable] = name
-        self.write(name)
+        return name
 
     def parameter(self, variable: Variable, type: t.Term | None, *, named: bool = True) -> None:
         """`x : A`, `0 x : A`, `{a : A}` or `[C(a)]`."""
@@ -170,6 +190,8 @@ class Printer(TextWriter):
         parameter, domain = term.parameter, self._filled(term.domain)
         named = parameter.mentioned or parameter.erased
         plain = parameter.plicity == "explicit" and not (named and parameter.name)
+        if not plain:
+            self._avoid_capture([parameter], term.codomain)
         if plain and isinstance(domain, t.TupleType) and not domain.items:
             self.write("()")
         else:
@@ -185,6 +207,7 @@ class Printer(TextWriter):
             parameters.append(term.parameter)
             term = t.bare(term.body)
         shown = [each for each in parameters if self.explicit or each.plicity == "explicit"]
+        self._avoid_capture(shown, term)
         self.write("fn", "keyword")
         self.bracketed("(", shown, lambda each: self.parameter(each, None), ")")
         self.write(" ->")
@@ -288,6 +311,7 @@ class Printer(TextWriter):
         self.write("end", "keyword")
 
     def _branch(self, branch: t.Branch) -> None:
+        self._avoid_capture(t.bound_by(branch.pattern), branch.guard, branch.body)
         self.pattern(branch.pattern)
         if branch.guard:
             self.write(" when ", "keyword")
@@ -317,6 +341,8 @@ class Printer(TextWriter):
             if inner:
                 self.pattern(inner)
             else:
+                if pattern.variables[position].name:
+                    self._choose_name(pattern.variables[position])
                 self._argument((parameter, t.Free(pattern.variables[position])))
 
         if constructor and constructor.data.record:
