@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test bench compiled lint
+.PHONY: lab test soak bench compiled lint
 
 lab: .venv/installed-lab
 	$(BIN)/pellucid learn
@@ -15,6 +15,9 @@ bench: .venv/installed-dev compiled
 # Even where Python is told to write no bytecode, as an installed package would have it.
 compiled: .venv/installed-dev
 	$(BIN)/python -m compileall -q lang kernel tiers
+
+soak: .venv/installed-dev
+	HYPOTHESIS_PROFILE=long $(BIN)/pytest -n 2 -rfEs tests/properties
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

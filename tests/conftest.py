@@ -1,7 +1,6 @@
 """How long the property tests search.
 
-By default they try the same few examples every time. `HYPOTHESIS_PROFILE=long pytest tests/properties` tries many more,
-and new ones on each run.
+By default they try the same few examples every time. `make soak` tries many more, and new ones on each run.
 """
 
 import os
