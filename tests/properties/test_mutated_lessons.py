@@ -17,26 +17,6 @@ from pellucid_tiers.course.lesson import read_lesson
 LESSONS = sorted((Path(pellucid_tiers.__file__).parent / "lessons").glob("*.md"))
 TOKEN = re.compile(r'\s*(?:"(?:\\.|[^"\\\n])*"|\d+\.\d+|[%@?]*\w+|->|=>|[=!<>]=|\|>|\|\||&&|\+\+|&mut|\S)')
 KEYWORDS = re.compile("def|do|end|case|if|else|fn|let|mut|type|record|class|instance|when|for|in|while|protocol")
-    "def",
-    "do",
-    "end",
-    "case",
-    "if",
-    "else",
-    "fn",
-    "let",
-    "mut",
-    "type",
-    "record",
-    "class",
-    "instance",
-    "when",
-    "for",
-    "in",
-    "while",
-    "constraint",
-    "protocol",
-]
 CALLS_PYTHON = re.compile("python|extern")
 PATIENCE = 1
 """Seconds of processor time, after which a cell is interrupted: a mutant may rightly never end."""
