@@ -176,3 +176,15 @@ test_a_header_with_two_names_alike = table(
     accepts("a record", "record R(x : x) do f : Int end\nprintln((%R{f: 2} : R(1)).f)", "2"),
     reports("the later one is meant", "type T(x : x) = c(x)", "type-mismatch"),
 )
+
+test_a_constructor_with_an_empty_field_is_never_missing = table(
+    "type Void\n",
+    reports(
+        "among others",
+        "def f(x : Result(Void, Int)) : Int do case x do end end",
+        "missing-cases",
+        "does not cover `ok(_)`",
+    ),
+    accepts("alone", "type T = c(Void)\ndef f(x : T) : Int do case x do end end"),
+    reports("an erased one", "type T = c(0 v : Void)\ndef f(x : T) : Int do case x do end end", "missing-cases"),
+)

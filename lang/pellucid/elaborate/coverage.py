@@ -132,7 +132,9 @@ class DecisionTree:
                     self.ruled_out += leaves or [here]
                     return
                 if not here.path:
-                    self.missing += [leaf for leaf in leaves if not leaf.impossible]
+                    for leaf in leaves:
+                        if leaf.path and not leaf.impossible:
+                            self._no_rows(leaf, leaf.path.parts)
                     return
         self.missing.append(here)
 
