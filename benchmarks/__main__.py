@@ -47,4 +47,5 @@ def main() -> None:
                     print(f"| {' | '.join(row)} |", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,13 +1,19 @@
 """Ten times the input should cost about ten times as much, whichever way the input grows."""
 
-import tracemalloc
+import multiprocessing
+import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+import psutil
+
 from benchmarks.checking import PELLUCID, PELLUCID_APPEND, copies
 from benchmarks.measure import Comparison, Peer, seconds
+from pellucid.source import Source
 from pellucid_kernel.runner import Bundle, Runner
+from pellucid_kernel.settings import collect_garbage_rarely
 
 
 def _source(size: int) -> str:
@@ -40,10 +46,10 @@ def _heap(size: int) -> str:
 
 
 _GROWING: list[tuple[str, Callable[[int], str], int]] = [
-    ("functions", _source, 100),
-    ("items of a list literal", _literal, 2_000),
-    ("branches", _branches, 200),
-    ("instances", _instances, 100),
+    ("functions", _source, 200),
+    ("items of a list literal", _literal, 5_000),
+    ("branches", _branches, 500),
+    ("instances", _instances, 200),
     ("boxes, with their diagram", _heap, 20_000),
 ]
 
@@ -57,17 +63,31 @@ class _Nowhere:
 
 
 def _time(folder: Path, cell: str) -> float:
+    """The signatures of declarations are not drawn: a view has a size limit, which would flatter the larger input."""
     runner = Runner(folder, _Nowhere())
-    return seconds(lambda: runner.run(cell, "cell").errors, ())
+    if "%heap" in cell:
+        return seconds(lambda: runner.run(cell, "cell").errors, ())
+    return seconds(lambda: runner.session.execute(Source("cell", cell)))
 
 
-def _memory(folder: Path, cell: str) -> float:
-    tracemalloc.start()
-    try:
-        _time(folder, cell)
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+def _growth(folder: Path, warm_up: str, cell: str) -> float:
+    collect_garbage_rarely()
+    _time(folder, warm_up)
+    process, peak = psutil.Process(), 0
+    before = process.memory_info().rss
+    with ThreadPoolExecutor() as pool:
+        work = pool.submit(_time, folder, cell)
+        while not work.done():
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.001)
+        work.result()
+    return float(max(peak, process.memory_info().rss) - before)
+
+
+def _memory(folder: Path, warm_up: str, cell: str) -> float:
+    """How far the work makes a new process grow."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_growth, folder, warm_up, cell).result()
 
 
 def comparisons(folder: Path) -> Iterator[Comparison]:
@@ -75,5 +95,7 @@ def comparisons(folder: Path) -> Iterator[Comparison]:
         small, large = cell(size), cell(10 * size)
         work, against = f"{10 * size:,} {what}", f"{size:,}"
         yield Comparison(work, partial(_time, folder, large), [Peer(against, partial(_time, folder, small), 12)], 5)
-        memory = Peer(against, partial(_memory, folder, small), 12)
-        yield Comparison(f"{work}: memory", partial(_memory, folder, large), [memory], 1, "bytes")
+        memory = partial(_memory, folder, cell(1))
+        yield Comparison(
+            f"{work}: memory", partial(memory, large), [Peer(against, partial(memory, small), 12)], 1, "bytes"
+        )

@@ -5,9 +5,10 @@ templates over those fields and its properties. Nothing is laid out until someon
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple, Self, dataclass_transform
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
 
+from pellucid.record import Record
 from pellucid.reports import Conformance, Equation, Goal, Safety, SearchTree, Totality
 from pellucid.source import Span
 
@@ -29,19 +30,8 @@ class _Attributes(dict[str, object]):
         return getattr(self.owner, name)
 
 
-@dataclass_transform(frozen_default=True, field_specifiers=(field,))
-class _FrozenOnFirstUse:
-    """A subclass becomes a frozen dataclass when it is first made. To do them all up front would slow every start."""
-
-    def __new__(cls, *_: object, **__: object) -> Self:
-        for kind in reversed(cls.__mro__[:-2]):
-            if "__init__" not in vars(kind):
-                dataclass(frozen=True)(kind)
-        return super().__new__(cls)
-
-
 @dataclass(frozen=True)
-class Diagnostic(_FrozenOnFirstUse):
+class Diagnostic(Record):
     severity: ClassVar[str] = "error"
     code: ClassVar[str]
     says: ClassVar[str]

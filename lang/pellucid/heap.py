@@ -3,28 +3,26 @@
 Nothing here refers to a live value, so a record stays true to its moment whatever the program does next.
 """
 
-from dataclasses import dataclass
 from typing import Literal
+
+from pellucid.record import Record
 
 State = Literal["ready", "stale", "moved", "dropped"]
 Kind = Literal["collection", "data", "package", "box", "callable", "table"]
 Part = Literal["", "header", "payload", "indices", "descriptor", "methods", "captures"]
 
 
-@dataclass(frozen=True)
-class Pointer:
+class Pointer(Record):
     """`target` is the number of an object."""
 
     target: int
 
 
-@dataclass(frozen=True)
-class CodeIndex:
+class CodeIndex(Record):
     row: int
 
 
-@dataclass(frozen=True)
-class LeftOut:
+class LeftOut(Record):
     """What the record had no room for: `count` further slots, or else one object. It may be only a lower bound."""
 
     count: int = 0
@@ -35,15 +33,13 @@ Content = str | Pointer | CodeIndex | LeftOut
 """A value that needs no object of its own is given as source text."""
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(Record):
     label: str
     content: Content
     part: Part = ""
 
 
-@dataclass(frozen=True)
-class HeapObject:
+class HeapObject(Record):
     """An object has the same `number` in every record. It is `dropped` if only what was dropped leads to it."""
 
     number: int
@@ -53,8 +49,7 @@ class HeapObject:
     dropped: bool = False
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(Record):
     """A variable or an expression. One whose value has moved away has no `content`."""
 
     name: str
@@ -63,14 +58,12 @@ class Name:
     content: Content | None
 
 
-@dataclass(frozen=True)
-class CodeRow:
+class CodeRow(Record):
     index: int
     function: str
 
 
-@dataclass(frozen=True)
-class Heap:
+class Heap(Record):
     """The objects are in the order of their numbers, and `code` has just the rows that they select."""
 
     names: tuple[Name, ...]

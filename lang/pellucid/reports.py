@@ -6,9 +6,9 @@ Views draw them, errors carry them, and tests assert on them.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
+from pellucid.record import Record
 from pellucid.source import Span
 
 # Terms
@@ -16,8 +16,7 @@ from pellucid.source import Span
 Role = Literal["plain", "keyword", "literal", "implicit", "dictionary", "builtin", "changed"]
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Record):
     """Program text in pieces, each with the part that it plays. It may have several lines."""
 
     pieces: tuple[tuple[Role, str], ...]
@@ -26,8 +25,7 @@ class Text:
         return "".join(text for _, text in self.pieces)
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(Record):
     name: str
     type: str
     erased: bool = False
@@ -36,8 +34,7 @@ class Binding:
         return f"{self.name} : {self.type}"
 
 
-@dataclass(frozen=True)
-class Stages:
+class Stages(Record):
     """One declaration or statement on its way through the compiler.
 
     `builtins` names those that are left in `erased`, where known dictionaries have been inlined.
@@ -52,8 +49,7 @@ class Stages:
     python: str
 
 
-@dataclass(frozen=True)
-class NormalForm:
+class NormalForm(Record):
     """`variables` are the term's free variables, and `stuck` pairs each call that is left with what it waits for."""
 
     term: str
@@ -63,8 +59,7 @@ class NormalForm:
     stuck: tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Record):
     """The `term` after one unfolding, whose new part is marked as changed. `unfolded` is what stood there before."""
 
     term: Text
@@ -72,8 +67,7 @@ class Step:
     because: str
 
 
-@dataclass(frozen=True)
-class Reduction:
+class Reduction(Record):
     form: NormalForm
     steps: tuple[Step, ...]
     has_more: bool
@@ -82,8 +76,7 @@ class Reduction:
 # Refinement and coverage
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(Record):
     """A `solved` equation has a variable on its left. `reason` says why one is `stuck`, or a `clash`."""
 
     left: str
@@ -95,8 +88,7 @@ class Equation:
         return f"{self.left} = {self.right}"
 
 
-@dataclass(frozen=True)
-class Possibility:
+class Possibility(Record):
     """Whether a constructor or pattern can have built a value of some type. If not, its last equation clashes."""
 
     pattern: str
@@ -105,8 +97,7 @@ class Possibility:
     equations: tuple[Equation, ...]
 
 
-@dataclass(frozen=True)
-class BranchRefinement:
+class BranchRefinement(Record):
     """What one branch knows.
 
     `variables` has the pattern's variables, then the outer ones whose types changed. The goal is given as it stood
@@ -125,8 +116,7 @@ class BranchRefinement:
     equal_calls: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class CaseRefinement:
+class CaseRefinement(Record):
     """`indexed` says that the match taught something about types. `ruled_out` need no branch."""
 
     subject: str
@@ -137,14 +127,12 @@ class CaseRefinement:
     ruled_out: tuple[Possibility, ...]
 
 
-@dataclass(frozen=True)
-class Refinements:
+class Refinements(Record):
     signature: str
     cases: tuple[CaseRefinement, ...]
 
 
-@dataclass(frozen=True)
-class Coverage:
+class Coverage(Record):
     type: str
     constructors: tuple[Possibility, ...]
 
@@ -152,8 +140,7 @@ class Coverage:
 # Classes
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Record):
     """One way to meet a goal: a dictionary in `scope`, a `superclass` inside one, or a declared `instance`.
 
     `reason` explains every verdict but `chosen`; for a superclass it gives the path, such as "inside Ord(a)".
@@ -167,8 +154,7 @@ class Candidate:
     subgoals: tuple[SearchTree, ...]
 
 
-@dataclass(frozen=True)
-class SearchTree:
+class SearchTree(Record):
     """The search for one dictionary. The root's depth is 1."""
 
     goal: str
@@ -184,8 +170,7 @@ class SearchTree:
         return below[0].failing_leaf if below else self
 
 
-@dataclass(frozen=True)
-class RecordField:
+class RecordField(Record):
     """A method, or a superclass's dictionary with that record `nested`."""
 
     name: str
@@ -194,8 +179,7 @@ class RecordField:
     nested: ClassRecord | None
 
 
-@dataclass(frozen=True)
-class ClassRecord:
+class ClassRecord(Record):
     """The record that a class generates: `head` is `Ord(a)` and `record` is `OrdDict(a)`."""
 
     head: str
@@ -204,8 +188,7 @@ class ClassRecord:
     bridged: bool
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(Record):
     """One field of a dictionary. `holds` names a function, a builtin, or the `nested` dictionary."""
 
     name: str
@@ -215,8 +198,7 @@ class Slot:
     nested: Dictionary | None
 
 
-@dataclass(frozen=True)
-class Dictionary:
+class Dictionary(Record):
     """An instance's dictionary. `arguments` are those it is built from; one still to be passed has no `slots`."""
 
     head: str
@@ -226,8 +208,7 @@ class Dictionary:
     arguments: tuple[Dictionary, ...]
 
 
-@dataclass(frozen=True)
-class ClassInstances:
+class ClassInstances(Record):
     """`instances` pairs each declared head, such as `Eq(List(a)) [Eq(a)]`, with where it comes from."""
 
     head: str
@@ -236,8 +217,7 @@ class ClassInstances:
     instances: tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True)
-class Bridge:
+class Bridge(Record):
     """`covered` pairs an instance with its Python types, and `left_out` pairs one with the reason."""
 
     head: str
@@ -249,8 +229,7 @@ class Bridge:
 # Constraints and protocols
 
 
-@dataclass(frozen=True)
-class Witness:
+class Witness(Record):
     """A requirement at one type, with the `function` that meets it or the `reason` that none does.
 
     `component` names the part of a composition that asks for it.
@@ -264,8 +243,7 @@ class Witness:
     reason: str
 
 
-@dataclass(frozen=True)
-class Conformance:
+class Conformance(Record):
     """`kind` is "constraint" or "protocol". The witnesses are in the order of their slots."""
 
     type: str
@@ -274,8 +252,7 @@ class Conformance:
     witnesses: tuple[Witness, ...]
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Record):
     name: str
     type: str
     component: str
@@ -283,8 +260,7 @@ class Verdict:
     reason: str
 
 
-@dataclass(frozen=True)
-class Safety:
+class Safety(Record):
     """Whether each requirement can be called on a `form`, which is `some C` or `Box(P)`."""
 
     interface: str
@@ -297,8 +273,7 @@ class Safety:
 Relation = Literal["smaller", "same", "unknown"]
 
 
-@dataclass(frozen=True)
-class Descent:
+class Descent(Record):
     """How the `argument` for the callee's `parameter` compares with the caller's parameter `of`, if any."""
 
     parameter: str
@@ -307,8 +282,7 @@ class Descent:
     of: str
 
 
-@dataclass(frozen=True)
-class RecursiveCall:
+class RecursiveCall(Record):
     caller: str
     callee: str
     text: str
@@ -316,8 +290,7 @@ class RecursiveCall:
     arguments: tuple[Descent, ...]
 
 
-@dataclass(frozen=True)
-class Totality:
+class Totality(Record):
     """`promised` is whether it is marked `@total`. With no `obstacles`, it is total or could be so marked."""
 
     signature: str
@@ -329,8 +302,7 @@ class Totality:
 # The session
 
 
-@dataclass(frozen=True)
-class Goal:
+class Goal(Record):
     """What a hole must be filled with.
 
     `fits` are the variables, constructors and calls that could have its type. Each of `skeletons` is a `case` to
@@ -346,8 +318,7 @@ class Goal:
     skeletons: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Info:
+class Info(Record):
     """Something that a name stands for.
 
     `kind` is a word such as "function", "constant", "type", "constructor", "class", "instance" or "variable".
@@ -364,16 +335,14 @@ class Info:
     location: str
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Record):
     """A declaration that a cell made, with the main thing to see about it, if there is more than its signature."""
 
     info: Info
     detail: ClassRecord | Dictionary | Refinements | None
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(Record):
     """What an edit did to the rest of the session, by name."""
 
     checked_again: tuple[str, ...] = ()
@@ -383,8 +352,7 @@ class Notice:
     stale: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Record):
     """One line of what a session holds. `why` explains any state but `ready`."""
 
     info: Info
@@ -392,8 +360,7 @@ class Standing:
     why: str
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Record):
     """The value of a cell's last expression. `text` is source text, shortened if it is long."""
 
     text: str

@@ -1,24 +1,22 @@
 """What a program did while it ran, step by step, as plain data."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from pellucid.heap import Heap
+from pellucid.record import Record
 from pellucid.source import Span
 
 Through = Literal["package", "bound", "box", "callable", "dictionary", "captured dictionary"]
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Record):
     """The value that an event is about. It has a `number` if it is an object on the heap."""
 
     type: str
     number: int | None = None
 
 
-@dataclass(frozen=True)
-class Packed:
+class Packed(Record):
     """A requirement's result is packed `again`, with the indices of the package that it came from."""
 
     package: Subject
@@ -27,32 +25,27 @@ class Packed:
     again: bool = False
 
 
-@dataclass(frozen=True)
-class Allocated:
+class Allocated(Record):
     box: Subject
     payload: str
 
 
-@dataclass(frozen=True)
-class AllocationFailed:
+class AllocationFailed(Record):
     payload: str
 
 
-@dataclass(frozen=True)
-class Moved:
+class Moved(Record):
     place: str
     value: Subject
 
 
-@dataclass(frozen=True)
-class Borrowed:
+class Borrowed(Record):
     place: str
     mode: str
     value: Subject
 
 
-@dataclass(frozen=True)
-class Dispatched:
+class Dispatched(Record):
     """A call whose `function` was found at run time. Only a constraint's slot holds an `index` into the code table."""
 
     method: str
@@ -63,8 +56,7 @@ class Dispatched:
     source: Subject
 
 
-@dataclass(frozen=True)
-class Dropped:
+class Dropped(Record):
     """`variable` owned the value itself, if any did. A box is `emptied` if its payload was taken out first."""
 
     value: Subject
@@ -73,15 +65,13 @@ class Dropped:
     emptied: bool = False
 
 
-@dataclass(frozen=True)
-class Called:
+class Called(Record):
     """A call whose function the compiler knew."""
 
     function: str
 
 
-@dataclass(frozen=True)
-class Branched:
+class Branched(Record):
     """The branches of a `case` are counted from 1."""
 
     pattern: str
@@ -92,8 +82,7 @@ class Branched:
 Event = Packed | Allocated | AllocationFailed | Moved | Borrowed | Dispatched | Dropped | Called | Branched
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Record):
     """`span` is in the user's own code, in `function` unless it is a statement's. `library` is what that had called.
 
     There is no span for what the session does between statements.
@@ -106,8 +95,7 @@ class Step:
     heap: Heap
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(Record):
     """`left_out` counts the events that have no step. If the run was not `watched_to_end`, there may have been more."""
 
     steps: tuple[Step, ...]

@@ -1,8 +1,8 @@
 """Erased code as text, in Pellucid's own notation."""
 
 from pellucid import ir
-from pellucid.layout import TextWriter
 from pellucid.runtime.printing import as_source
+from pellucid.writing import TextWriter
 
 _LONGEST_CONSTANT = 2_000
 

@@ -8,7 +8,6 @@ A line number in a unit is an index into its table of sites, which leads from a 
 
 import ast
 from collections.abc import Iterable, Mapping
-from copy import copy
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -25,6 +24,11 @@ SITES = "__sites__"
 
 # Python's compiler recurses in C, so a deeper tree could overflow the machine's stack.
 _DEEPEST_TREE = 2_500
+_IN_ORDER_OF_EVALUATION: dict[type, tuple[str, ...]] = {
+    ast.Assign: ("value", "targets"),
+    ast.Name: (),
+    ast.Constant: (),
+}
 _PYTHON_NAMES = {"slength": "len", "to_float": "float"}
 
 
@@ -72,9 +76,7 @@ class Unit:
         self._marks[mark] = site
 
     def compiled(self) -> CodeType:
-        module = self._module(self.body)
-        if self._marks:
-            module = self._with_marks(module, dict(self._marks))
+        module = ast.Module(self._placed(self.body, 1, 0, dict(self._marks)), [])
         try:
             return compile(module, "<pellucid>", "exec", dont_inherit=True)
         except (RecursionError, MemoryError):
@@ -85,37 +87,33 @@ class Unit:
             raise self._too_deep() from None
 
     def text(self, body: list[ast.stmt]) -> str:
-        return ast.unparse(self._module(body))
+        return ast.unparse(ast.Module(self._placed(body, 1, 0, {}), []))
 
-    def _module(self, body: list[ast.stmt]) -> ast.Module:
-        """Give each node that has no site the site of its parent."""
-        pending: list[tuple[ast.AST, int, int]] = [(statement, 1, 0) for statement in body]
-        while pending:
-            node, line, depth = pending.pop()
-            if depth > _DEEPEST_TREE:
-                raise self._too_deep()
-            if node._attributes:
-                line = getattr(node, "lineno", line)
-                vars(node).update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
-            if not isinstance(node, (ast.Name, ast.Constant)):
-                pending += [(child, line, depth + 1) for child in ast.iter_child_nodes(node)]
-        return ast.Module(body, [])
+    def _placed(self, node: Any, line: int, depth: int, waiting: dict[Mark, Site]) -> Any:
+        """A copy in which each node has its own site or else its parent's, and each mark a line of its own.
 
-    def _with_marks(self, node: Any, waiting: dict[Mark, Site]) -> Any:
-        """A copy in which each mark has its own line. A node may be used twice, and only its first use is marked."""
-        if isinstance(node, list):
-            return [self._with_marks(each, waiting) for each in node]
+        A node may be used twice, and only its first use is marked.
+        """
+        if type(node) is list:
+            return [self._placed(each, line, depth, waiting) for each in node]
         if not isinstance(node, ast.AST) or not (node._fields or node._attributes):
             return node
-        twin = copy(node)
-        # An assignment's targets are evaluated last.
-        for name in sorted(node._fields, key="targets".__eq__):
-            setattr(twin, name, self._with_marks(getattr(node, name, None), waiting))
-        if marks := tuple(each for each in getattr(node, MARKS, ()) if each in waiting):
+        if depth > _DEEPEST_TREE:
+            raise self._too_deep()
+        twin = ast.AST.__new__(type(node))
+        parts = vars(twin)
+        parts.update(vars(node))
+        if node._attributes:
+            line = parts.get("lineno", line)
+            parts.update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
+        for name in _IN_ORDER_OF_EVALUATION.get(type(node), node._fields):
+            if name in parts:
+                parts[name] = self._placed(parts[name], line, depth + 1, waiting)
+        if MARKS in parts and (marks := tuple(each for each in parts[MARKS] if each in waiting)):
             site = [waiting.pop(each) for each in marks][-1]
             for each in on_its_line(twin):
                 vars(each).update(lineno=len(self.sites), end_lineno=len(self.sites))
-            self.sites.append(site._replace(span=self.sites[vars(node)["lineno"]].span, marks=marks))
+            self.sites.append(site._replace(span=self.sites[line].span, marks=marks))
         return twin
 
     def _too_deep(self) -> Failure:

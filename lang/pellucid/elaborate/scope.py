@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -215,7 +215,12 @@ class Scope:
         )
 
     def knowing(self, reducer: Reducer, facts: list[Fact]) -> Scope:
-        return replace(self, reducer=reducer, facts=(*self.facts, *facts)) if facts else self
+        if not facts:
+            return self
+        known = (*self.facts, *facts)
+        return Scope(
+            self.job, self.locals, self.size, self.env, self.depth, reducer, known, self.dictionaries, self.returns
+        )
 
     def entries(self) -> Iterator[Locals]:
         """Innermost first."""

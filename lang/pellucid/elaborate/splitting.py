@@ -5,6 +5,7 @@ or about which branches are possible.
 """
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
@@ -20,7 +21,7 @@ Subject = v.Value | tuple["Subject", ...] | None
 """What a match may equate with its pattern: a variable, the variables in a tuple, or nothing."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, eq=False)
 class Column:
     """A value that is being matched. `origin` is the whole expression that it is a part of."""
 
@@ -29,8 +30,7 @@ class Column:
     origin: v.Lazy | None = None
 
 
-@dataclass(frozen=True)
-class Supposition:
+class Supposition(NamedTuple):
     """The scope inside a constructor's pattern, with a variable and a column for each of its arguments."""
 
     scope: Scope
@@ -133,7 +133,7 @@ def _equated(supposition: Supposition, subject: Subject, built: v.Value) -> Supp
         # A `let` is not looked into: its value would rule out branches that the programmer has every reason to write.
         reducer, learned = reducer.learning(subject.variable, built), [Fact(subject, built, "solved")]
         if not subject.variable.name:
-            return replace(supposition, scope=replace(scope, reducer=reducer))
+            return supposition._replace(scope=replace(scope, reducer=reducer))
     else:
         reducer, learned = unify_indices(reducer, [(subject, built)])
-    return replace(supposition, scope=scope.knowing(reducer, learned), facts=supposition.facts + learned)
+    return supposition._replace(scope=scope.knowing(reducer, learned), facts=supposition.facts + learned)
