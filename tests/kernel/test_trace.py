@@ -1,5 +1,6 @@
 """What a trace records, as data, and how `%%trace` shows it."""
 
+import ast
 import dis
 import json
 import re
@@ -252,7 +253,7 @@ def test_marks_add_no_instructions(notebook, monkeypatch):
     pairs, compiled = [], Unit.compiled
 
     def both(unit):
-        unmarked = compile(unit._module(unit.body), "<pellucid>", "exec")
+        unmarked = compile(ast.Module(unit._placed(unit.body, 1, 0, {}), []), "<pellucid>", "exec")
         pairs.append((instructions(unmarked), instructions(marked := compiled(unit))))
         return marked
 

@@ -148,9 +148,12 @@ def _case(context: Context, column: Column, constructor: s.Global | None) -> tup
     return _suppose(context, indices, column.value, built), parts
 
 
-def _is_empty(context: Context, column: Column) -> bool:
+def _is_empty(context: Context, column: Column, depth: int = 1) -> bool:
     """An erased value need never have been made, so its type proves nothing."""
     data = s.unapplied(context.head(column.type))[0]
     if column.erased or not isinstance(data, s.Global) or data.kind != "type":
         return False
-    return not any(_case(context, column, each)[0] for each in data.constructors)
+    cases = [_case(context, column, each) for each in data.constructors]
+    return all(
+        not inner or (depth and any(_is_empty(inner, part, depth - 1) for part in parts)) for inner, parts in cases
+    )
