@@ -15,7 +15,7 @@ PROGRAMS = Path(__file__).parent / "programs"
 _WORK = [
     ("Naive `fib(30)`", "fib", "fib", 30, 1.15),
     ("Build and fold a list of a million", "folded", "folded", 1_000_000, 1.15),
-    ("A typed evaluator, a million nodes", "evaluated", "evaluated", 17, 1.15),
+    ("A typed evaluator, 786,000 nodes", "evaluated", "evaluated", 17, 1.15),
     ("4 million calls through `Box(P)`", "through_boxes", "dispatched", 200, 1.5),
     ("4 million calls through `some C`", "through_packages", "dispatched", 200, 1.5),
 ]
