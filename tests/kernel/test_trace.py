@@ -245,7 +245,8 @@ def test_an_earlier_tracer_is_put_back(record):
 
 
 def instructions(code):
-    own = [each.opname for each in dis.get_instructions(code)]
+    """Python 3.13 fuses two loads or stores that share a line, as in `STORE_FAST_LOAD_FAST`. Those count as two."""
+    own = [half for each in dis.get_instructions(code) for half in re.split("(?<=_FAST)_(?=LOAD|STORE)", each.opname)]
     return [own, *[instructions(each) for each in code.co_consts if isinstance(each, CodeType)]]
 
 
