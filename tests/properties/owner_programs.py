@@ -317,9 +317,11 @@ class Writer:
 
     def fault(self, form):
         type, name = self.random.choice(self.types), self.name()
+        # Written in the order that they run, so that `new` borrows nothing that `owner` has moved.
+        owner = self.owner(type, 1)
         with self.scope(loop=True):
             new = self.fresh(type, 0)
-        return f"let {name} = {self.owner(type, 1)}\n" + form.format(x=name, new=new)
+        return f"let {name} = {owner}\n" + form.format(x=name, new=new)
 
 
 def cells(random, fault=None):
