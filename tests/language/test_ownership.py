@@ -250,3 +250,33 @@ def test_a_top_level_owner_lives_until_its_name_is_bound_again_or_the_session_en
     assert printed(cells) == ["a"]
     cells.session.close()
     assert printed(cells) == ["a", "c", "b"]
+
+
+BRITTLE = """
+record Brittle do
+  n : Int
+  def drop(&mut self) : Unit do panic("brittle") end
+end
+def brittle() : Brittle do %Brittle{n: 0} end
+"""
+
+
+@pytest.mark.parametrize("place", ["{}", "def f() : Unit do {}; () end; f()"], ids=["top level", "function"])
+@pytest.mark.parametrize(
+    "statement",
+    [
+        'let (a, _) = (res("a"), brittle())',
+        'let (_, a) = (brittle(), res("a"))',
+        'let ((a, _), n) = ((res("a"), brittle()), 1)',
+        'let (a, %Brittle{n: n}) = (res("a"), brittle())',
+        'let (a, n) = (res("a"), brittle().n)',
+        'mut a = res(if brittle().n == 0 do "a" else "b" end)',
+        'case (res("a"), brittle()) do (a, _) -> a end',
+        'for (a, _) in ([(res("a"), brittle())] : Array((Res, Brittle))) do () end',
+    ],
+)
+def test_a_drop_that_fails_beside_a_binding_does_not_lose_what_was_bound(statement, place):
+    cells = Cells(RES, BRITTLE)
+    assert failure_of(cells, place.format(statement)).code == "runtime"
+    assert printed(cells) == ["a"]
+    assert failure_of(cells, "a").code == "unknown-name"

@@ -42,13 +42,19 @@ class Drops(Lending):
         if isinstance(statement, ir.Expr):
             value = self.statement(statement)
             return delivered(value) if isinstance(statement, ir.Owning) else value
-        exports: Steps = []
+        cells: dict[ir.Local, ir.Global] = {}
         for part, _ in parts_of(statement.pattern, ir.UNIT):
             if isinstance(part, ir.Bind) and isinstance(name := part.name, ir.Global) and name.in_cell:
                 part.name = local = ir.Local(name.name, name.span, name.owned)
-                value = ir.Owning(ir.Read(local)) if name.owned else ir.Read(local)
-                exports.append(ir.Let(ir.Bind(name), ir.Builtin("Ref", [value], None)))
-        return self._block(ir.Block([statement, *exports], ir.UNIT), last=False)
+                cells[local] = name
+        owners: list[ir.Local] = []
+        binding = self._let(statement, owners)
+        # What the pattern leaves over goes first: if its `drop` fails, no name is bound, so no cell may hold an owner.
+        steps: Steps = [dropping([each for each in owners if each not in cells], binding)]
+        for local, name in cells.items():
+            value = ir.Owning(ir.Read(local)) if name.owned else ir.Read(local)
+            steps.append(self._let(ir.Let(ir.Bind(name), ir.Builtin("Ref", [value], None)), owners))
+        return dropping([each for each in owners if each in cells], ir.Block(steps, ir.UNIT))
 
     def statement(
         self, expr: ir.Expr, *, last: bool = False, then: Callable[[ir.Expr], ir.Expr] | None = None
