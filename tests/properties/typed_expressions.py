@@ -158,7 +158,9 @@ class Expressions:
         bound = {}
 
         def variable(type):
-            name = self.random.choice([each for each in [*NAMES, "_"] if each not in bound])
+            # Later code asks for values of the types in scope, and `Fin(0)` has none.
+            names = [] if type == Type("Fin", 0) else NAMES
+            name = self.random.choice([each for each in [*names, "_"] if each not in bound])
             bound.update({} if name == "_" else {name: type})
             return Pattern(name, None, name)
 
