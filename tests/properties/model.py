@@ -26,9 +26,9 @@ class Type:
         return hash(repr(self))
 
     def __repr__(self):
-        inside = ", ".join(map(str, self.arguments))
         if self.name == "->":
             return "(({}) -> {})".format(*self.arguments)
+        inside = ", ".join(map(str, self.arguments))
         return f"{self.name}({inside})" if self.arguments else self.name or "Unit"
 
     def given(self, known):
