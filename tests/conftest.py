@@ -1,16 +1,24 @@
 """How long the property tests search.
 
 By default they try the same few examples every time. `make soak` tries many more, and new ones on each run.
+It stores an example that fails, and the next soak starts with that one.
 """
 
 import os
 
 from hypothesis import HealthCheck, settings
+from hypothesis.database import DirectoryBasedExampleDatabase
 
 pytest_plugins = ["recheck.plugin"]
 
 settings.register_profile(
     "quick", max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("long", settings.get_profile("quick"), max_examples=1000, derandomize=False)
+settings.register_profile(
+    "long",
+    settings.get_profile("quick"),
+    max_examples=1000,
+    derandomize=False,
+    database=DirectoryBasedExampleDatabase(".hypothesis/examples"),
+)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
