@@ -12,13 +12,14 @@ from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.attributes import attributes_of
 from pellucid.elaborate.cursor import Cursor
+from pellucid.elaborate.data import DataNode
 from pellucid.elaborate.declarations import Checked, check_declaration, members_of
 from pellucid.elaborate.deriving import derived_from
 from pellucid.elaborate.names import ANY_NAME
 from pellucid.elaborate.scope import Job
 from pellucid.elaborate.toplevel import CheckedStatement, check_statement
 from pellucid.session.editing import Edit
-from pellucid.session.entries import Entry, declared_names
+from pellucid.session.entries import Entry, declared_names, derived_for
 from pellucid.session.variables import Variables
 from pellucid.source import Span
 from pellucid.syntax import tree
@@ -70,6 +71,7 @@ class Cell:
         self._failed: dict[str | Variable, Diagnostic | None] = {}
         self._later: dict[str, Span] = {}
         self._to_come: set[str] = set()
+        self._types: set[str] = set()
         self._removals_seen = 0
         self._has_failed = False
         self._moves = self.variables.moves
@@ -82,6 +84,9 @@ class Cell:
         declarations = [item for item in items if isinstance(item, tree.Declaration)]
         self._later = {name.text: name.span for item in reversed(declarations) for name in declared_names(item)}
         self._to_come = {item.fingerprint for item in declarations}
+        self._types = {
+            each.name.text for item in declarations for each in members_of(item) if isinstance(each, DataNode)
+        }
         self._withdraw_what_has_gone()
         for item in items:
             try:
@@ -92,7 +97,7 @@ class Cell:
                     break
         if self._has_failed:
             raise Failure(*self.diagnostics)
-        self.edit.withdraw(self._left_from_last_run())
+        self.edit.withdraw(self._left_over())
         self.follow_removals()
 
     def job(self, *, is_statement: bool) -> Job:
@@ -114,7 +119,11 @@ class Cell:
 
         def is_hidden(symbol: Symbol) -> bool:
             entry = edit.entries.by_key.get(symbol.key)
-            if entry is None or entry in edit.declared or (entry.refines and is_statement):
+            if entry is None or entry in edit.declared:
+                return False
+            if any(name in self._types and name in edit.new_names for name in derived_for(entry.node)):
+                return True
+            if entry.refines and is_statement:
                 return False
             return entry.node.fingerprint in self._to_come or (edit.cell is not None and entry.cell == edit.cell)
 
@@ -131,20 +140,16 @@ class Cell:
                 items.pop()
         return [item for item in items if not (isinstance(item, tree.Mutual) and not item.members)]
 
-    def _left_from_last_run(self) -> list[Entry]:
+    def _left_over(self) -> set[Entry]:
+        """What this run has not declared again: of the cell's last run, and of what its types used to derive."""
         edit = self.edit
-        return (
-            [] if edit.cell is None else [each for each in edit.entries.by_cell[edit.cell] if each not in edit.declared]
-        )
+        last_run = set() if edit.cell is None else edit.entries.by_cell[edit.cell]
+        return last_run.union(*[edit.entries.derived[name] for name in self._types]) - edit.declared
 
     def _withdraw_what_has_gone(self) -> None:
         names = self._later.keys()
         self.edit.withdraw(
-            [
-                each
-                for each in self._left_from_last_run()
-                if names.isdisjoint(name.text for name in declared_names(each.node))
-            ]
+            [each for each in self._left_over() if names.isdisjoint(name.text for name in declared_names(each.node))]
         )
         self.follow_removals()
 

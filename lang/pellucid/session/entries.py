@@ -14,6 +14,7 @@ from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.declarations import Checked, members_of
 from pellucid.elaborate.goals import instance_name
+from pellucid.elaborate.instances import is_derived
 from pellucid.elaborate.namespace import Import, Namespace
 from pellucid.session.errors import SetAside
 from pellucid.session.journal import Journal
@@ -64,6 +65,15 @@ def declared_names(node: tree.Declaration) -> list[tree.Name]:
     return names
 
 
+def derived_for(node: tree.Declaration) -> list[str]:
+    """The names of the types whose `@derive` wrote this declaration."""
+    types = [
+        each.head.arguments[0] for each in members_of(node) if isinstance(each, tree.Instance) and is_derived(each)
+    ]
+    heads = [each.function if isinstance(each, tree.Call) else each for each in types]
+    return [each.text for each in heads if isinstance(each, tree.Name)]
+
+
 def names_provided(entry: Entry) -> set[str]:
     """The names whose meaning may change when this entry comes or goes. Instances count under their class's name."""
     names = {name.text.removeprefix(instance_name("")) for name in declared_names(entry.node)}
@@ -86,6 +96,7 @@ class Entries:
     by_fingerprint: dict[str, Entry] = field(default_factory=dict)
     by_cell: defaultdict[str | None, set[Entry]] = field(default_factory=lambda: defaultdict(set))
     needing: defaultdict[Key, set[Entry]] = field(default_factory=lambda: defaultdict(set))
+    derived: defaultdict[str, set[Entry]] = field(default_factory=lambda: defaultdict(set))
     imports: dict[Entry, Import] = field(default_factory=dict)
     aside: dict[Entry, SetAside] = field(default_factory=dict)
     _count: int = 0
@@ -119,6 +130,8 @@ class Entries:
         self.by_cell[entry.cell].add(entry)
         for key in entry.needs:
             self.needing[key].add(entry)
+        for name in derived_for(entry.node):
+            self.derived[name].add(entry)
         for symbol in entry.symbols:
             self.namespace.add(symbol)
         if isinstance(entry.meaning, Import):
@@ -134,6 +147,8 @@ class Entries:
         self.by_cell[entry.cell].discard(entry)
         for key in entry.needs:
             self.needing[key].discard(entry)
+        for name in derived_for(entry.node):
+            self.derived[name].discard(entry)
         for symbol in entry.symbols:
             self.namespace.remove(symbol)
         if entry in self.imports:
