@@ -6,7 +6,7 @@ from hypothesis import event, given, note, settings
 from hypothesis import strategies as st
 from model import FLOAT, INT, STRING, World, build, source
 
-from pellucid.diagnostics import Diagnostic
+from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.source import Source
 from programs import EQUAL, VEC, Cells
 
@@ -127,6 +127,15 @@ def type_in_goal(cells, text):
     return next(each.type for each in goal.variables if each.name == "it")
 
 
+def has_no_spelling(printed, refusal):
+    """The three kinds of computed type that the manual says cannot be typed back in."""
+    if refusal.code in ("missing-cases", "unreachable-branch"):
+        return printed.count("case ") > 1
+    if "takes all its arguments at once" in refusal.message:
+        return "-> &Array" in printed
+    return refusal.message == f"expected `{printed}`, found `{printed}`" and bool(re.search(r"\[Eq.* [=!]= ", printed))
+
+
 @given(RANDOMS)
 def test_a_type_reads_back(random):
     """The type comes from a call, so arguments have been put under its binders, which must not capture them."""
@@ -134,10 +143,11 @@ def test_a_type_reads_back(random):
     for _ in range(3):
         note(make := f"def make({parameters}) : Option({written(random, 'Type', FREE, 4)}) do none end")
         arguments = ", ".join(written(random, kind, FREE, random.randrange(2)) for kind in FREE.values())
-        if "case" in arguments or "&Array" in arguments:
-            # A `case` inside another on the same variable is read back without its impossible branch, and an arrow
-            # joined to one that borrows is read back as one function of all the arguments.
-            continue
         note(start := f"def use({parameters}) : Unit do let it = make({arguments})")
         note(printed := type_in_goal(cells, f"{make}\n{start}; ?goal end"))
-        cells.run(f"{start}; let again : {printed} = it; () end")
+        try:
+            cells.run(f"{start}; let again : {printed} = it; () end")
+        except Failure as failure:
+            if not has_no_spelling(printed, failure.diagnostics[0]):
+                raise
+            event("has no spelling")
