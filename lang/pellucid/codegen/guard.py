@@ -12,7 +12,7 @@ from typing import TypeVar
 import psutil  # type: ignore[import-untyped]
 
 from pellucid import limits
-from pellucid.codegen.safepoints import interrupts_at_safe_points
+from pellucid.codegen.safepoints import interrupts_at_safe_points, signal_handler
 from pellucid.codegen.unit import SITES, Site
 from pellucid.diagnostics import Failure
 from pellucid.runtime import faults
@@ -51,6 +51,7 @@ def _memory_watch() -> Iterator[None]:
         return
     start = 0
 
+    @signal_handler
     def look(*_: object) -> None:
         nonlocal start
         used = psutil.Process().memory_info().rss

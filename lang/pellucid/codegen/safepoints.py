@@ -8,9 +8,9 @@ in code that handles owners is put off to the next turn of a loop, or the next c
 import dis
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FrameType
+from types import CodeType, FrameType
 
 from pellucid.codegen.unit import SITES
 
@@ -18,25 +18,33 @@ _SECONDS_BETWEEN_TRIES = 0.0002
 _MOST_TRIES = 1_000
 _MOVING_OWNERS = ("pellucid.runtime.owners", "pellucid.codegen.program")
 _TRACER = "pellucid.session.tracing"
+_HANDLERS: set[CodeType] = set()
+
+_Handler = Callable[[int, FrameType | None], None]
+
+
+def signal_handler(handler: _Handler) -> _Handler:
+    """Marks a function that a signal runs, so that an interrupt waits for it to end."""
+    _HANDLERS.add(handler.__code__)
+    return handler
 
 
 def _is_safe(frame: FrameType) -> bool:
     sites = frame.f_globals.get(SITES)
     if sites is None:
-        return frame.f_globals.get("__name__") not in _MOVING_OWNERS and not _is_tracing(frame)
+        modules = [each.f_globals.get("__name__") for each in _python_frames(frame)]
+        return modules[0] not in _MOVING_OWNERS and _TRACER not in modules
     function = sites[frame.f_lineno or 0].owner
     return (
         bool(function and not function.handles_owners) or "BACKWARD" in dis.opname[frame.f_code.co_code[frame.f_lasti]]
     )
 
 
-def _is_tracing(frame: FrameType | None) -> bool:
-    """A tracer runs in the middle of whatever the program is doing."""
+def _python_frames(frame: FrameType | None) -> Iterator[FrameType]:
+    """This frame and its callers, as far as compiled code. A tracer or a signal handler may begin anywhere in that."""
     while frame and SITES not in frame.f_globals:
-        if frame.f_globals.get("__name__") == _TRACER:
-            return True
+        yield frame
         frame = frame.f_back
-    return False
 
 
 @contextmanager
@@ -51,10 +59,13 @@ def interrupts_at_safe_points() -> Iterator[None]:
         return
     tries, alarm = 0, signal.getsignal(signal.SIGALRM)
 
+    @signal_handler
     def interrupt(_: int, frame: FrameType | None) -> None:
         nonlocal tries
-        tries += 1
-        if frame is None or tries > _MOST_TRIES or _is_safe(frame):
+        # A try within a handler is not counted, since the program has had no chance to move on.
+        in_handler = any(each.f_code in _HANDLERS for each in _python_frames(frame))
+        tries = max(tries, 1) if in_handler else tries + 1
+        if not in_handler and (frame is None or tries > _MOST_TRIES or _is_safe(frame)):
             tries = 0
             signal.setitimer(signal.ITIMER_REAL, 0)
             deliver(signal.SIGINT, frame)
