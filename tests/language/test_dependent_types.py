@@ -18,6 +18,11 @@ test_implicits = table(
         "type N = z | s(N)\ntype Is(n : N) = is : Is(z)\ndef f() : Is(s(z)) do is end",
         "type-mismatch",
     ),
+    accepts("a type asked for in a body", "def f() : Int do let xs : List(_) = [4]; sum(xs) end\nprintln(f())", "4"),
+    accepts("a type asked for, known in part", "println(length((reverse([]) : _)))", "0"),
+    reports("a type asked for as a result", "def T(b : Bool) : Type do if b do _ else Int end end", "ambiguous-type"),
+    reports("a type asked for within a result", "def types : List(Type) do [List(_)] end", "ambiguous-type"),
+    reports("a type asked for as a variable's value", "let t : Type = _", "ambiguous-type"),
     accepts("inference asked for", "let xs : Vec(_, _) = vcons(1, vnil)\nprintln(xs)", "vcons(1, vnil)"),
     accepts(
         "last arguments", "def keep(x : m(a)) : m(a) do x end\nprintln(keep((ok(1) : Result(String, Int))))", "ok(1)"

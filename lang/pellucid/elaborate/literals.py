@@ -60,7 +60,15 @@ def _hole(scope: Scope, node: tree.Hole, expected: v.Value | None) -> Typed:
 def _wildcard(scope: Scope, node: tree.Wildcard, expected: v.Value | None) -> Typed:
     type = expected or scope.fresh_type(node.span)
     unknown = scope.fresh(type, node.span, "what this `_` stands for")
-    if isinstance(scope.head(type), v.Sort) or scope.job.implicit_parameter:
+    if scope.job.implicit_parameter:
+        return Typed(t.Meta(unknown.unknown), type)
+
+    def require_solved() -> None:
+        if isinstance(scope.head(unknown), v.Flex) and not scope.job.holes:
+            raise Failure(AmbiguousType(node.span, "what this `_` stands for", "write the type out"))
+
+    if isinstance(scope.head(type), v.Sort):
+        scope.job.afterwards.append(require_solved)
         return Typed(t.Meta(unknown.unknown), type)
     # The value may be needed at run time, so it is written out in full, for the later passes to check.
     written = t.Pending(unknown.unknown)
