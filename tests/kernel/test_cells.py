@@ -79,6 +79,14 @@ def test_a_cell_that_now_holds_only_magics_withdraws_what_it_declared(notebook):
     assert notebook.attempt("one()").codes == ["unknown-name"]
 
 
+def test_what_a_later_line_of_its_own_cell_breaks_is_set_aside_and_comes_back(notebook):
+    notebook.run("def base : Int do 1 end", "a")
+    ran = notebook.run('def next() : Int do base + 1 end\ndef base : String do "b" end', "b")
+    assert "[set aside] next" in ran.shown
+    notebook.run("def base : Int do 2 end", "a")
+    assert notebook.run("next()").result == "3 : Int"
+
+
 def test_a_deleted_cell_is_withdrawn(notebook):
     notebook.run("def one() : Int do 1 end", "a")
     assert notebook.attempt("one()", "b", deleted=["a"]).codes == ["unknown-name"]

@@ -101,6 +101,8 @@ class Edit:
     def notice(self) -> Notice:
         now = {self.entries.by_key[key]: was for key, was in self._before.items() if key in self.entries.by_key}
         indirect = [(entry, was) for entry, was in now.items() if entry not in self.declared]
+        # A later line of the cell may break what an earlier one declared.
+        indirect += [(entry, True) for entry in now if entry in self.declared and entry.aside]
 
         def titles(before: bool, after: bool) -> tuple[str, ...]:
             return tuple(entry.title for entry, was in indirect if (was, entry.meaning is not None) == (before, after))
@@ -141,6 +143,10 @@ class Edit:
 
     def _succeed(self, old: Entry, new: Entry) -> None:
         self.entries.attach(new)
+        self._inherit(old, new)
+
+    def _inherit(self, old: Entry, new: Entry) -> None:
+        """What this cell declared stays its own, whatever entry stands for it now."""
         if old in self.declared:
             self.declared.add(new)
 
@@ -183,7 +189,9 @@ class Edit:
                 if entries.by_key.get(key, entry) is not entry:
                     raise Failure(_duplicate(new, entries.by_key[key]))
         except _Rejected as rejected:
-            entry, problems = replace(entry, sought=entry.sought | rejected.sought), rejected.diagnostics
+            wider, problems = replace(entry, sought=entry.sought | rejected.sought), rejected.diagnostics
+            self._inherit(entry, wider)
+            entry = wider
         except Failure as failure:
             problems = failure.diagnostics
         else:
