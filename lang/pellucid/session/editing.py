@@ -133,20 +133,21 @@ class Edit:
         return aside
 
     def _attach_aside(
-        self, entry: Entry, change: str, problem: Diagnostic | None, waits_for: SetAside | None = None
+        self,
+        entry: Entry,
+        change: str,
+        problem: Diagnostic | None,
+        waits_for: SetAside | None = None,
+        sought: Iterable[str] = (),
     ) -> Entry:
         self._before.setdefault(next(iter(entry.keys.values())), entry.meaning is not None)
         why = SetAside(None, entry.title, change, entry.node.span.source.name, problem, waits_for)
-        aside = replace(entry, meaning=None, aside=why)
+        aside = replace(entry, meaning=None, aside=why, sought=entry.sought.union(sought))
         self._succeed(entry, aside)
         return aside
 
     def _succeed(self, old: Entry, new: Entry) -> None:
         self.entries.attach(new)
-        self._inherit(old, new)
-
-    def _inherit(self, old: Entry, new: Entry) -> None:
-        """What this cell declared stays its own, whatever entry stands for it now."""
         if old in self.declared:
             self.declared.add(new)
 
@@ -189,20 +190,17 @@ class Edit:
                 if entries.by_key.get(key, entry) is not entry:
                     raise Failure(_duplicate(new, entries.by_key[key]))
         except _Rejected as rejected:
-            wider, problems = replace(entry, sought=entry.sought | rejected.sought), rejected.diagnostics
-            self._inherit(entry, wider)
-            entry = wider
+            problems, sought = rejected.diagnostics, rejected.sought
         except Failure as failure:
-            problems = failure.diagnostics
+            problems, sought = failure.diagnostics, set()
         else:
             self._before.setdefault(next(iter(new.keys.values())), False)
             new.refines = entry.refines
             entries.detach(entry)
             self._succeed(entry, new)
             return new
-        assert entry.aside
-        entries.detach(entries.by_key[next(iter(entry.keys.values()))])
-        self._attach_aside(entry, entry.aside.change, problems[0] if problems else None)
+        entries.detach(entry)
+        self._attach_aside(entry, entry.aside.change, problems[0] if problems else None, sought=sought)
         return None
 
 
