@@ -59,13 +59,14 @@ def _hole(scope: Scope, node: tree.Hole, expected: v.Value | None) -> Typed:
 @rule(tree.Wildcard)
 def _wildcard(scope: Scope, node: tree.Wildcard, expected: v.Value | None) -> Typed:
     type = expected or scope.fresh_type(node.span)
-    unknown = scope.fresh(type, node.span, "what this `_` stands for")
+    what = "what this `_` stands for"
+    unknown = scope.fresh(type, node.span, what)
     if scope.job.implicit_parameter:
         return Typed(t.Meta(unknown.unknown), type)
 
     def require_solved() -> None:
         if isinstance(scope.head(unknown), v.Flex) and not scope.job.holes:
-            raise Failure(AmbiguousType(node.span, "what this `_` stands for", "write the type out"))
+            raise Failure(AmbiguousType(node.span, what, "write the type out"))
 
     if isinstance(scope.head(type), v.Sort):
         scope.job.afterwards.append(require_solved)
@@ -75,7 +76,7 @@ def _wildcard(scope: Scope, node: tree.Wildcard, expected: v.Value | None) -> Ty
 
     def write_out() -> None:
         if contents(scope.reducer, unknown).unknowns:
-            raise Failure(AmbiguousType(node.span, "what this `_` stands for", "write the value out"))
+            raise Failure(AmbiguousType(node.span, what, "write the value out"))
         written.term = InScope(scope.reducer, node.span).term(unknown, scope.size)
         require_total(scope, written.term, node.span, "a `_` may only stand for something total")
 
