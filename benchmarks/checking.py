@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import Comparison, Peer, command, seconds
-from pellucid.elaborate.declarations import Checked
+from pellucid.elaborate.declarations.groups import Checked
 from pellucid.session import Session
 from pellucid.source import Source
 

@@ -9,7 +9,7 @@ import pytest
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.session import Session
 from pellucid.source import Source, Span
-from pellucid_kernel.views.diagnostic import report
+from pellucid_kernel.views.messages.diagnostic import report
 
 NAT = """
 type Nat = zero | succ(Nat)

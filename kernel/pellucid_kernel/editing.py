@@ -7,8 +7,9 @@ and is otherwise passed on with the magics blanked. Nothing here moves a charact
 import re
 from collections.abc import Iterable
 
-from pellucid.session import Session, editor
-from pellucid.session.editor import Completion, Completions
+from pellucid import ide
+from pellucid.ide import Completion, Completions
+from pellucid.session import Session
 from pellucid.source import Source
 from pellucid.syntax.files import check_size
 from pellucid_kernel import cells
@@ -18,8 +19,8 @@ from pellucid_kernel.magics.help import topic_views
 from pellucid_kernel.magics.registry import registry
 from pellucid_kernel.runner import Bundle
 from pellucid_kernel.views.document import Block, Stack
-from pellucid_kernel.views.info import info_view
-from pellucid_kernel.views.render import bundle
+from pellucid_kernel.views.rendering.render import bundle
+from pellucid_kernel.views.session.info import info_view
 
 _STARTED_MAGIC = re.compile(r"[ \t]*(%%?(?:[a-z]\w*)?)")
 _REST_OF_WORD = re.compile(r"[\w-]*")
@@ -45,7 +46,7 @@ def complete(session: Session, text: str, offset: int) -> Completions:
         if line.name.text == "%help":
             topics += _magics(with_signs=typed.startswith("%"))
         return cell.replacing_word(start, offset, [each for each in topics if each.text.startswith(typed)])
-    return editor.complete(session, cell.code_around(line), offset)
+    return ide.complete(session, cell.code_around(line), offset)
 
 
 def inspect(session: Session, text: str, offset: int) -> Bundle:
@@ -60,7 +61,7 @@ def inspect(session: Session, text: str, offset: int) -> Bundle:
     elif line and line.name.text in _NAMES_A_TOPIC:
         views = topic_views(line.argument.text or line.name.text)
     else:
-        views = [info_view(each) for each in editor.inspect(session, cell.code_around(line), offset)]
+        views = [info_view(each) for each in ide.inspect(session, cell.code_around(line), offset)]
     return bundle(Stack(views)) if views else {}
 
 
@@ -76,7 +77,7 @@ def completeness(text: str) -> tuple[str, str]:
     if cell.is_python_at(len(text)):
         indent = last[: len(last) - len(last.lstrip())] + "    " * last.rstrip().endswith(":")
     else:
-        status, indent = editor.completeness(cell.code_around(None))
+        status, indent = ide.completeness(cell.code_around(None))
     return "incomplete" if is_open else status, indent
 
 

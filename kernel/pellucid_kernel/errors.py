@@ -114,7 +114,7 @@ def described(error: BaseException) -> str:
 
 def error_content(found: Sequence[Diagnostic]) -> dict[str, Any]:
     """The errors as the protocol carries them."""
-    from pellucid_kernel.views.diagnostic import report
+    from pellucid_kernel.views.messages.diagnostic import report
 
     try:
         lines = report(found, colour=True).split("\n")

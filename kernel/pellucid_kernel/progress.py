@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from pellucid_kernel.runner import Outputs
 from pellucid_kernel.views import document as doc
-from pellucid_kernel.views.render import bundle
+from pellucid_kernel.views.rendering.render import bundle
 
 SECONDS_BEFORE_SHOWING = 0.5
 _SECONDS_BETWEEN_UPDATES = 0.2

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.explain.heap.snapshots import Numbering, Root, hides_a_type, snapshot
 from pellucid.reports import Declared, Notice, Result
 from pellucid.session import Session
-from pellucid.session.heap.snapshots import Numbering, Root, hides_a_type, snapshot
 from pellucid.source import Source
 from pellucid.syntax.files import check_size
 from pellucid.syntax.parser import parse_expression
@@ -99,13 +99,13 @@ class Runner:
         self.outputs.write(text)
 
     def show(self, document: "Block") -> None:
-        from pellucid_kernel.views.render import bundle
+        from pellucid_kernel.views.rendering.render import bundle
 
         self._show_declared()
         self.outputs.display(bundle(document))
 
     def show_heap(self, roots: Sequence[Root]) -> None:
-        from pellucid_kernel.views.heap import heap_view
+        from pellucid_kernel.views.running.heap import heap_view
 
         self.show(heap_view(snapshot(roots, self.session.program.code, self.numbering)))
 
@@ -119,11 +119,11 @@ class Runner:
         if isinstance(event, Declared):
             self._declared.append(event)
         elif isinstance(event, Diagnostic):
-            from pellucid_kernel.views.explanation import explained_view
+            from pellucid_kernel.views.messages.explanation import explained_view
 
             self.show(explained_view(event))
         else:
-            from pellucid_kernel.views.notice import notice_view
+            from pellucid_kernel.views.messages.notice import notice_view
 
             self.show(notice_view(event))
 
@@ -138,7 +138,7 @@ class Runner:
 
     def _show_declared(self) -> None:
         if self._declared:
-            from pellucid_kernel.views.declared import declared_view
+            from pellucid_kernel.views.session.declared import declared_view
 
             declarations, self._declared = self._declared, []
             self.show(declared_view(declarations))
@@ -160,7 +160,7 @@ class Runner:
             return Outcome(errors=(errors.InternalFault.of(error),))
 
     def _failed(self, failure: Failure) -> Outcome:
-        from pellucid_kernel.views.explanation import explanation_view
+        from pellucid_kernel.views.messages.explanation import explanation_view
 
         found = self.errors_of(failure)
         for error in found[:_EXPLANATIONS_SHOWN]:
@@ -229,7 +229,7 @@ class _Printed(io.TextIOBase):
 def _result_bundle(result: Result) -> Bundle:
     texts = [result.text, result.type]
     if any(len(text) > _LONGEST_RESULT or not text.isprintable() for text in texts):
-        from pellucid_kernel.views.shorten import clip
+        from pellucid_kernel.views.rendering.shorten import clip
 
         texts = [clip(text, _LONGEST_RESULT) for text in texts]
     return {"text/plain": " : ".join(texts)}

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from pellucid.record import Record
 from pellucid.reports import Conformance, Equation, Goal, Safety, SearchTree, Totality
+from pellucid.reports.record import Record
 from pellucid.source import Span
 
 Explanation = SearchTree | Goal | tuple[Equation, ...] | Totality | Conformance | Safety

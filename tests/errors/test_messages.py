@@ -13,7 +13,7 @@ from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.session import Session
 from pellucid.source import Source
 from pellucid.syntax.files import read_source
-from pellucid_kernel.views.diagnostic import report
+from pellucid_kernel.views.messages.diagnostic import report
 from programs import run
 
 HERE = Path(__file__).parent

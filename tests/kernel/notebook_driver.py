@@ -9,7 +9,7 @@ from itertools import count
 from jupyter_client.manager import start_new_kernel
 
 from pellucid_kernel.runner import Runner
-from pellucid_kernel.views.diagnostic import report
+from pellucid_kernel.views.messages.diagnostic import report
 
 
 @dataclass

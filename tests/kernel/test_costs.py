@@ -7,14 +7,14 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from pellucid.codegen import program
-from pellucid.session.questions import timing
-from pellucid.session.questions.variants import read_plan
+from pellucid.explain import timing
+from pellucid.explain.variants import read_plan
+from pellucid.python import program
 from pellucid.source import Source, Span
 from pellucid_kernel import progress
 from pellucid_kernel.channel import Channel
 from pellucid_kernel.interrupts import Interrupts
-from pellucid_kernel.views.timings import duration
+from pellucid_kernel.views.running.timings import duration
 from programs import Cells
 
 NOISY = 'record Noisy do\n n : Int\n def drop(&mut self) : Unit do println("drop") end\nend\n'

@@ -2,7 +2,7 @@
 
 from pellucid.diagnostics import Diagnostic, Mark
 from pellucid.source import Source, Span
-from pellucid_kernel.views.diagnostic import report
+from pellucid_kernel.views.messages.diagnostic import report
 
 
 class Slip(Diagnostic):

@@ -9,12 +9,12 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pellucid.heap import CodeIndex, CodeRow, LeftOut, Name, Pointer, Slot
-from pellucid.runtime.packages import CodeTable
-from pellucid.session.heap.roots import roots_of
-from pellucid.session.heap.snapshots import FIRST_SLOTS, MOST_NAMES, MOST_OBJECTS, Numbering, Root, snapshot
-from pellucid.session.questions.interfaces import conforms, safety
-from pellucid_kernel.views.render import LARGEST_BYTES
+from pellucid.explain.heap.roots import roots_of
+from pellucid.explain.heap.snapshots import FIRST_SLOTS, MOST_NAMES, MOST_OBJECTS, Numbering, Root, snapshot
+from pellucid.explain.interfaces import conforms, safety
+from pellucid.python.runtime.packages import CodeTable
+from pellucid.reports.heap import CodeIndex, CodeRow, LeftOut, Name, Pointer, Slot
+from pellucid_kernel.views.rendering.render import LARGEST_BYTES
 from programs import Cells
 
 SIGNS = """

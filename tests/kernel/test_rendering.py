@@ -12,9 +12,9 @@ from pellucid.reports import Candidate, SearchTree
 from pellucid.source import Source
 from pellucid.syntax.parser import parse_program
 from pellucid_kernel.views import document as doc
-from pellucid_kernel.views.render import LARGEST_BYTES, bundle
-from pellucid_kernel.views.search import search_view
-from pellucid_kernel.views.syntax_tree import syntax_tree_view
+from pellucid_kernel.views.classes.search import search_view
+from pellucid_kernel.views.compiler.syntax_tree import syntax_tree_view
+from pellucid_kernel.views.rendering.render import LARGEST_BYTES, bundle
 
 PLACES = {
     "words": doc.line,

@@ -13,7 +13,7 @@ import psutil
 import pytest
 from notebook_driver import execute, outputs_of, real_kernel, reply_to, result_of, send
 
-from pellucid import limits
+from pellucid.host import limits
 from pellucid_kernel.channel import MOST_CHARACTERS
 from pellucid_tiers.course.build import Course
 from pellucid_tiers.course.lesson import read_lesson

@@ -11,13 +11,13 @@ from types import CodeType
 
 import pytest
 
-from pellucid import trace as t
-from pellucid.codegen.unit import Unit
-from pellucid.heap import Pointer
-from pellucid.session import tracing
-from pellucid.session.tracing import Tracer
+from pellucid.explain import tracing
+from pellucid.explain.tracing import Tracer
+from pellucid.python.emit.unit import Unit
+from pellucid.reports import trace as t
+from pellucid.reports.heap import Pointer
 from pellucid.source import Source, Span
-from pellucid_kernel.views.render import LARGEST_BYTES
+from pellucid_kernel.views.rendering.render import LARGEST_BYTES
 
 DECLARATIONS = """protocol Gauge do
   def read(&self) : Int

@@ -3,7 +3,7 @@
 import pytest
 
 from pellucid.diagnostics import Failure
-from pellucid.session.questions.interfaces import conforms, safety
+from pellucid.explain.interfaces import conforms, safety
 from programs import Cells, accepts, reports, table
 
 PETS = """

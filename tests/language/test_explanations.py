@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from pellucid.session import queries
+from pellucid.explain import queries
 from programs import EQUAL, VEC, Cells, run
 
 PROGRAM = """

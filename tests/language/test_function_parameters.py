@@ -1,6 +1,6 @@
 """A function parameter that is always called whole is not curried when it runs, and no program can tell."""
 
-from pellucid.session import queries
+from pellucid.explain import queries
 from programs import Cells, accepts, table
 
 test_results = table(

@@ -3,7 +3,7 @@
 import pytest
 
 from pellucid.diagnostics import Failure
-from pellucid.session.questions.layouts import layouts
+from pellucid.explain.layouts import layouts
 from programs import Cells
 
 PROGRAM = """

@@ -4,7 +4,7 @@ import pytest
 
 import pellucid
 from pellucid.diagnostics import Failure
-from pellucid.session import queries
+from pellucid.explain import queries
 from programs import VEC, Cells, reports, table
 
 LIBRARY = """

@@ -3,8 +3,8 @@
 import pytest
 
 from pellucid.diagnostics import Failure
-from pellucid.session import queries
-from pellucid.session.questions.stepping import MOST_STEPS
+from pellucid.explain import queries
+from pellucid.explain.stepping import MOST_STEPS
 from programs import NAT, Cells
 
 

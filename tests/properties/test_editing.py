@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from pellucid.diagnostics import Failure
-from pellucid.session import Session, queries
+from pellucid.explain import queries
+from pellucid.session import Session
 from pellucid.source import Source, Span
 
 # Each name has several versions. They differ in value, in type and in what they need, and some close a cycle.

@@ -8,7 +8,7 @@ from model import source
 from typed_expressions import TooLarge
 from typed_programs import Program
 
-from pellucid.session import queries
+from pellucid.explain import queries
 from programs import Cells
 
 RANDOMS = st.randoms(use_true_random=True)

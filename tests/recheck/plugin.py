@@ -9,10 +9,10 @@ from typing import Any
 import pytest
 
 from pellucid.core.symbols import Symbol
-from pellucid.elaborate.declarations import Checked, check_declaration
+from pellucid.elaborate.declarations.groups import Checked, check_declaration
+from pellucid.elaborate.declarations.statements import CheckedStatement, check_statement
 from pellucid.elaborate.scope import Job
-from pellucid.elaborate.toplevel import CheckedStatement, check_statement
-from pellucid.limits import deep_recursion
+from pellucid.host.limits import deep_recursion
 from recheck.declarations import Types, recheck_declaration, recheck_statement
 from recheck.syntax import Rejected
 from recheck.translation import FollowsError

@@ -10,8 +10,8 @@ from pellucid.core import effects, primitives
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.variables import Variable
-from pellucid.elaborate.declarations import check_declaration
-from pellucid.elaborate.toplevel import check_statement
+from pellucid.elaborate.declarations.groups import check_declaration
+from pellucid.elaborate.declarations.statements import check_statement
 from pellucid.session import Session
 from pellucid.source import Source
 from pellucid.syntax import tree

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from pellucid.session import Session, editor, queries
+from pellucid import ide
+from pellucid.explain import queries
+from pellucid.session import Session
 from pellucid.source import Source
 
 SETUP = """
@@ -35,7 +37,7 @@ def ask(question, session, text):
 
 
 def completed(session, text):
-    return [item.text for item in ask(editor.complete, session, text).items]
+    return [item.text for item in ask(ide.complete, session, text).items]
 
 
 @pytest.mark.parametrize(
@@ -72,15 +74,15 @@ def test_completion(session, text, expected):
 
 
 def test_a_completion_replaces_the_start_of_the_word(session):
-    found = ask(editor.complete, session, '"😀" ++ point.la‸')
+    found = ask(ide.complete, session, '"😀" ++ point.la‸')
     assert (found.start, found.end) == (13, 15)
-    assert found.items == (editor.Completion("label", "field", "String"),)
+    assert found.items == (ide.Completion("label", "field", "String"),)
 
 
 @pytest.mark.parametrize("offset", [-5, 10**6])
 def test_an_offset_out_of_range_is_the_nearest_end(session, offset):
-    assert "double" in [item.text for item in editor.complete(session, Source("cell", "dou"), offset).items]
-    assert editor.inspect(session, Source("cell", "point"), offset)[0].signature == "let point : Point"
+    assert "double" in [item.text for item in ide.complete(session, Source("cell", "dou"), offset).items]
+    assert ide.inspect(session, Source("cell", "point"), offset)[0].signature == "let point : Point"
 
 
 REFINED = "def f(v : Vec.Vec(Int, n)) : Int do case v do Vec.vnil -> {}; Vec.vcons(x, {}) -> 0 end end"
@@ -105,18 +107,18 @@ REFINED = "def f(v : Vec.Vec(Int, n)) : Int do case v do Vec.vnil -> {}; Vec.vco
     ],
 )
 def test_inspection(session, text, expected):
-    assert [found.signature for found in ask(editor.inspect, session, text)] == expected
+    assert [found.signature for found in ask(ide.inspect, session, text)] == expected
 
 
 def test_inspection_gives_documentation(session):
-    assert ask(editor.inspect, session, "dou‸ble(1)")[0].documentation == "Twice as much."
+    assert ask(ide.inspect, session, "dou‸ble(1)")[0].documentation == "Twice as much."
 
 
 def test_asking_changes_nothing(session):
     before = queries.who(session)
     text = "record Point do y : Int end\ndef double(n : Int) : Int do 0 end\nlet point = dou‸"
     completed(session, text)
-    ask(editor.inspect, session, text)
+    ask(ide.inspect, session, text)
     assert queries.who(session) == before
     assert session.execute(Source("cell", "double(point.x)")).text == "2"
 
@@ -137,4 +139,4 @@ def test_asking_changes_nothing(session):
     ],
 )
 def test_completeness(text, expected):
-    assert editor.completeness(Source("cell", text)) == expected
+    assert ide.completeness(Source("cell", text)) == expected

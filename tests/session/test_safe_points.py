@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from pellucid.codegen import guard
+from pellucid.python import guard
 from programs import Cells
 
 pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")

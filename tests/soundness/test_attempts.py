@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pellucid_kernel.views.diagnostic import report
+from pellucid_kernel.views.messages.diagnostic import report
 from programs import run
 
 PREAMBLE, *PARTS = re.split(r"^## (\S+): (.*)\n", Path(__file__).with_name("attempts.pel").read_text(), flags=re.M)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pellucid import limits
 from pellucid.diagnostics import Failure
+from pellucid.host import limits
 from pellucid.source import Source
 from pellucid.syntax.files import read_source
 from pellucid.syntax.lexer import KEYWORDS, tokenize

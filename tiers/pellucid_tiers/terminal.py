@@ -44,7 +44,7 @@ def complain(message: str) -> None:
 
 def show(*diagnostics: Diagnostic) -> None:
     if diagnostics:
-        from pellucid_kernel.views.diagnostic import report
+        from pellucid_kernel.views.messages.diagnostic import report
 
         tell(report(diagnostics, colour=wants_colour()) + "\n")
 

@@ -1,12 +1,12 @@
 """Magics about classes, their instances and the search for one."""
 
+from pellucid.explain import queries
 from pellucid.reports import ClassRecord
-from pellucid.session import queries
 from pellucid_kernel.magics import Call, magic
-from pellucid_kernel.views.bridge import bridge_view
-from pellucid_kernel.views.dictionary import dictionary_view, record_view
-from pellucid_kernel.views.instances import instances_view
-from pellucid_kernel.views.search import search_view
+from pellucid_kernel.views.classes.bridge import bridge_view
+from pellucid_kernel.views.classes.dictionary import dictionary_view, record_view
+from pellucid_kernel.views.classes.instances import instances_view
+from pellucid_kernel.views.classes.search import search_view
 
 
 @magic(

@@ -1,14 +1,14 @@
 """Magics that stop a program at one stage of the compiler."""
 
+from pellucid.explain import queries
 from pellucid.reports import Result
-from pellucid.session import queries
 from pellucid.source import Source
 from pellucid.syntax.parser import parse_program
 from pellucid_kernel.magics import Call, magic
-from pellucid_kernel.views.normal_form import normal_form_view
-from pellucid_kernel.views.stages import core_view, erased_view, pipeline_view, python_view
-from pellucid_kernel.views.steps import steps_view
-from pellucid_kernel.views.syntax_tree import syntax_tree_view
+from pellucid_kernel.views.compiler.normal_form import normal_form_view
+from pellucid_kernel.views.compiler.stages import core_view, erased_view, pipeline_view, python_view
+from pellucid_kernel.views.compiler.steps import steps_view
+from pellucid_kernel.views.compiler.syntax_tree import syntax_tree_view
 
 _DOUBLE = "def double([Num(a)], x : a) : a do x + x end\n"
 _PLUS = (

@@ -3,16 +3,16 @@
 import re
 
 from pellucid.diagnostics import Failure
+from pellucid.explain.layouts import layouts
+from pellucid.explain.timing import benchmark, timed
+from pellucid.explain.variants import BadBenchmark, read_plan
 from pellucid.reports import Result
-from pellucid.session.questions.layouts import layouts
-from pellucid.session.questions.timing import benchmark, timed
-from pellucid.session.questions.variants import BadBenchmark, read_plan
 from pellucid.source import Span
 from pellucid_kernel.cells import magic_lines
 from pellucid_kernel.magics import Call, magic
 from pellucid_kernel.progress import progress_bar
-from pellucid_kernel.views.layouts import layouts_view
-from pellucid_kernel.views.timings import benchmark_view, time_view
+from pellucid_kernel.views.running.layouts import layouts_view
+from pellucid_kernel.views.running.timings import benchmark_view, time_view
 
 _USUAL_RUNS = 5
 _MOST_RUNS = 1_000

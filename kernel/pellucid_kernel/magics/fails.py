@@ -4,7 +4,7 @@ from pellucid.diagnostics import Failure
 from pellucid_kernel import errors
 from pellucid_kernel.magics import Call, magic
 from pellucid_kernel.views import document as doc
-from pellucid_kernel.views.explanation import explained_view
+from pellucid_kernel.views.messages.explanation import explained_view
 
 
 @magic(

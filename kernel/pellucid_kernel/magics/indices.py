@@ -1,10 +1,10 @@
 """Magics about what matching teaches the checker, and about why a function ends."""
 
-from pellucid.session import queries
+from pellucid.explain import queries
 from pellucid_kernel.magics import Call, magic
-from pellucid_kernel.views.coverage import coverage_view
-from pellucid_kernel.views.refinements import refinements_view
-from pellucid_kernel.views.totality import totality_view
+from pellucid_kernel.views.indices.coverage import coverage_view
+from pellucid_kernel.views.indices.refinements import refinements_view
+from pellucid_kernel.views.indices.totality import totality_view
 
 _SETTING = "type Setting(t : Type) = volume : Setting(Int) | muted : Setting(Bool)\n"
 

@@ -1,9 +1,9 @@
 """Magics about values whose types are hidden: which types can be hidden, behind what, and the objects that result."""
 
-from pellucid.session.heap.roots import roots_of
-from pellucid.session.questions import interfaces
+from pellucid.explain import interfaces
+from pellucid.explain.heap.roots import roots_of
 from pellucid_kernel.magics import Call, magic
-from pellucid_kernel.views.interfaces import conformance_view, safety_view
+from pellucid_kernel.views.classes.interfaces import conformance_view, safety_view
 
 _NAMED = 'constraint Named(t) do\n  name : t -> String\nend\ndef name(n : Int) : String do "number" end\n'
 

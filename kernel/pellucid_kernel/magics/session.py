@@ -1,12 +1,12 @@
 """Magics about what a session holds."""
 
-from pellucid.session import queries
-from pellucid.session.heap.snapshots import Numbering
+from pellucid.explain import queries
+from pellucid.explain.heap.snapshots import Numbering
 from pellucid_kernel.magics import Call, magic
-from pellucid_kernel.views.bindings import bindings_view
 from pellucid_kernel.views.document import note
-from pellucid_kernel.views.info import info_view
-from pellucid_kernel.views.standings import standings_view
+from pellucid_kernel.views.session.bindings import bindings_view
+from pellucid_kernel.views.session.info import info_view
+from pellucid_kernel.views.session.standings import standings_view
 
 
 @magic("%type expression", "The type of an expression, which is not run.", '%type [(1, "one")]')

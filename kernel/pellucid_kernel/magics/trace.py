@@ -1,9 +1,9 @@
 """`%%trace`: run a cell, and show what it did on the way."""
 
+from pellucid.explain.tracing import Tracer
 from pellucid.reports import Result
-from pellucid.session.tracing import Tracer
 from pellucid_kernel.magics import Call, magic
-from pellucid_kernel.views.trace import trace_view
+from pellucid_kernel.views.running.trace import trace_view
 
 
 @magic(

@@ -14,9 +14,9 @@ from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType, Function, Instance, Symbol
 from pellucid.core.variables import Variable
+from pellucid.python.runtime.printing import as_source
 from pellucid.reports import Role
-from pellucid.runtime.printing import as_source
-from pellucid.writing import TextWriter
+from pellucid.reports.writing import TextWriter
 
 _ARROW, _OR, _AND, _COMPARISON, _JOIN, _SUM, _PRODUCT, _PREFIX, _POSTFIX = range(9)
 _BINDINGS = {"++": _JOIN, "+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}

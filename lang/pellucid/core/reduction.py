@@ -10,14 +10,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pellucid import limits
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import eliminate, evaluate, extended, project
 from pellucid.core.primitives import FALSE, TRUE
 from pellucid.core.symbols import Method
 from pellucid.core.variables import Unknown, Variable
-from pellucid.runtime.builtins import BUILTINS
+from pellucid.host import limits
+from pellucid.python.runtime.builtins import BUILTINS
 
 _FINISHED = frozenset({v.Con, v.Pi, v.Sort, v.Tuple, v.Constant, v.Lam, v.Anything})
 _STUCK, _NO_MATCH = "stuck", "no match"

@@ -6,7 +6,7 @@ on the way, and made at the end.
 
 from collections.abc import Callable
 
-from pellucid.analysis.owners import at_once, is_owned
+from pellucid.check.owners import at_once, is_owned
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened

@@ -16,10 +16,10 @@ from pellucid.core.readback import InScope
 from pellucid.core.symbols import PackageType
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.classes.goals import dictionary_for
 from pellucid.elaborate.copying import makes_types, require_copyable
+from pellucid.elaborate.errors.habits import list_type_advice
 from pellucid.elaborate.errors.types import NotAType
-from pellucid.elaborate.goals import dictionary_for
-from pellucid.elaborate.habits import list_type_advice
 from pellucid.elaborate.problems import equate, postpone, require_total
 from pellucid.elaborate.scope import Scope, Typed, Urgency
 from pellucid.elaborate.showing import show

@@ -9,6 +9,7 @@ from pellucid.core import terms as t
 from pellucid.core.symbols import Alias, Class, Constructor, DataType, Function, Interface, Protocol, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.elaborate.errors.habits import ForeignName, as_habit
 from pellucid.elaborate.errors.interfaces import NotAValueType
 from pellucid.elaborate.errors.names import (
     Capitalisation,
@@ -21,7 +22,6 @@ from pellucid.elaborate.errors.names import (
     VariableInDeclaration,
 )
 from pellucid.elaborate.errors.owners import MisplacedOwned
-from pellucid.elaborate.habits import ForeignName, as_habit
 from pellucid.elaborate.namespace import Origin, Visible
 from pellucid.elaborate.scope import Job, Scope, Typed
 from pellucid.elaborate.showing import show

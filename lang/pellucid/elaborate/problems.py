@@ -6,7 +6,7 @@ list, is tried again when the call around it is finished, and is forced, or repo
 
 from collections.abc import Callable
 
-from pellucid.analysis.purity import Obstacle, Survey
+from pellucid.check.purity import Obstacle, Survey
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened
@@ -17,8 +17,8 @@ from pellucid.core.unification import Unifier
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.copying import require_curried
+from pellucid.elaborate.errors.mismatches import mismatch
 from pellucid.elaborate.errors.types import AmbiguousType, NotTotal
-from pellucid.elaborate.mismatches import mismatch
 from pellucid.elaborate.scope import Job, Problem, Scope, Urgency
 from pellucid.source import Span
 

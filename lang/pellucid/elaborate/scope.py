@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from pellucid.analysis.purity import Expression
+from pellucid.check.purity import Expression
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import evaluate
@@ -22,7 +22,7 @@ from pellucid.elaborate.namespace import Namespace, Origin, Visible, names_of
 from pellucid.source import Span
 
 if TYPE_CHECKING:
-    from pellucid.elaborate.refinements import CaseRecord
+    from pellucid.elaborate.patterns.refinements import CaseRecord
 
 
 class Typed(NamedTuple):

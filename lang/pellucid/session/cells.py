@@ -10,14 +10,14 @@ from pellucid.core import values as v
 from pellucid.core.symbols import DataType, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
-from pellucid.elaborate.attributes import attributes_of
 from pellucid.elaborate.cursor import Cursor
-from pellucid.elaborate.data import DataNode
-from pellucid.elaborate.declarations import Checked, check_declaration, members_of
-from pellucid.elaborate.deriving import derived_from
+from pellucid.elaborate.declarations.attributes import attributes_of
+from pellucid.elaborate.declarations.data import DataNode
+from pellucid.elaborate.declarations.deriving import derived_from
+from pellucid.elaborate.declarations.groups import Checked, check_declaration, members_of
+from pellucid.elaborate.declarations.statements import CheckedStatement, check_statement
 from pellucid.elaborate.names import ANY_NAME
 from pellucid.elaborate.scope import Job
-from pellucid.elaborate.toplevel import CheckedStatement, check_statement
 from pellucid.session.editing import Edit
 from pellucid.session.entries import Entry, declared_names, derived_for
 from pellucid.session.variables import Variables

@@ -1,9 +1,8 @@
 """Symbols and dictionaries, as records for the views."""
 
 from pellucid import reports
-from pellucid.analysis.calling import is_constant
-from pellucid.analysis.dictionaries import builtin_behind
 from pellucid.core import values as v
+from pellucid.core.dictionaries import builtin_behind
 from pellucid.core.evaluation import eliminate, evaluate, extended, field_type, instantiate
 from pellucid.core.symbols import (
     Alias,
@@ -20,12 +19,13 @@ from pellucid.core.symbols import (
     Symbol,
 )
 from pellucid.core.variables import Variable
-from pellucid.elaborate.declarations import Checked
-from pellucid.elaborate.instances import is_derived
+from pellucid.elaborate.classes.instances import is_derived
+from pellucid.elaborate.classes.search import head_of
+from pellucid.elaborate.declarations.groups import Checked
 from pellucid.elaborate.namespace import Namespace, origin_name
 from pellucid.elaborate.scope import Job, Scope
-from pellucid.elaborate.search import head_of
 from pellucid.elaborate.showing import method_type, show, signature
+from pellucid.lower.calling import is_constant
 
 _DEEPEST_NESTING = 6
 

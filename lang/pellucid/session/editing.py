@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 
 from pellucid.core.symbols import Instance, Key, Symbol
 from pellucid.diagnostics import Diagnostic, Failure
-from pellucid.elaborate.declarations import Checked, check_declaration, members_of
+from pellucid.elaborate.declarations.groups import Checked, check_declaration, members_of
 from pellucid.elaborate.errors.names import Duplicate
 from pellucid.elaborate.namespace import Import
 from pellucid.elaborate.scope import Job

@@ -12,9 +12,9 @@ from pellucid import ir
 from pellucid.core.symbols import Function, Key, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
-from pellucid.elaborate.declarations import Checked, members_of
-from pellucid.elaborate.goals import instance_name
-from pellucid.elaborate.instances import is_derived
+from pellucid.elaborate.classes.goals import instance_name
+from pellucid.elaborate.classes.instances import is_derived
+from pellucid.elaborate.declarations.groups import Checked, members_of
 from pellucid.elaborate.namespace import Import, Namespace
 from pellucid.session.errors import SetAside
 from pellucid.session.journal import Journal

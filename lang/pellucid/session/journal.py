@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from pellucid.interrupts import uninterrupted
+from pellucid.host.interrupts import uninterrupted
 
 
 class Journal:

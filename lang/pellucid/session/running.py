@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pellucid import ir
-from pellucid.codegen.program import Program
 from pellucid.core.variables import Variable
-from pellucid.elaborate.toplevel import CheckedStatement
-from pellucid.interrupts import uninterrupted
-from pellucid.runtime.owners import Ref
+from pellucid.elaborate.declarations.statements import CheckedStatement
+from pellucid.host.interrupts import uninterrupted
+from pellucid.python.program import Program
+from pellucid.python.runtime.owners import Ref
 from pellucid.session.cells import Unbind
 from pellucid.session.variables import Variables
 

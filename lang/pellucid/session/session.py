@@ -5,18 +5,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from pellucid import ir, limits
-from pellucid.codegen.program import Program
+from pellucid import ir
 from pellucid.core import values as v
 from pellucid.core.symbols import Function
 from pellucid.diagnostics import Diagnostic
-from pellucid.elaborate.declarations import Checked
+from pellucid.elaborate.declarations.groups import Checked
+from pellucid.elaborate.declarations.statements import CheckedStatement
 from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.showing import show
-from pellucid.elaborate.toplevel import CheckedStatement
-from pellucid.interrupts import uninterrupted
+from pellucid.host import limits
+from pellucid.host.interrupts import uninterrupted
+from pellucid.python.program import Program
+from pellucid.python.runtime.printing import as_source
 from pellucid.reports import Declared, Notice, Result
-from pellucid.runtime.printing import as_source
 from pellucid.session.cells import Cell
 from pellucid.session.describing import declared
 from pellucid.session.editing import Edit

@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pellucid.analysis.ownership import Moves
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
+from pellucid.lower.ownership.moves import Moves
 from pellucid.session.entries import Entry
 from pellucid.session.errors import StaleVariable
 from pellucid.session.journal import Journal

@@ -3,8 +3,8 @@
 import unicodedata
 from typing import ClassVar
 
-from pellucid import limits
 from pellucid.diagnostics import Diagnostic, Mark
+from pellucid.host import limits
 from pellucid.source import Span
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from pellucid import limits
 from pellucid.diagnostics import Failure
+from pellucid.host import limits
 from pellucid.source import Source
 from pellucid.syntax import errors
 

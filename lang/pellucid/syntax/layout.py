@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pellucid import limits
 from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.host import limits
 from pellucid.source import Span
 from pellucid.syntax import errors
 from pellucid.syntax.lexer import DECLARATION_KEYWORDS, Token

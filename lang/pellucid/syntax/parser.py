@@ -14,8 +14,8 @@ from typing import Any, cast
 import lark
 from platformdirs import user_cache_path
 
-from pellucid import limits
 from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.host import limits
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.declarations import Builder

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from pellucid.core.symbols import Symbol
 from pellucid.diagnostics import Failure, listed
-from pellucid.runtime.faults import Fault
+from pellucid.python.runtime.faults import Fault
 from pellucid.session import Session
 from pellucid.source import Span
 from pellucid.syntax import tree

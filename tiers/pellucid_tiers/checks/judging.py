@@ -7,15 +7,15 @@ from pellucid.core import values as v
 from pellucid.core.symbols import Function, Instance, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure, listed
-from pellucid.elaborate.declarations import within_limits
+from pellucid.elaborate.declarations.groups import within_limits
+from pellucid.elaborate.declarations.signatures import elaborate_signature
 from pellucid.elaborate.judgements import check, check_type
 from pellucid.elaborate.problems import equate, finish
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
-from pellucid.elaborate.signatures import elaborate_signature
-from pellucid.runtime.faults import SHOWN_CHARACTERS, AssertionFalse, HoleReached, SidesDiffer
-from pellucid.runtime.printing import as_source
-from pellucid.session.questions.asking import declarations_named
+from pellucid.explain.asking import declarations_named
+from pellucid.python.runtime.faults import SHOWN_CHARACTERS, AssertionFalse, HoleReached, SidesDiffer
+from pellucid.python.runtime.printing import as_source
 from pellucid.source import Span
 from pellucid.syntax import tree
 from pellucid_tiers.checks.errors import BadCheck

@@ -18,7 +18,7 @@ from pellucid.core import terms as t
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, Function, Instance, Symbol
-from pellucid.elaborate.declarations import Checked
+from pellucid.elaborate.declarations.groups import Checked
 from pellucid.elaborate.namespace import Import, Namespace, names_of
 from pellucid.session import Session
 from pellucid.session.entries import Entry

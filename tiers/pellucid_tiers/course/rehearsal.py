@@ -18,8 +18,8 @@ from pellucid.syntax import tree
 from pellucid.syntax.parser import parse_program
 from pellucid_kernel.cells import magic_lines
 from pellucid_kernel.runner import Bundle, Runner
-from pellucid_kernel.views.diagnostic import report
 from pellucid_kernel.views.document import Block
+from pellucid_kernel.views.messages.diagnostic import report
 from pellucid_tiers.checks.examining import examine, run_items
 from pellucid_tiers.checks.items import HIDDEN_TESTS, read_items
 from pellucid_tiers.checks.results import Report

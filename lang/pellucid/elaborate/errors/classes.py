@@ -1,7 +1,7 @@
 """Mistakes in classes, instances and overloads."""
 
-from pellucid import limits
 from pellucid.diagnostics import Diagnostic, ExplainedDiagnostic, listed
+from pellucid.host import limits
 from pellucid.reports import SearchTree
 
 _LONGEST_CHAIN = 4

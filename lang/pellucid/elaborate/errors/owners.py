@@ -1,4 +1,4 @@
-"""Mistakes with owners and borrows that types alone reveal. The rest are found by `analysis.ownership`."""
+"""Mistakes with owners and borrows that types alone reveal. The rest are found by `lower.ownership`."""
 
 from pellucid.diagnostics import Diagnostic
 

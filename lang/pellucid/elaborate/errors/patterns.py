@@ -1,7 +1,7 @@
 """Mistakes in patterns and branches."""
 
 from pellucid.diagnostics import Diagnostic, counted, listed
-from pellucid.limits import NESTING
+from pellucid.host.limits import NESTING
 
 
 class MissingCases(Diagnostic):

@@ -2,8 +2,8 @@
 
 from textwrap import indent
 
-from pellucid import limits
 from pellucid.diagnostics import Diagnostic, ExplainedDiagnostic, Mark, counted, listed
+from pellucid.host import limits
 from pellucid.reports import Equation, Goal, Totality
 from pellucid.source import Span
 

@@ -14,11 +14,11 @@ from typing import Any
 from pellucid import reports
 from pellucid.core import values as v
 from pellucid.core.symbols import Class, Function, Instance, Method
+from pellucid.elaborate.classes.search import head_of
 from pellucid.elaborate.scope import Job
-from pellucid.elaborate.search import head_of
 from pellucid.elaborate.showing import signature
-from pellucid.runtime import boundary
-from pellucid.runtime.boundary import Shape
+from pellucid.python.runtime import boundary
+from pellucid.python.runtime.boundary import Shape
 from pellucid.session.python.foreign import Boundary
 
 _TAKEN = frozenset(

@@ -7,10 +7,7 @@ from functools import cache, partial, reduce
 from pkgutil import resolve_name
 from typing import Any
 
-from pellucid import limits
-from pellucid.analysis.calling import is_passed
-from pellucid.analysis.owners import at_once, is_owned
-from pellucid.codegen.program import Program
+from pellucid.check.owners import at_once, is_owned
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened, result_of
 from pellucid.core.outlines import form_of
@@ -21,9 +18,12 @@ from pellucid.diagnostics import Failure, counted
 from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.scope import Job
 from pellucid.elaborate.showing import show
-from pellucid.runtime import boundary
-from pellucid.runtime.boundary import Shape, to_pellucid, to_python
-from pellucid.runtime.faults import Fault
+from pellucid.host import limits
+from pellucid.lower.calling import is_passed
+from pellucid.python.program import Program
+from pellucid.python.runtime import boundary
+from pellucid.python.runtime.boundary import Shape, to_pellucid, to_python
+from pellucid.python.runtime.faults import Fault
 
 _PRIMITIVES = {
     INT.symbol: boundary.INT,

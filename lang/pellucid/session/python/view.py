@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from types import ModuleType
 
-from pellucid.analysis.calling import is_constant
 from pellucid.core.primitives import BOOL_TYPE
 from pellucid.core.symbols import Class, Constructor, DataType, Function, Method, Symbol
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.names import similar
-from pellucid.runtime.boundary import to_python
-from pellucid.runtime.owners import Ref
+from pellucid.lower.calling import is_constant
+from pellucid.python.runtime.boundary import to_python
+from pellucid.python.runtime.owners import Ref
 from pellucid.session.entries import Entries
 from pellucid.session.python.bridge import Bridges
 from pellucid.session.python.foreign import Boundary, Exported, OwnerForPython

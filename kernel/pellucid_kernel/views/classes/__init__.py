@@ -1,0 +1,1 @@
+"""Classes and other interfaces, their dictionaries, and the search for one."""

@@ -1,0 +1,1 @@
+"""A program at each stage of the compiler."""

@@ -1,0 +1,1 @@
+"""What matching teaches the checker, and why a function ends."""

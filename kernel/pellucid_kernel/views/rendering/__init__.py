@@ -1,0 +1,1 @@
+"""A document as HTML and as plain text, within a limit on size."""

@@ -1,0 +1,1 @@
+"""What a session holds, and what a name stands for."""

@@ -1,0 +1,1 @@
+"""Passes over finished declarations: what ends, what is positive, what is pure, and what is owned."""

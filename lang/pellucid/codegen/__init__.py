@@ -1,1 +1,0 @@
-"""From the erased IR to running Python."""

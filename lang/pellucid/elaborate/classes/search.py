@@ -1,0 +1,226 @@
+"""Instance search: finding the dictionary for a goal such as `Eq(List(Int))`.
+
+The dictionaries in scope come first, with the superclasses inside them. Then come the declared instances whose
+heads match; the most specific one is chosen, for good, and its context gives the next goals. The search keeps a
+record of what it tried, which is what `%search` and the errors show.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from pellucid import reports
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.evaluation import evaluate, field_type, result_of
+from pellucid.core.readback import contents
+from pellucid.core.symbols import Class, Instance
+from pellucid.core.unification import Unifier, attempt
+from pellucid.elaborate.namespace import first_form
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.showing import show, signature
+from pellucid.host import limits
+from pellucid.source import Span
+
+_MOST_GROWTH = 2_000
+
+
+class Given(NamedTuple):
+    """A dictionary in scope. `inside` lists those that it was taken out of, outermost first."""
+
+    term: t.Term
+    type: v.Con
+    inside: tuple[v.Con, ...]
+
+
+@dataclass
+class Search:
+    scope: Scope
+    goal: v.Con
+    depth: int
+    outcome: Literal["found", "no instance", "ambiguous", "too deep", "waiting"] = "no instance"
+    term: t.Term | None = None
+    givens: list[Given] = field(default_factory=list)
+    given: Given | None = None
+    matching: list[Instance] = field(default_factory=list)
+    best: list[Instance] = field(default_factory=list)
+    subgoals: list[Search] = field(default_factory=list)
+
+    @property
+    def failing_leaf(self) -> Search:
+        return self.subgoals[-1].failing_leaf if self.subgoals else self
+
+    @cached_property
+    def _arguments(self) -> list[tuple[v.Value, str]]:
+        return [(argument, show(self.scope, argument)) for argument in self.goal.arguments]
+
+    def report(self) -> reports.SearchTree:
+        candidates = [self._given(each) for each in self.givens]
+        if not self.given and (self.best or self.outcome == "no instance"):
+            candidates += [self._instance(each) for each in instances_of(self.scope, self.goal, narrowed=False)]
+        return reports.SearchTree(show(self.scope, self.goal), self.depth, self.outcome, tuple(candidates))
+
+    def _given(self, given: Given) -> reports.Candidate:
+        path = " ".join(f"inside {show(self.scope, each)}" for each in reversed(given.inside))
+        text, chosen = show(self.scope, given.type), given is self.given
+        reason = path if chosen else f"{path} but is for other arguments".strip().removeprefix("but ")
+        return reports.Candidate(
+            text, "superclass" if path else "scope", "chosen" if chosen else "no match", reason, ()
+        )
+
+    def _instance(self, instance: Instance) -> reports.Candidate:
+        text = head_of(self.scope, instance)
+        if self.best == [instance]:
+            subgoals = tuple([each.report() for each in self.subgoals])
+            if self.outcome == "found":
+                return reports.Candidate(text, "instance", "chosen", "", subgoals)
+            return reports.Candidate(
+                text, "instance", "failed", "its head matches, but its context is not met", subgoals
+            )
+        if instance in self.best:
+            return reports.Candidate(text, "instance", "tied", "it matches, and no other is more specific", ())
+        if instance in self.matching:
+            better = next(each for each in self.best if _more_specific(self.scope, each, instance))
+            return reports.Candidate(
+                text, "instance", "less specific", f"{head_of(self.scope, better)} is more specific", ()
+            )
+        return reports.Candidate(text, "instance", "no match", _difference(self.scope, instance, self._arguments), ())
+
+
+def head_of(scope: Scope, instance: Instance) -> str:
+    return signature(scope.job.namespace, instance).removeprefix("instance ")
+
+
+def search(scope: Scope, goal: v.Value, span: Span, depth: int = 1, largest: int = 0) -> Search:
+    """A goal that doubles at each step would never reach the depth bound, so its size has one too: `largest`."""
+    goal = scope.head(goal)
+    assert isinstance(goal, v.Con)
+    node = Search(scope, goal, depth)
+    steps = scope.job.work.steps
+    unknowns, size = contents(scope.reducer, goal).unknowns, steps - scope.job.work.steps
+    if depth > limits.INSTANCE_DEPTH or size > largest > 0:
+        node.outcome = "too deep"
+    elif unknowns:
+        node.outcome = "waiting"
+    elif not _from_scope(node):
+        _from_instances(node, span, largest or size + _MOST_GROWTH)
+    return node
+
+
+def _from_scope(node: Search) -> bool:
+    scope = node.scope
+    for given in givens_of(scope):
+        if given.type.symbol is node.goal.symbol:
+            node.givens.append(given)
+            if matches(scope, given.type, node.goal):
+                node.outcome, node.given, node.term = "found", given, given.term
+                _mark_mentioned(given.term)
+                return True
+    return False
+
+
+def given_for(scope: Scope, goal: v.Con) -> Given | None:
+    """The dictionary in scope that meets a goal."""
+    node = Search(scope, goal, 1)
+    return node.given if _from_scope(node) else None
+
+
+def givens_of(scope: Scope) -> list[Given]:
+    types = [(each, scope.head(each.type)) for each in scope.dictionaries]
+    givens = [
+        Given(t.Var(scope.size - each.level - 1, each), type, ()) for each, type in types if isinstance(type, v.Con)
+    ]
+    for given in givens:
+        owner = given.type.symbol
+        if isinstance(owner, Class) and owner.complete:
+            scope.reducer.spend()
+            record = owner.constructors[0]
+            for position in owner.superclass_positions:
+                inner = scope.head(field_type(record, given.type, evaluate(given.term, scope.env), position))
+                assert isinstance(inner, v.Con)
+                givens.append(Given(t.Project(given.term, record, position), inner, (*given.inside, given.type)))
+    return givens
+
+
+def _mark_mentioned(term: t.Term) -> None:
+    while isinstance(term, t.Project):
+        term = term.target
+    if isinstance(term, t.Var):
+        term.variable.mentioned |= term.variable.in_type
+
+
+def _from_instances(node: Search, span: Span, largest: int) -> None:
+    scope, goal = node.scope, node.goal
+    node.matching = [each for each in instances_of(scope, goal) if matches(scope, instantiated(scope, each)[1], goal)]
+    node.best = [one for one in node.matching if not any(_more_specific(scope, other, one) for other in node.matching)]
+    if len(node.best) != 1:
+        node.outcome = "ambiguous" if node.best else "no instance"
+        return
+    (instance,) = node.best
+    unknowns, head = instantiated(scope, instance)
+    Unifier(scope.reducer).unify(head, goal)
+    arguments: list[t.Term] = []
+    for parameter, unknown in zip(instance.parameters, unknowns, strict=True):
+        if parameter.plicity == "implicit":
+            arguments.append(t.Meta(unknown.unknown))
+            continue
+        node.subgoals.append(below := search(scope, unknown.unknown.type, span, node.depth + 1, largest))
+        if below.term is None:
+            node.outcome = below.outcome
+            return
+        arguments.append(below.term)
+    scope.job.used.add(instance)
+    node.outcome, node.term = "found", t.applied(t.Global(instance, span), instance.parameters, arguments, span)
+
+
+def instances_of(scope: Scope, goal: v.Con, *, narrowed: bool = True) -> list[Instance]:
+    """The instances of the goal's class; if `narrowed`, only those whose first argument has the right form."""
+    job, owner = scope.job, goal.symbol
+    assert isinstance(owner, Class)
+    job.sought.add(owner.name)
+    form, found = first_form(scope.reducer, goal), []
+    for namespace in reversed(job.namespace.reachable()):
+        by_form = namespace.instances.get(owner, {})
+        groups = [by_form.get(each, []) for each in dict.fromkeys((form, None))] if narrowed else by_form.values()
+        found += [each for group in groups for each in group if namespace is not job.namespace or job.may_use(each)]
+    return found + job.declared_instances(owner)
+
+
+def instantiated(scope: Scope, instance: Instance) -> tuple[list[v.Flex], v.Value]:
+    """An instance's head, with an unknown for each of its parameters."""
+    unknowns, type = [], instance.type
+    while isinstance(type, v.Pi):
+        unknowns.append(v.Flex(scope.unknown(type.domain), scope.env))
+        type = result_of(type, unknowns[-1])
+    return unknowns, type
+
+
+def matches(scope: Scope, pattern: v.Value, goal: v.Value, *, or_may: bool = False) -> bool:
+    """With `or_may`, an equation that waits on an unknown counts as a match."""
+    unifier = Unifier(scope.reducer)
+    return attempt(scope.reducer, lambda: unifier.unify(pattern, goal), keep=False) and (or_may or not unifier.blocked)
+
+
+def covers(scope: Scope, general: Instance, specific: Instance) -> bool:
+    """Whether `general` matches every goal that `specific` does."""
+    type = specific.type
+    while isinstance(type, v.Pi):
+        scope = scope.bind(variable := type.parameter.like(type.domain), named=False)
+        type = result_of(type, v.Rigid(variable))
+    return matches(scope, instantiated(scope, general)[1], type)
+
+
+def _more_specific(scope: Scope, one: Instance, other: Instance) -> bool:
+    return one is not other and covers(scope, other, one) and not covers(scope, one, other)
+
+
+def _difference(scope: Scope, instance: Instance, shown: list[tuple[v.Value, str]]) -> str:
+    assert isinstance(instance.result, v.Con)
+    head = instantiated(scope, instance)[1]
+    assert isinstance(head, v.Con)
+    for written, pattern, argument in zip(instance.result.arguments, head.arguments, shown, strict=True):
+        if not matches(scope, pattern, argument[0]):
+            return f"{argument[1]} is not {show(scope, written)}"
+    return "its arguments cannot all match at once"

@@ -1,0 +1,1 @@
+"""Top-level declarations and statements: signatures first, and then bodies."""

@@ -1,0 +1,124 @@
+"""Deciding which functions of a declaration are total.
+
+A function is total only if it promises to be, and then the promise is checked. An instance needs no promise: it is
+total if its methods, taken as one mutual group, are.
+"""
+
+from dataclasses import dataclass, field
+
+from pellucid import reports
+from pellucid.check.purity import Obstacle, Survey
+from pellucid.check.termination import Call, endless_call, recursive_calls
+from pellucid.core import terms as t
+from pellucid.core.primitives import prelude_name
+from pellucid.core.reduction import Reducer
+from pellucid.core.symbols import Function, Instance
+from pellucid.diagnostics import Diagnostic
+from pellucid.elaborate.errors.types import NotTotal
+from pellucid.elaborate.namespace import Namespace
+from pellucid.elaborate.showing import show_term, signature
+
+_DESCENT = "each cycle of calls must pass on a part of an argument, taken out by a pattern"
+
+
+@dataclass
+class Group:
+    """The functions of one declaration, which may call each other. `inferred` are total if they can be."""
+
+    namespace: Namespace
+    bodies: dict[Function, t.Term] = field(default_factory=dict)
+    inferred: set[Function] = field(default_factory=set)
+    dropping: set[Function] = field(default_factory=set)
+
+    @property
+    def instances(self) -> list[Instance]:
+        return [each for each in self.bodies if isinstance(each, Instance)]
+
+    def obstacles(self, function: Function, trusted: frozenset[Function]) -> list[Obstacle]:
+        survey = Survey(Reducer(), 0, trusted)
+        survey.in_definition = True
+        obstacles = survey.look(self.bodies[function])
+        function.opaque = survey.leaves_early
+        if function in self.dropping:
+            obstacles.append(
+                Obstacle(
+                    function.span, "it may drop an owner, which can run any code", "borrow the owner, or return it"
+                )
+            )
+        return obstacles
+
+    def calls(self, among: frozenset[Function]) -> list[Call]:
+        instances = [each for each in self.instances if each in among]
+        bodies = {each: body for each, body in self.bodies.items() if each in among and each not in instances}
+        for instance in instances:
+            # Its superclasses are built with it, so they may not be built from it.
+            bodies[instance] = t.Tuple(instance.superclasses)
+        return recursive_calls(bodies, instances)
+
+    def settle(self, reducer: Reducer) -> list[Diagnostic]:
+        """Mark what is total, give each function its body, and report the promises that do not hold."""
+        errors: list[Diagnostic] = []
+        standing = frozenset(each for each in self.bodies if each.total or each in self.inferred)
+        while found := self._first_fault(standing, reducer):
+            function, obstacle = found
+            if function.total:
+                subject = f"`{function.link.title}` is marked `@total`"
+                report = self.report(function) if obstacle.fix.startswith(_DESCENT) else None
+                errors.append(
+                    NotTotal(
+                        obstacle.span or function.span, subject, obstacle.reason, obstacle.fix, function.span, report
+                    )
+                )
+                function.broken = True
+            standing -= {function}
+        for function, body in self.bodies.items():
+            function.total, function.body = function in standing, body
+        return errors
+
+    def _first_fault(self, standing: frozenset[Function], reducer: Reducer) -> tuple[Function, Obstacle] | None:
+        for function in self.bodies:
+            if function in standing and (obstacles := self.obstacles(function, standing)):
+                return function, obstacles[0]
+        call = endless_call(self.calls(standing), reducer) if standing else None
+        return (call.caller, _endless(call)) if call else None
+
+    def report(self, function: Function) -> reports.Totality:
+        everything = frozenset(self.bodies)
+        parts: list[Function] = [function, *function.methods] if isinstance(function, Instance) else [function]
+        calls = self.calls(everything)
+        for part in parts:
+            parts += {call.callee: None for call in calls if call.caller is part and call.callee not in parts}
+        calls = [call for call in calls if call.caller in parts]
+        found = [each for part in parts if part in self.bodies for each in self.obstacles(part, everything)]
+        found += [_endless(call)] if (call := endless_call(calls, Reducer())) else []
+        reasons = [each.reason for each in found] + [f"it depends on the hole `?{function.hole}`"] * bool(function.hole)
+        described = tuple(self._described(call) for call in calls)
+        promised = function.total and function not in self.inferred
+        return reports.Totality(signature(self.namespace, function), promised, described, tuple(dict.fromkeys(reasons)))
+
+    def _described(self, call: Call) -> reports.RecursiveCall:
+        descents = []
+        for position, (parameter, argument) in enumerate(zip(call.callee.parameters, call.arguments, strict=False)):
+            if parameter.plicity == "explicit":
+                known = [(not less, source != position, source) for source, at, less in call.changes if at == position]
+                same, _, source = min(known, default=(True, True, None))
+                of = "" if source is None else call.caller.parameters[source].name
+                relation: reports.Relation = "unknown" if source is None else "same" if same else "smaller"
+                descents.append(reports.Descent(parameter.name, show_term(self.namespace, argument), relation, of))
+        text = f"{call.callee.name}({', '.join(each.argument for each in descents)})" if descents else call.callee.name
+        return reports.RecursiveCall(call.caller.link.title, call.callee.link.title, text, call.span, tuple(descents))
+
+
+def _endless(call: Call) -> Obstacle:
+    counts = "; an `Int` has no parts, so count with a `Nat`" * any(
+        prelude_name(each.type) == "Int" for each in call.callee.parameters
+    )
+    if not call.arguments:
+        return Obstacle(
+            call.span, f"`{call.callee.link.title}` is handed on, and could be called with anything", _DESCENT
+        )
+    return Obstacle(
+        call.span,
+        f"this call of `{call.callee.name}` can repeat without any argument getting smaller",
+        _DESCENT + counts,
+    )

@@ -1,0 +1,1 @@
+"""One typing rule for each kind of expression and statement."""

@@ -1,0 +1,268 @@
+"""Applying something to arguments, and inserting the ones that nobody wrote.
+
+An implicit parameter gets an unknown, and a constraint gets a goal for instance search. The result type is compared
+with the expected one *before* the arguments are checked, so that `some(2)` can learn that its `2` is a `Nat`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pellucid.check.purity import Expression
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.evaluation import opened, result_of
+from pellucid.core.functional import holds_code, mentions_code
+from pellucid.core.primitives import prelude_name
+from pellucid.core.readback import contents
+from pellucid.core.symbols import Constructor, DataType, Function, Symbol
+from pellucid.core.unification import Unifier, attempt
+from pellucid.core.variables import Variable
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.classes.goals import dictionary_for
+from pellucid.elaborate.copying import makes_types, require_copyable, require_curried
+from pellucid.elaborate.errors.names import UnknownMember
+from pellucid.elaborate.errors.types import NotAFunction, TooManyArguments
+from pellucid.elaborate.expressions.borrows import Receiver, check_argument
+from pellucid.elaborate.expressions.keys import require_key
+from pellucid.elaborate.judgements import package_expected
+from pellucid.elaborate.names import require_distinct, similar
+from pellucid.elaborate.problems import equate, follow_up, refuse, retry
+from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.showing import show
+from pellucid.python.runtime.builtins import PRINTING
+from pellucid.source import Span
+from pellucid.syntax import tree
+
+Named = Sequence[tuple[tree.Name, tree.Expr]]
+
+
+@dataclass(slots=True)
+class Use:
+    """A call as it was written. `name` is what messages call the function."""
+
+    name: str
+    span: Span
+    arguments: Sequence[tree.Expr] = ()
+    named: Named = ()
+    in_order: bool = False
+
+
+def apply(scope: Scope, function: Typed, use: Use, expected: v.Value | None) -> Typed:
+    if not use.arguments and not use.named and not isinstance(scope.head(function.type), v.Pi):
+        return function
+    start = len(scope.job.problems)
+    head = t.bare(function.term)
+    call = _Call(scope, use, function.type, head.symbol if isinstance(head, t.Global) else None)
+    call.take_arguments(expected)
+    matched = expected is not None and call.try_result(expected)
+    call.check_waiting()
+    retry(scope.job, start)
+    term = t.applied(function.term, call.parameters, call.arguments, use.span)
+    return Typed(term, expected if matched and expected else call.type)
+
+
+@dataclass(slots=True)
+class _Call:
+    scope: Scope
+    use: Use
+    type: v.Value
+    symbol: Symbol | None
+    parameters: list[Variable] = field(default_factory=list)
+    arguments: list[t.Term] = field(default_factory=list)
+    # The arguments that have a place, by position, and have not been checked yet.
+    waiting: list[tuple[int, tree.Expr, Expression]] = field(default_factory=list)
+
+    def take_arguments(self, expected: v.Value | None) -> None:
+        scope, use = self.scope, self.use
+        require_distinct(name for name, _ in use.named)
+        named = {name.text: value for name, value in use.named}
+        written, taken = list(use.arguments), 0
+        # The first of the arrows that were written together with the latest one.
+        first: v.Pi | None = None
+        while True:
+            arrow = scope.head(self.type)
+            if not isinstance(arrow, v.Pi):
+                if taken == len(written):
+                    break
+                arrow = self._demand_arrow(written, taken)
+            parameter = arrow.parameter
+            if parameter.plicity != "explicit":
+                given = named.pop(parameter.name, None)
+                self._place(arrow, given) if given else self._insert(arrow)
+            elif taken < len(written):
+                if parameter.mentioned and expected:
+                    self._look_ahead(arrow, len(written) - taken, expected)
+                    expected = None
+                self._place(arrow, written[taken])
+                first, taken = (first or arrow) if arrow.continues else None, taken + 1
+            elif use.named and not written and arrow.domain is v.UNIT:
+                written.append(tree.Tuple(use.span, []))
+            else:
+                if first and len(self.parameters) != len(self.symbol.parameters if self.symbol else ()):
+                    require_curried(scope, first, use.span, "this call leaves some out")
+                break
+        for name, _ in use.named:
+            if name.text in named:
+                known = [each.name for each in self.parameters if each.plicity != "explicit" and each.name]
+                raise Failure(
+                    UnknownMember(
+                        name.span, name.text, similar(name.text, known) or tuple(known), use.name, "implicit parameter"
+                    )
+                )
+
+    def _look_ahead(self, arrow: v.Pi, count: int, expected: v.Value) -> None:
+        """A dependent argument is checked at once. The result can guide it, if it depends on none of the rest."""
+        scope, later = self.scope, set[Variable]()
+        result: v.Value = arrow
+        while isinstance(result, v.Pi) and (count or result.parameter.plicity != "explicit"):
+            variable, result = opened(result)
+            later.add(variable)
+            count -= variable.plicity == "explicit"
+        if (
+            not count
+            and not package_expected(scope, expected)
+            and later.isdisjoint(contents(scope.reducer, result).free)
+        ):
+            attempt(scope.reducer, lambda: Unifier(scope.reducer).unify(result, expected))
+
+    def _insert(self, arrow: v.Pi) -> None:
+        scope, span, parameter = self.scope, self.use.span, arrow.parameter
+        value: v.Value
+        if parameter.plicity == "implicit":
+            what = f"the implicit argument `{parameter.name}` of `{self.use.name}`"
+            value = flex = scope.fresh(arrow.domain, span, what, parameter.name)
+            term: t.Term = t.Meta(flex.unknown)
+            self._keep_owners_out(arrow, flex, span)
+        else:
+            term = dictionary_for(scope, arrow.domain, span)
+            value = dictionary = scope.delay(term, arrow.domain, span)
+            self._vouch(parameter, dictionary)
+        self._advance(arrow, term, value)
+
+    def _place(self, arrow: v.Pi, node: tree.Expr) -> None:
+        argument = self.scope.delay(None, arrow.domain, node.span)
+        if isinstance(self.scope.head(arrow.domain), v.Sort):
+            argument.type = v.OWNED
+            self._keep_owners_out(arrow, argument, node.span)
+        self.waiting.append((len(self.arguments), node, argument))
+        self._advance(arrow, t.UNIT, argument)
+        if arrow.parameter.mentioned or isinstance(node, Receiver):
+            self.check_waiting()
+
+    def _keep_owners_out(self, arrow: v.Pi, type: v.Value, span: Span) -> None:
+        """A parameter of sort `Type` may be copied by the callee. One that data only stores takes an owner as well."""
+        scope, symbol, position, name = self.scope, self.symbol, len(self.parameters), arrow.parameter.name
+        kind = scope.head(arrow.domain)
+        if isinstance(symbol, DataType) and prelude_name(v.Con(symbol)) == "Dict" and position == 0:
+            require_key(scope, type, span, generic=True)
+        if (
+            (isinstance(kind, v.Sort) and kind.owned)
+            or not (isinstance(kind, v.Flex) or makes_types(scope, kind))
+            or self._prints
+        ):
+            return
+        if isinstance(symbol, Constructor | DataType):
+            data, at = (
+                (symbol.data, symbol.forced.get(position)) if isinstance(symbol, Constructor) else (symbol, position)
+            )
+            because = (
+                f"`{data.name}` does more with its `{name}` than store it"
+                if at in data.uniform
+                else f"`{name}` here is copyable"
+            )
+            require_copyable(scope, type, span, because, "", lambda: at in data.stores)
+        else:
+            fix = f"a type variable accepts an owner if it is declared `{name} : Owned`, or bounded by a protocol"
+            require_copyable(scope, type, span, f"`{self.use.name}` may copy values of its type `{name}`", fix)
+
+    @property
+    def _prints(self) -> bool:
+        """Printing only borrows, whatever its type says."""
+        return isinstance(self.symbol, Function) and self.symbol.builtin in PRINTING and bool(self.use.arguments)
+
+    def _advance(self, arrow: v.Pi, term: t.Term, value: v.Value) -> None:
+        self.parameters.append(arrow.parameter)
+        self.arguments.append(term)
+        self.type = result_of(arrow, value)
+
+    def check_waiting(self) -> None:
+        """Arguments that say what their type is go first, so that the ones that need to be told can be."""
+        waiting, self.waiting = self.waiting, []
+        if len(waiting) > 1 and not self.use.in_order:
+            waiting.sort(key=lambda each: _need_for_context(self.scope, each[1]))
+        for position, node, argument in waiting:
+            node = node.operand if isinstance(node, tree.Borrow) and self._prints else node
+            self.arguments[position] = argument.term = check_argument(
+                self.scope, node, self.parameters[position].mode, argument.type
+            )
+            self._vouch(self.parameters[position], argument)
+
+    def _vouch(self, parameter: Variable, argument: Expression) -> None:
+        """The callee's types compute with a parameter that they mention, so any function in it has to be total."""
+        if not parameter.mentioned or parameter.erased:
+            return
+        scope, subject = self.scope, f"the type of `{self.use.name}` computes with this argument"
+
+        def vouch() -> None:
+            held = holds_code(scope.reducer, argument.type)
+            if held == "yes":
+                refuse(argument.obstacles, argument.span, subject)
+            if held != "no" and self._may_call_through_variable():
+                refuse(argument.obstacles_if_called, argument.span, subject)
+
+        scope.job.afterwards.append(vouch)
+
+    def _may_call_through_variable(self) -> bool:
+        """A type variable may stand for a function, but code that is generic in it has to be told so.
+
+        That takes a callee that can be told, and a caller with something to tell: a generic function, dictionary or
+        equation in its scope, or one that is still to come.
+        """
+        reducer, symbol = self.scope.reducer, self.symbol
+        declared = [symbol.result, *[each.type for each in symbol.parameters]] if isinstance(symbol, Function) else []
+        if symbol and not any(mentions_code(reducer, each) for each in declared):
+            return False
+        at_hand = [self.type, *[entry.variable.type for entry in self.scope.entries()]]
+        return any(mentions_code(reducer, each) and contents(reducer, each).free for each in at_hand)
+
+    def _demand_arrow(self, written: list[tree.Expr], taken: int) -> v.Pi:
+        """The type is not a function's yet. The arguments so far may make it one, or it may be unknown."""
+        scope, use = self.scope, self.use
+        self.check_waiting()
+        retry(scope.job)
+        type = scope.head(self.type)
+        if isinstance(type, v.Flex):
+            domain, result = scope.fresh_type(use.span), scope.fresh_type(use.span)
+            type = v.Pi(Variable("", domain), domain, scope.env, t.Meta(result.unknown, 1))
+            equate(scope, self.type, type, use.span)
+        if isinstance(type, v.Pi):
+            return type
+        if type is v.ANYTHING:
+            raise Failure()
+        if taken:
+            raise Failure(TooManyArguments(written[taken].span, use.name, taken, len(written)))
+        is_unit = isinstance(written[0], tree.Tuple) and not written[0].items
+        fix = f"write `{use.name}` without the brackets" if is_unit else ""
+        raise Failure(NotAFunction(use.span, use.name, show(scope, self.type), fix))
+
+    def try_result(self, expected: v.Value) -> bool:
+        """Learn from the expected type. If it does not fit, the error waits until the arguments have filled it in."""
+        scope = self.scope
+        if not self.waiting or isinstance(scope.head(expected), v.Sort) or package_expected(scope, expected):
+            return False
+        unifier = Unifier(scope.reducer)
+        if not attempt(scope.reducer, lambda: unifier.unify(self.type, expected)):
+            return False
+        follow_up(scope, unifier, self.type, expected, self.use.span)
+        return True
+
+
+def _need_for_context(scope: Scope, node: tree.Expr) -> int:
+    if isinstance(node, tree.Lambda):
+        return 3
+    if isinstance(node, tree.Name) and not scope.find(node.text) and len(scope.job.visible(node.text)) > 1:
+        return 2
+    return int(
+        isinstance(node, tree.List | tree.Hole | tree.Record)
+        or (isinstance(node, tree.Constant) and isinstance(node.value, int))
+    )

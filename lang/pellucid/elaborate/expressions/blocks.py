@@ -1,0 +1,95 @@
+"""Blocks and their statements."""
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.primitives import BOOL, BOXED
+from pellucid.core.readback import ReadBack
+from pellucid.core.variables import Variable
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.owners import Unsuitable
+from pellucid.elaborate.expressions.mutation import assignment
+from pellucid.elaborate.judgements import Inferred, check, check_type, infer, rule
+from pellucid.elaborate.names import require_case
+from pellucid.elaborate.patterns.matching import column_of, destructure
+from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.showing import show
+from pellucid.syntax import tree
+
+
+@rule(tree.Block)
+def _block(outer: Scope, node: tree.Block, expected: v.Value | None) -> Typed:
+    # An unknown made outside the block cannot be solved with anything inside it, so nothing escapes.
+    type = expected or outer.fresh_type(node.span)
+    scope, steps = outer.inside_block(), []
+    last = node.statements[-1] if node.statements else None
+    for written in node.statements[:-1] if isinstance(last, tree.Expr) else node.statements:
+        try:
+            scope, step = statement(scope, written)
+            steps.append(step)
+        except Failure:
+            if not _is_passed_over(scope, written):
+                raise
+    if scope.job.cursor:
+        scope.job.cursor.blocks.append(scope)
+    try:
+        result = check(
+            scope, last if isinstance(last, tree.Expr) else Inferred((last or node).span, Typed(t.UNIT, v.UNIT)), type
+        )
+    except Failure:
+        if not _is_passed_over(scope, last or node):
+            raise
+        result = t.Hole("", node.span)
+    return Typed(t.Block(steps, result) if steps else result, type)
+
+
+def _is_passed_over(scope: Scope, node: tree.Node) -> bool:
+    return scope.job.cursor is not None and not scope.job.cursor.is_in(node.span)
+
+
+def statement(scope: Scope, node: tree.Statement) -> tuple[Scope, t.Term]:
+    """A step of a block, and the scope of the steps after it."""
+    if isinstance(node, tree.Let):
+        return _let(scope, node)
+    if isinstance(node, tree.Assert):
+        return scope, _assert(scope, node)
+    if isinstance(node, tree.Assign):
+        return scope, assignment(scope, node)
+    return scope, infer(scope, node).term
+
+
+def _let(scope: Scope, node: tree.Let) -> tuple[Scope, t.Let]:
+    written = None
+    if node.type:
+        written, type = check_type(scope, node.type)
+        value = check(scope, node.value, type)
+    else:
+        value, type = infer(scope, node.value)
+    if not isinstance(node.pattern, tree.NamePattern):
+        return destructure(scope, node.pattern, column_of(scope, Typed(value, type), node.value.span), value, written)
+    require_case(tree.Name(node.pattern.span, node.pattern.name), "a variable", capital=False)
+    variable = Variable(node.pattern.name, type, span=node.pattern.span, mutable=node.mutable)
+    if not node.mutable:
+        variable.definition = scope.delay(value, type, node.value.span)
+    return scope.bind(variable), t.Let(t.Bind(variable), written, value, node.span)
+
+
+def _assert(scope: Scope, node: tree.Assert) -> t.Term:
+    condition = node.condition
+    if not (isinstance(condition, tree.Binary) and condition.operator.text == "=="):
+        return t.Assert(check(scope, condition, BOOL), None, node.span)
+    sides = [each.operand if isinstance(each, tree.Borrow) else each for each in (condition.left, condition.right)]
+    order = -1 if isinstance(sides[0], tree.Constant | tree.List) else 1
+    first, second = sides[::order]
+    known, type = infer(scope, first)
+    left, right = [known, check(scope, second, type)][::order]
+
+    def require_comparable() -> None:
+        if any(
+            isinstance(part, t.Global) and part.symbol is BOXED
+            for part in t.subterms(ReadBack(scope.reducer).term(type))
+        ):
+            fix = "two boxes may hide different types; compare what their methods return"
+            raise Failure(Unsuitable(condition.span, "`==`", "values that can be compared", show(scope, type), fix))
+
+    scope.job.afterwards.append(require_comparable)
+    return t.Assert(left, right, node.span)

@@ -1,0 +1,84 @@
+"""Literals, holes and ascriptions: the expressions whose meaning the expected type decides."""
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.literals import natural_constructors
+from pellucid.core.primitives import type_of_constant
+from pellucid.core.readback import InScope, contents
+from pellucid.core.symbols import DataType
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.types import AmbiguousType, OpenHole
+from pellucid.elaborate.expressions.holes import goal_of
+from pellucid.elaborate.judgements import check, check_type, infer, rule
+from pellucid.elaborate.problems import require_total
+from pellucid.elaborate.scope import Scope, Typed
+from pellucid.syntax import tree
+
+
+def expected_data(scope: Scope, expected: v.Value | None) -> DataType | None:
+    return v.data_type(scope.head(expected)) if expected else None
+
+
+@rule(tree.Constant)
+def _constant(scope: Scope, node: tree.Constant, expected: v.Value | None) -> Typed:
+    data = expected_data(scope, expected) if isinstance(node.value, int) and node.value >= 0 else None
+    if data and (naturals := natural_constructors(data)):
+        scope.job.used.add(data)
+        return Typed(t.Numeral(int(node.value), *naturals, node.span), v.Con(data))
+    return Typed(t.Constant(node.value), type_of_constant(node.value))
+
+
+@rule(tree.Tuple)
+def _tuple(scope: Scope, node: tree.Tuple, expected: v.Value | None) -> Typed:
+    wanted = expected and scope.head(expected)
+    if expected and isinstance(wanted, v.Sort):
+        return Typed(t.TupleType([check(scope, item, wanted) for item in node.items]), expected)
+    if expected and isinstance(wanted, v.Tuple) and len(wanted.items) == len(node.items):
+        pairs = zip(node.items, wanted.items, strict=True)
+        return Typed(t.Tuple([check(scope, item, type) for item, type in pairs]), expected)
+    items = [infer(scope, item) for item in node.items]
+    return Typed(t.Tuple([item.term for item in items]), v.Tuple(tuple(item.type for item in items), is_type=True))
+
+
+@rule(tree.Ascription)
+def _ascription(scope: Scope, node: tree.Ascription, expected: v.Value | None) -> Typed:
+    written, type = check_type(scope, node.type)
+    return Typed(t.Ascribed(check(scope, node.value, type), written), type)
+
+
+@rule(tree.Hole)
+def _hole(scope: Scope, node: tree.Hole, expected: v.Value | None) -> Typed:
+    type, job = expected or scope.fresh_type(node.span), scope.job
+    job.holes.append(hole := t.Hole(node.name, node.span))
+    if job.cursor and job.cursor.is_in(node.span):
+        job.cursor.holes.append((scope, type))
+    job.afterwards.append(lambda: job.warnings.append(OpenHole(node.span, goal_of(scope, node.name, type))))
+    return Typed(hole, type)
+
+
+@rule(tree.Wildcard)
+def _wildcard(scope: Scope, node: tree.Wildcard, expected: v.Value | None) -> Typed:
+    type = expected or scope.fresh_type(node.span)
+    what = "what this `_` stands for"
+    unknown = scope.fresh(type, node.span, what)
+    if scope.job.implicit_parameter:
+        return Typed(t.Meta(unknown.unknown), type)
+
+    def require_solved() -> None:
+        if isinstance(scope.head(unknown), v.Flex) and not scope.job.holes:
+            raise Failure(AmbiguousType(node.span, what, "write the type out"))
+
+    if isinstance(scope.head(type), v.Sort):
+        scope.job.afterwards.append(require_solved)
+        return Typed(t.Meta(unknown.unknown), type)
+    # The value may be needed at run time, so it is written out in full, for the later passes to check.
+    written = t.Pending(unknown.unknown)
+
+    def write_out() -> None:
+        if contents(scope.reducer, unknown).unknowns:
+            raise Failure(AmbiguousType(node.span, what, "write the value out"))
+        written.term = InScope(scope.reducer, node.span).term(unknown, scope.size)
+        require_total(scope, written.term, node.span, "a `_` may only stand for something total")
+
+    scope.job.afterwards.append(write_out)
+    return Typed(written, type)

@@ -1,0 +1,135 @@
+"""Assignment, loops, `Array`, `Dict` and `?`. Only their types are checked here; `lower.ownership` does the rest."""
+
+from typing import Literal
+
+from pellucid.core import effects
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.primitives import BOOL, INT, prelude_name
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.habits import square_type_advice
+from pellucid.elaborate.errors.owners import NotAPlace, NowhereToReturn, Unsuitable
+from pellucid.elaborate.errors.types import AmbiguousType
+from pellucid.elaborate.expressions.borrows import infer_subject, lend_to_pattern
+from pellucid.elaborate.expressions.keys import require_key
+from pellucid.elaborate.judgements import check, coerce, elaborate, infer, package_expected, rule
+from pellucid.elaborate.patterns.matching import destructure
+from pellucid.elaborate.patterns.splitting import Column
+from pellucid.elaborate.problems import equate, retry
+from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.showing import show
+from pellucid.source import Span
+from pellucid.syntax import tree
+
+
+def assignment(scope: Scope, node: tree.Assign) -> t.Term:
+    target, type = infer(scope, node.target)
+    root = target
+    while isinstance(root := t.bare(root), t.Project | effects.Index):
+        root = root.target
+    if not isinstance(root, t.Var | t.Free | t.Pending):
+        raise Failure(NotAPlace(node.target.span, node.target.span.text))
+    return effects.Assign(node.span, target, check(scope, node.value, type))
+
+
+def known_type(scope: Scope, type: v.Value, span: Span) -> v.Value:
+    """The type of something whose use depends on what it is, and so cannot wait."""
+    if isinstance(scope.head(type), v.Flex):
+        retry(scope.job)
+    if isinstance(type := scope.head(type), v.Flex):
+        raise Failure(AmbiguousType(span, f"the type of `{span.text}`, which has to be known by here"))
+    if type is v.ANYTHING:
+        raise Failure()
+    return type
+
+
+@rule(tree.Dict)
+def _dict(scope: Scope, node: tree.Dict, expected: v.Value | None) -> Typed:
+    key, value = (scope.fresh_type(node.span, f"the type of this dictionary's {part}") for part in ("keys", "values"))
+    type = v.Con(scope.job.prelude_type("Dict"), (key, value))
+    if expected and v.data_type(scope.head(expected)) is type.symbol:
+        equate(scope, type, expected, node.span)
+    items = [check(scope, part, wanted) for pair in node.pairs for part, wanted in zip(pair, (key, value), strict=True)]
+    require_key(scope, key, node.span, generic=False)
+    return Typed(effects.Collection(node.span, "Dict", items), type)
+
+
+@rule(tree.Index)
+def _index(scope: Scope, node: tree.Index, expected: v.Value | None) -> Typed:
+    target, type = infer(scope, node.target)
+    type = known_type(scope, type, node.target.span)
+    match type, prelude_name(type):
+        case v.Con(arguments=(item,)), "Array":
+            return Typed(effects.Index(node.span, "Array", target, check(scope, node.index, INT)), item)
+        case v.Con(arguments=(key, value)), "Dict":
+            return Typed(effects.Index(node.span, "Dict", target, check(scope, node.index, key)), value)
+    fix = square_type_advice(node)
+    if prelude_name(type) == "List":
+        fix = "a `List` is taken apart with `case`; declare it as an `Array` to index it"
+    elif isinstance(type, v.Tuple):
+        fix = f"a tuple is taken apart with a pattern, as in `let (x, y) = {node.target.span.text}`"
+    raise Failure(Unsuitable(node.target.span, "indexing", "an `Array` or a `Dict`", show(scope, type), fix))
+
+
+@rule(tree.While)
+def _while(scope: Scope, node: tree.While, expected: v.Value | None) -> Typed:
+    condition = check(scope.inside_block(), node.condition, BOOL)
+    return Typed(effects.While(node.span, condition, infer(scope.inside_block(), node.body).term), v.UNIT)
+
+
+@rule(tree.For)
+def _for(scope: Scope, node: tree.For, expected: v.Value | None) -> Typed:
+    subject, type = infer_subject(scope, node.subject)
+    type = known_type(scope, type, node.subject.span)
+    kinds: dict[str, Literal["List", "Array", "Dict"]] = {"List": "List", "Array": "Array", "Dict": "Dict"}
+    kind, changes = kinds.get(prelude_name(type)), isinstance(subject, t.Borrow) and subject.mode == "&mut"
+    if not kind or not isinstance(type, v.Con):
+        raise Failure(Unsuitable(node.subject.span, "`for`", "a `List`, an `Array` or a `Dict`", show(scope, type)))
+    if changes and kind == "List" and isinstance(node.subject, tree.Borrow):
+        raise Failure(
+            Unsuitable(node.subject.span, "a loop that changes items", "an `Array` or a `Dict`", show(scope, type))
+        )
+    item = v.Tuple(type.arguments, is_type=True) if kind == "Dict" else type.arguments[0]
+    inner, step = destructure(scope.inside_block(), node.pattern, Column(None, item), t.UNIT)
+    pattern = step.pattern
+    if isinstance(subject, t.Borrow):
+        lend_to_pattern(scope, t.Borrow("&", subject, node.span, "written"), pattern, copies=False)
+        # A key, and a list's items, stay as they are.
+        value = (
+            (pattern.inner[1] or t.Bind(pattern.variables[1]))
+            if isinstance(pattern, t.Split) and kind == "Dict"
+            else None
+        )
+        lend_to_pattern(scope, subject, pattern if kind == "Array" else value, copies=False)
+    return Typed(effects.For(node.span, kind, pattern, subject, infer(inner, node.body).term), v.UNIT)
+
+
+@rule(tree.Try)
+def _try(scope: Scope, node: tree.Try, expected: v.Value | None) -> Typed:
+    result = scope.job.prelude_type("Result")
+    error, value = scope.fresh_type(node.span), scope.fresh_type(node.span)
+    if expected and not package_expected(scope, expected):
+        equate(scope, value, expected, node.span)
+    wanted = v.Con(result, (error, value))
+    found = elaborate(scope, node.operand, wanted)
+    if not isinstance(type := scope.head(found.type), v.Flex | v.Anything) and v.data_type(type) is not result:
+        raise Failure(Unsuitable(node.operand.span, "`?`", "a `Result`", show(scope, type)))
+    if isinstance(type, v.Con):
+        error_type, value_type = type.arguments
+    else:
+        error_type, value_type = error, value
+        coerce(scope, found, wanted, node.operand.span)
+    if scope.returns:
+        _return_error(scope, scope.returns, error_type, node.span)
+    err, ok = result.constructors
+    return Typed(effects.Try(node.span, found.term, err, ok, scope.returns is not None), value_type)
+
+
+def _return_error(scope: Scope, returns: v.Value, error: v.Value, span: Span) -> None:
+    result, own = scope.job.prelude_type("Result"), scope.head(returns)
+    if isinstance(own, v.Flex):
+        equate(scope, v.Con(result, (error, scope.fresh_type(span))), own, span)
+    elif isinstance(own, v.Con) and own.symbol is result:
+        equate(scope, error, own.arguments[0], span)
+    elif own is not v.ANYTHING:
+        raise Failure(NowhereToReturn(span, show(scope, returns), show(scope, error)))

@@ -1,0 +1,134 @@
+"""Building, reading and updating records. A dictionary is one too."""
+
+from collections.abc import Callable, Sequence
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.evaluation import field_type, instantiate, project, result_of
+from pellucid.core.readback import InScope
+from pellucid.core.symbols import Constructor, DataType
+from pellucid.core.unification import Unifier, attempt
+from pellucid.core.variables import Variable
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.names import UnknownMember
+from pellucid.elaborate.errors.types import AmbiguousType, BrokenDependency, MissingFields, NoFields, NotARecord
+from pellucid.elaborate.expressions.application import Use, apply
+from pellucid.elaborate.judgements import Inferred, check, coerce, elaborate, rule
+from pellucid.elaborate.names import mention, require_distinct, resolve, similar
+from pellucid.elaborate.problems import postpone, retry
+from pellucid.elaborate.scope import Scope, Typed, Urgency
+from pellucid.elaborate.showing import show
+from pellucid.syntax import tree
+
+
+def record_named(scope: Scope, node: tree.Expr) -> Constructor:
+    found = resolve(scope, node)
+    symbol = found[0].symbol if isinstance(found, list) else None
+    if not isinstance(symbol, DataType) or not symbol.record:
+        raise Failure(NotARecord(node.span, node.span.text))
+    scope.job.used.add(symbol)
+    return symbol.record
+
+
+def position_of(record: Constructor, name: tree.Name) -> int:
+    fields = {each.name: at for at, each in enumerate(record.parameters) if at >= len(record.data.parameters)}
+    if name.text not in fields:
+        raise Failure(UnknownMember(name.span, name.text, similar(name.text, fields), record.name, "field"))
+    return fields[name.text]
+
+
+def field_of(scope: Scope, target: Typed, node: tree.Field, methods: Sequence[str] = ()) -> Typed:
+    """`methods` are the names of those that the type has, for a suggestion."""
+    type, name = scope.head(target.type), node.name
+    if isinstance(type, v.Flex):
+        return when_known(scope, target.type, node.target, lambda: field_of(scope, target, node))
+    data = v.data_type(type)
+    if type is v.ANYTHING:
+        raise Failure()
+    fields = [each.name for each in data.record.parameters[len(data.parameters) :]] if data and data.record else []
+    if methods and name.text not in fields:
+        close = similar(name.text, [*fields, *methods]) or tuple(each for each in methods if each != "drop")[:6]
+        raise Failure(
+            UnknownMember(name.span, name.text, close, show(scope, type), "field or method" if fields else "method")
+        )
+    if not isinstance(type, v.Con) or not data or not data.record:
+        fix = "take it apart with `case`" if isinstance(type, v.Tuple) or (data and data.constructors) else ""
+        if scope.job.visible(name.text):
+            fix = f"`{name.text}` is a function: write `{name.text}(x)`, or `x |> {name.text}`"
+        raise Failure(NoFields(node.span, show(scope, type), name.text, fix))
+    scope.job.used.add(data)
+    position = position_of(data.record, name)
+    value = scope.delay(target.term, type, node.target.span)
+    return Typed(
+        t.Project(target.term, data.record, position, node.span), field_type(data.record, type, value, position)
+    )
+
+
+def when_known(scope: Scope, unknown: v.Value, subject: tree.Expr, build: Callable[[], Typed]) -> Typed:
+    """Wait until it is known what kind of record `subject` is."""
+    result = scope.fresh_type(subject.span)
+
+    def attempt_now(forced: bool) -> t.Term | None:
+        if not isinstance(scope.head(unknown), v.Flex):
+            return coerce(scope, build(), result, subject.span)
+        if forced:
+            raise Failure(AmbiguousType(subject.span, "which record this is", "give the parameter a type"))
+        return None
+
+    return Typed(postpone(scope, result, subject.span, Urgency.FIELD, attempt_now), result)
+
+
+@rule(tree.Record)
+def _record(scope: Scope, node: tree.Record, expected: v.Value | None) -> Typed:
+    record = record_named(scope, node.type)
+    require_distinct(name for name, _ in node.fields)
+    given = {position_of(record, name): value for name, value in node.fields}
+    if missing := [record.parameters[position].name for position in record.fields if position not in given]:
+        raise Failure(MissingFields(node.span, record.name, tuple(missing)))
+    named = [(name, value) for name, value in node.fields if position_of(record, name) not in record.fields]
+    use = Use(record.name, node.span, [given[position] for position in record.fields], named)
+    typed = apply(scope, mention(scope.job, record, node.span), use, expected)
+    if isinstance(typed.term, t.App) and list(given) != sorted(given):
+        typed.term.order = list(given)
+    return typed
+
+
+@rule(tree.Update)
+def _update(scope: Scope, node: tree.Update, expected: v.Value | None) -> Typed:
+    original = elaborate(scope, node.record, None)
+    if isinstance(scope.head(original.type), v.Flex):
+        again = tree.Update(node.span, Inferred(node.record.span, original), node.fields)
+        return when_known(scope, original.type, node.record, lambda: _update(scope, again, expected))
+    type = scope.head(original.type)
+    data = v.data_type(type)
+    if not isinstance(type, v.Con) or not data or not (record := data.record):
+        raise Failure(NotARecord(node.record.span, show(scope, type)))
+    scope.job.used.add(data)
+    require_distinct(name for name, _ in node.fields)
+    given = {position_of(record, name): value for name, value in node.fields}
+    old = Variable("original", type, definition=scope.delay(original.term, type, node.record.span))
+    inner = scope.bind(old, named=False)
+    arguments = [InScope(inner.reducer).term(argument, inner.size) for argument in type.arguments]
+    rest = instantiate(record.type, type.arguments)
+    while isinstance(rest, v.Pi):
+        position = len(arguments)
+        if position in given:
+            term = check(inner, given[position], rest.domain)
+            value: v.Value = inner.delay(term, rest.domain, given[position].span)
+        else:
+            _require_kept(inner, node, rest, field_type(record, type, v.Rigid(old), position))
+            term = t.Project(inner.mention(old), record, position, node.span)
+            value = project(v.Rigid(old), record, position)
+            scope.job.typed.append(Typed(term, rest.domain))
+        arguments.append(term)
+        rest = result_of(rest, value)
+    built = t.App(t.Global(record), record.parameters, arguments, node.span, order=list(given))
+    return Typed(t.Update([t.Let(t.Bind(old), None, original.term, node.span)], built), original.type)
+
+
+def _require_kept(scope: Scope, node: tree.Update, field: v.Pi, found: v.Value) -> None:
+    retry(scope.job)
+    unifier = Unifier(scope.reducer)
+    if not attempt(scope.reducer, lambda: unifier.unify(found, field.domain)) or unifier.blocked:
+        expected = show(scope, field.domain)
+        raise Failure(BrokenDependency(node.span, field.parameter.name, expected, show(scope, found, unfold=True)))

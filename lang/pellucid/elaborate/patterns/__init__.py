@@ -1,0 +1,1 @@
+"""Patterns: checking them, what they teach, and whether they cover every value."""

@@ -1,0 +1,216 @@
+"""Checking a pattern against a type, from left to right, so that what one part teaches holds for the next."""
+
+from dataclasses import dataclass, field
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.evaluation import result_of
+from pellucid.core.indices import Fact
+from pellucid.core.literals import natural_constructors
+from pellucid.core.primitives import type_of_constant
+from pellucid.core.symbols import Constructor, DataType
+from pellucid.core.variables import Variable
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.names import Repeated, UnknownMember
+from pellucid.elaborate.errors.patterns import (
+    MatchedTooEarly,
+    NotAConstructor,
+    PatternArity,
+    PatternTooDeep,
+    WrongPattern,
+)
+from pellucid.elaborate.errors.types import NotARecord
+from pellucid.elaborate.expressions.lists import list_shape
+from pellucid.elaborate.expressions.records import position_of, record_named
+from pellucid.elaborate.names import is_capitalised, require_distinct, resolve, similar, unknown_name, unusable
+from pellucid.elaborate.patterns.splitting import Column, Supposition, split, suppose_constant
+from pellucid.elaborate.problems import equate, retry
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.showing import show
+from pellucid.host.limits import NESTING
+from pellucid.lower.erasure import ErasedUse
+from pellucid.source import Span
+from pellucid.syntax import tree
+
+_Parts = dict[int, tree.Pattern]
+
+
+class Impossible(Exception):
+    """The pattern cannot match any value of the subject's type."""
+
+
+@dataclass
+class PatternChecker:
+    """Checks one whole pattern. `scope` grows as it goes."""
+
+    scope: Scope
+    facts: list[Fact] = field(default_factory=list)
+    named: dict[str, Variable] = field(default_factory=dict)
+
+    def check(self, node: tree.Pattern, column: Column) -> t.Pattern:
+        if not self._is_binder(node, column.type):
+            return self._refutable(node, column)
+        name = node.name if isinstance(node, tree.NamePattern) else ""
+        variable = Variable(name, column.type, span=node.span, part_of=column.origin)
+        self.scope = self.scope.bind(variable, column.subject if isinstance(column.subject, v.Value) else None)
+        self._note([variable])
+        return t.Bind(variable)
+
+    def _is_binder(self, node: tree.Pattern, type: v.Value | None) -> bool:
+        """A lone name is a variable, unless it is a constructor that has no fields or belongs to the type."""
+        if not isinstance(node, tree.NamePattern):
+            return isinstance(node, tree.WildcardPattern)
+        if is_capitalised(node.name):
+            return False
+        data = v.data_type(self.scope.head(type)) if type else None
+        if (own := _own_constructors(data).get(node.name)) and not own.fields:
+            return False
+        found = [each.symbol for each in self.scope.job.visible(node.name) if isinstance(each.symbol, Constructor)]
+        return not any(not each.fields or each.data is data for each in found)
+
+    def _refutable(self, node: tree.Pattern, column: Column) -> t.Pattern:
+        scope = self.scope
+        if isinstance(scope.head(column.type), v.Flex):
+            retry(scope.job)
+        type = scope.head(column.type)
+        if type is v.ANYTHING:
+            raise Failure()
+        match node:
+            case tree.ConstantPattern():
+                return self._constant(node, column, v.data_type(type))
+            case tree.TuplePattern():
+                if isinstance(type, v.Flex):
+                    items = tuple(scope.fresh_type(item.span) for item in node.items)
+                    equate(scope, type := v.Tuple(items, is_type=True), column.type, node.span)
+                if not isinstance(type, v.Tuple) or len(type.items) != len(node.items):
+                    matches = f"a tuple of {len(node.items)}" if node.items else "`()`"
+                    raise Failure(WrongPattern(node.span, matches, show(scope, type)))
+                return self._split(column, None, dict(enumerate(node.items)), node.span)
+            case tree.ListPattern():
+                nil, cons = list_shape(scope, type)
+                if not node.items:
+                    return self._constructor(column, nil, [], {}, node.span)
+                return self._constructor(
+                    column, cons, [node.items[0], tree.ListPattern(node.span, node.items[1:])], {}, node.span
+                )
+            case tree.RecordPattern():
+                record = record_named(scope, node.type)
+                if record.data.kind != "record":
+                    raise Failure(NotARecord(node.type.span, node.type.span.text))
+                require_distinct(name for name, _ in node.fields)
+                self._expect(column, record.data, node.span)
+                parts = {position_of(record, name): pattern for name, pattern in node.fields}
+                return self._split(column, record, parts, node.span)
+            case tree.NamePattern():
+                return self._constructor(column, self._find(tree.Name(node.span, node.name), type), [], {}, node.span)
+        assert isinstance(node, tree.ConstructorPattern)
+        constructor = self._find(node.constructor, type)
+        require_distinct(name for name, _ in node.named)
+        named = {_implicit_position(constructor, name): pattern for name, pattern in node.named}
+        return self._constructor(column, constructor, node.arguments, named, node.span)
+
+    def _constant(self, node: tree.ConstantPattern, column: Column, data: DataType | None) -> t.Pattern:
+        naturals = data and natural_constructors(data)
+        if naturals and isinstance(node.value, int) and node.value >= 0:
+            if node.value > NESTING:
+                raise Failure(PatternTooDeep(node.span))
+            inner: list[tree.Pattern] = [tree.ConstantPattern(node.span, node.value - 1)] if node.value else []
+            return self._constructor(column, naturals[bool(inner)], inner, {}, node.span)
+        own = v.data_type(type_of_constant(node.value))
+        assert own
+        self._expect(column, own, node.span)
+        self._suppose(suppose_constant(self.scope, column, node.value))
+        return t.Equals(node.value)
+
+    def _find(self, node: tree.Name | tree.Field, type: v.Value) -> Constructor:
+        scope, data = self.scope, v.data_type(type)
+        own = _own_constructors(data)
+        found = scope.job.visible(node.text) if isinstance(node, tree.Name) else resolve(scope, node)
+        constructors = [each.symbol for each in found or () if isinstance(each.symbol, Constructor)]  # type: ignore[union-attr]
+        name = node.text if isinstance(node, tree.Name) else node.name.text
+        if isinstance(node, tree.Name) and name in own and not own[name].private:
+            constructors.append(own[name])
+        if constructors:
+            return next((each for each in constructors if each.data is data), constructors[0])
+        if name in scope.job.unusable:
+            raise unusable(scope.job, name, node.span)
+        if data and own:
+            names = list(own)
+            raise Failure(
+                UnknownMember(node.span, name, similar(name, names) or tuple(names[:6]), data.name, "constructor")
+            )
+        raise Failure(NotAConstructor(node.span, name) if found else unknown_name(scope, name, node.span))
+
+    def _constructor(
+        self, column: Column, constructor: Constructor, written: list[tree.Pattern], named: _Parts, span: Span
+    ) -> t.Pattern:
+        self._expect(column, constructor.data, span)
+        if len(written) != len(constructor.fields):
+            raise Failure(PatternArity(span, constructor.name, len(constructor.fields), len(written)))
+        return self._split(column, constructor, named | dict(zip(constructor.fields, written, strict=True)), span)
+
+    def _expect(self, column: Column, data: DataType, span: Span) -> None:
+        scope = self.scope
+        scope.job.used.add(data)
+        if not data.complete:
+            raise Failure(MatchedTooEarly(span, data.name))
+        type = scope.head(column.type)
+        if isinstance(type, v.Flex):
+            equate(scope, instance_of(scope, data, span), type, span)
+        elif v.data_type(type) is not data:
+            raise Failure(
+                WrongPattern(span, f"the type `{scope.job.namespace.name_of(data)}`", show(scope, column.type))
+            )
+
+    def _split(self, column: Column, constructor: Constructor | None, parts: _Parts, span: Span) -> t.Split:
+        type = self.scope.head(column.type)
+        types = [each.type for each in constructor.parameters] if constructor else list(getattr(type, "items", ()))
+        binders = {at: part for at, part in parts.items() if self._is_binder(part, types[at])}
+        names = {
+            at: tree.Name(part.span, part.name) for at, part in binders.items() if isinstance(part, tree.NamePattern)
+        }
+        supposition = split(self.scope, column, constructor, names)
+        self._note([supposition.variables[position] for position in names])
+        self._suppose(supposition)
+        inner: list[t.Pattern | None] = [None] * len(types)
+        for position in sorted(parts.keys() - binders.keys()):
+            variable = supposition.variables[position]
+            if variable.erased:
+                raise Failure(ErasedUse(parts[position].span, variable.name or "this field", parts[position].span))
+            inner[position] = self._refutable(parts[position], supposition.columns[position])
+        return t.Split(constructor, supposition.variables, inner, span)
+
+    def _suppose(self, supposition: Supposition) -> None:
+        self.scope = supposition.scope
+        self.facts += supposition.facts
+        if not supposition.possible:
+            raise Impossible
+
+    def _note(self, variables: list[Variable]) -> None:
+        for variable in variables:
+            if variable.name in self.named:
+                raise Failure(Repeated(variable.span, variable.name, self.named[variable.name].span))
+            if variable.name:
+                self.named[variable.name] = variable
+
+
+def _own_constructors(data: DataType | None) -> dict[str, Constructor]:
+    return data.by_name if data and data.complete else {}
+
+
+def instance_of(scope: Scope, data: DataType, span: Span) -> v.Con:
+    """A type with unknowns for its arguments."""
+    arguments, kind = [], data.type
+    while isinstance(kind, v.Pi):
+        arguments.append(scope.fresh(kind.domain, span, f"the arguments of `{data.name}` here", kind.parameter.name))
+        kind = result_of(kind, arguments[-1])
+    return v.Con(data, tuple(arguments))
+
+
+def _implicit_position(constructor: Constructor, name: tree.Name) -> int:
+    hidden = {each.name: at for at, each in enumerate(constructor.parameters) if each.plicity != "explicit"}
+    if name.text not in hidden:
+        raise Failure(
+            UnknownMember(name.span, name.text, tuple(filter(None, hidden)), constructor.name, "implicit argument")
+        )
+    return hidden[name.text]

@@ -1,0 +1,156 @@
+"""`case`, `if`, and a `let` that takes its value apart."""
+
+from typing import Literal
+
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.primitives import BOOL, FALSE, TRUE
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.patterns import (
+    ImpossibleBranch,
+    MissingCases,
+    MissingElse,
+    NeverMatches,
+    RefutablePattern,
+    ShadowedBranch,
+)
+from pellucid.elaborate.expressions.borrows import infer_subject, lend_to_pattern
+from pellucid.elaborate.judgements import Inferred, check, rule
+from pellucid.elaborate.names import similar
+from pellucid.elaborate.patterns.checking import Impossible, PatternChecker
+from pellucid.elaborate.patterns.coverage import MOST_MISSING, DecisionTree
+from pellucid.elaborate.patterns.refinements import BranchRecord, CaseRecord
+from pellucid.elaborate.patterns.splitting import Column, split, subject_of
+from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.showing import equation, show
+from pellucid.source import Span
+from pellucid.syntax import tree
+
+
+def column_of(scope: Scope, subject: Typed, span: Span) -> Column:
+    return Column(subject_of(scope, subject.term), subject.type, scope.delay(subject.term, subject.type, span))
+
+
+def _computed(scope: Scope, expected: v.Value | None) -> v.Value | None:
+    """A type that a branch chooses is never owned: code that cannot see which branch would copy it."""
+    return v.TYPE if expected and isinstance(scope.head(expected), v.Sort) else expected
+
+
+@rule(tree.Case)
+def _case(scope: Scope, node: tree.Case, expected: v.Value | None) -> Typed:
+    job, subject = scope.job, infer_subject(scope, node.subject)
+    goal = _computed(scope, expected) or scope.fresh_type(node.span, "the type of this `case`")
+    record = CaseRecord(scope, node, goal, DecisionTree(column_of(scope, subject, node.subject.span)))
+    job.cases.append(record)
+    match = t.Match(subject.term, [], "case", node.span)
+    for written in node.branches:
+        checker = PatternChecker(scope)
+        try:
+            pattern = checker.check(written.pattern, record.tree.root)
+        except Impossible:
+            job.warnings.append(ImpossibleBranch(written.pattern.span, str(equation(checker.scope, checker.facts[-1]))))
+            record.branches.append(BranchRecord(written, checker, None))
+            continue
+        lend_to_pattern(checker.scope, subject.term, pattern, copies=not isinstance(node.subject, tree.Borrow))
+        outer_calls, job.equal_calls = job.equal_calls, []
+        record.branches.append(BranchRecord(written, checker, job.equal_calls))
+        guard = check(checker.scope, written.guard, BOOL) if written.guard else None
+        match.branches.append(t.Branch(pattern, guard, check(checker.scope, written.body, goal)))
+        job.equal_calls = outer_calls
+    job.afterwards.append(lambda: _cover(record, match))
+    return Typed(match, goal)
+
+
+def _cover(record: CaseRecord, match: t.Match) -> None:
+    decisions, node = record.tree, record.node
+    decisions.grow(record.scope, [(branch.pattern, branch.guard is not None) for branch in match.branches])
+    if decisions.missing:
+        guarded = any(branch.guard for branch in match.branches)
+        remarks = ("a branch with a guard never counts as covering its pattern",) if guarded else ()
+        heading = Span(node.span.source, node.span.start, node.subject.span.end)
+        raise Failure(_missing(MissingCases, heading, decisions, remarks))
+    possible = [branch.node for branch in record.branches if branch.possible]
+    for number, written in enumerate(possible):
+        if number not in decisions.reached:
+            record.scope.job.warnings.append(
+                ShadowedBranch(written.pattern.span, _misspelling(record, possible[:number]))
+            )
+    match.branches = [branch for number, branch in enumerate(match.branches) if number in decisions.reached]
+    match.complete = not decisions.ruled_out
+
+
+def _missing(error: type[MissingCases], span: Span, decisions: DecisionTree, remarks: tuple[str, ...]) -> MissingCases:
+    leaves = decisions.missing[:MOST_MISSING]
+    stuck = [equation(leaf.scope, fact) for leaf in leaves for fact in leaf.facts if fact.outcome == "stuck"]
+    remarks += tuple(dict.fromkeys(f"`{each}` is stuck, so it rules nothing out: {each.reason}" for each in stuck))
+    if any(leaf.has_example for leaf in leaves):
+        remarks += ("a constant that no branch names is only an example; `_` in its place covers them all",)
+    patterns = tuple(dict.fromkeys(decisions.pattern_of(leaf) for leaf in leaves))
+    return error(span, patterns, len(decisions.missing) > MOST_MISSING, remarks)
+
+
+def _misspelling(record: CaseRecord, earlier: list[tree.Branch]) -> str:
+    """A misspelt constructor is a variable, and matches everything."""
+    data = v.data_type(record.scope.head(record.tree.root.type))
+    names = [constructor.name for constructor in data.constructors] if data else []
+    for pattern in (branch.pattern for branch in earlier):
+        if isinstance(pattern, tree.NamePattern) and pattern.name not in names:
+            close = similar(pattern.name, names)
+            return f"`{pattern.name}` is a variable, and matches anything" + (
+                f"; did you mean `{close[0]}`?" if close else ""
+            )
+    return ""
+
+
+def destructure(
+    scope: Scope, node: tree.Pattern, column: Column, value: t.Term, written: t.Term | None = None
+) -> tuple[Scope, t.Let]:
+    decisions, checker = DecisionTree(column), PatternChecker(scope)
+    try:
+        pattern = checker.check(node, column)
+    except Impossible:
+        decisions.grow(scope, [])
+        if decisions.missing:
+            raise Failure(_missing(RefutablePattern, node.span, decisions, ())) from None
+        raise Failure(NeverMatches(node.span, str(equation(checker.scope, checker.facts[-1])))) from None
+    step = t.Let(pattern, written, value, node.span)
+
+    def cover() -> None:
+        decisions.grow(scope, [(pattern, False)])
+        if decisions.missing:
+            raise Failure(_missing(RefutablePattern, node.span, decisions, ()))
+        step.complete = not decisions.ruled_out
+
+    scope.job.afterwards.append(cover)
+    return checker.scope, step
+
+
+@rule(tree.If)
+def _if(scope: Scope, node: tree.If, expected: v.Value | None) -> Typed:
+    if node.otherwise:
+        goal = _computed(scope, expected) or scope.fresh_type(node.span, "the type of this `if`")
+        return conditional(scope, node.condition, node.then, node.otherwise, goal, "if", node.span)
+    if expected and isinstance(scope.head(expected), v.Con | v.Pi | v.Rigid):
+        check(scope, node.condition, BOOL)
+        raise Failure(MissingElse(node.span, show(scope, expected)))
+    nothing = Inferred(node.span, Typed(t.UNIT, v.UNIT))
+    return conditional(scope, node.condition, node.then, nothing, v.UNIT, "if", node.span)
+
+
+def conditional(
+    scope: Scope,
+    condition: tree.Expr,
+    then: tree.Expr,
+    otherwise: tree.Expr,
+    goal: v.Value,
+    style: Literal["if", "&&", "||"],
+    span: Span,
+) -> Typed:
+    """Like a `case` on `Bool`, it refines a condition that is a variable; but both sides are always checked."""
+    subject = check(scope, condition, BOOL)
+    column, branches = Column(subject_of(scope, subject), BOOL), []
+    for constructor, body in ((TRUE, then), (FALSE, otherwise)):
+        supposition = split(scope, column, constructor, {})
+        inner = supposition.scope if supposition.possible else scope
+        branches.append(t.Branch(t.Split(constructor, [], []), None, check(inner, body, goal)))
+    return Typed(t.Match(subject, branches, style, span), goal)

@@ -1,0 +1,44 @@
+"""Where a picture of the heap starts: the session's variables, or expressions that a learner names."""
+
+from pellucid.core.variables import Variable
+from pellucid.elaborate.showing import show
+from pellucid.explain.asking import split_at
+from pellucid.explain.heap.snapshots import GONE, Root
+from pellucid.host import limits
+from pellucid.python.runtime.owners import Ref
+from pellucid.python.runtime.printing import Verbatim
+from pellucid.session.session import Session
+from pellucid.source import Span
+from pellucid.syntax.parser import parse_expression
+
+
+def roots_of(session: Session, span: Span) -> list[Root]:
+    """The expressions between the span's commas, evaluated. If it is empty, every variable."""
+    variables = session.variables.current
+    if not span.text:
+        return [variable_root(session, each) for each in variables.values()]
+    written = [parse_expression(*each) for each in split_at(span, ",")]
+    # A variable is read as it is, even when a program could no longer use it. The rest is checked before any is run.
+    computed = [node for node in written if node.span.text not in variables]
+    for node in computed:
+        session.check([node], None, shows_result=True)
+    roots = []
+    for node in written:
+        if node not in computed:
+            roots.append(variable_root(session, variables[node.span.text]))
+        # It is checked again, because an expression before it may have moved what it uses.
+        elif result := session.run(session.check([node], None, shows_result=True), None):
+            roots.append(Root(node.span.text, result.type, result.value))
+        else:
+            roots.append(Root(node.span.text, "Unit", None))
+    return roots
+
+
+def variable_root(session: Session, variable: Variable) -> Root:
+    with limits.deep_recursion():
+        type = show(session.new_cell(None).job(is_statement=True).scope(), variable.type)
+    value = session.program.value(variable.link) if variable.link else Verbatim("<erased>")
+    value = value.contents if isinstance(value, Ref) else value
+    state = session.variables.state(variable)[0]
+    # An owner is dropped as it goes stale, while a copyable value stays.
+    return Root(variable.name, type, GONE if variable.owned and state == "stale" else value, state)

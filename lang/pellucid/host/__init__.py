@@ -1,0 +1,1 @@
+"""What the operating system has to give: interrupts, and limits on memory and depth."""

@@ -1,0 +1,1 @@
+"""From core terms to the IR: erasure, calling conventions and ownership."""

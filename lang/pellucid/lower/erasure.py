@@ -1,0 +1,310 @@
+"""Erasure: from core terms to what has to exist at run time.
+
+Types, implicit arguments and parameters marked `0` disappear. What the types said about ownership is kept, as marks,
+just long enough to check it and to place the drops. Code with no such marks skips both steps.
+"""
+
+from collections.abc import Container
+
+from pellucid import ir
+from pellucid.core import effects
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.primitives import BOOL_TYPE, TRUE
+from pellucid.core.symbols import PRELUDE, Constructor, Function
+from pellucid.core.variables import Variable
+from pellucid.diagnostics import Diagnostic, Failure, Mark
+from pellucid.lower import witnesses
+from pellucid.lower.calling import Argument, Calls, is_constant, is_passed, is_unit, kept, looked_at, slot_of
+from pellucid.lower.ownership.drops import Drops
+from pellucid.lower.ownership.errors import MoveOutOfDropped
+from pellucid.lower.ownership.moves import Ownership
+from pellucid.lower.ownership.places import is_place, plain, unrolled
+from pellucid.source import Span
+
+_EVIDENCE = {"class": "dict", "constraint": "witnesses", "protocol": "table"}
+
+
+class ErasedUse(Diagnostic):
+    code = "erased-use"
+    says = "`{name}` is erased, so it does not exist when the program runs"
+    points = "needed at run time"
+    advises = "only types and erased arguments can use it; to compute with it, make it an ordinary parameter or field"
+    name: str
+    declared: Span | None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        why = f"`{self.name}` is implicit, as is every short name that a signature uses without declaring it"
+        return () if self.declared else (why,)
+
+    @property
+    def related(self) -> tuple[Mark, ...]:
+        return (Mark(self.declared, "erased here"),) if self.declared and self.declared != self.span else ()
+
+
+def erase_function(
+    function: Function, body: t.Term, owned: Container[t.Term], group: Container[ir.Global]
+) -> tuple[ir.Function, bool]:
+    """The code, and whether it may drop an owner. `owned` are the terms of owned types."""
+    assert function.span
+    eraser = Eraser(owned)
+    parameters = [eraser.bind(parameter) for parameter in function.parameters if is_passed(parameter)]
+    for parameter, arity in function.uncurried.items():
+        eraser.locals[parameter].arity = arity
+    code = eraser.term(body)
+    if eraser.leaves_early and is_constant(function):
+        code = ir.Apply(ir.Lambda([], code), [], function.span)
+    code, drops = eraser.lowered(parameters, code, group)
+    return ir.Function(function.link, parameters, code, is_constant(function), function.span, eraser.marked), drops
+
+
+def erase_statement(
+    term: t.Term, owned: Container[t.Term], ownership: Ownership, *, shown: bool
+) -> tuple[ir.Statement, bool]:
+    """The code of a top-level statement, and whether its value is an owner that the caller has to drop."""
+    eraser = Eraser(owned)
+    code = eraser.statement(term)
+    if not eraser.marked:
+        return code, False
+    if isinstance(code, ir.Owning) and not shown:
+        code = ir.Block([code], ir.UNIT)
+    elif isinstance(code, ir.Owning) and is_place(code) and isinstance(plain(unrolled(code)[0]), ir.Read):
+        code = ir.Builtin("as_it_is", [looked_at(code, None)], None)
+    ownership.statement(code)
+    lowered = Drops(ownership).top_level(code)
+    if isinstance(code, ir.Let) and isinstance(lowered, ir.Expr):
+        return ir.Let(ir.Bind(None), lowered), False
+    return lowered, isinstance(code, ir.Owning)
+
+
+class Eraser(Calls):
+    def __init__(self, owned: Container[t.Term]) -> None:
+        self.owned = owned
+        self.locals: dict[Variable, ir.Local] = {}
+        # Whether anything so far owns, borrows or changes.
+        self.marked = self.leaves_early = False
+
+    def lowered(self, parameters: list[ir.Local], body: ir.Expr, group: Container[ir.Global]) -> tuple[ir.Expr, bool]:
+        if not self.marked:
+            return body, False
+        ownership = Ownership()
+        ownership.function(parameters, body)
+        return Drops(ownership).function(parameters, body, group), ownership.drops
+
+    def bind(self, variable: Variable) -> ir.Local:
+        data = v.data_type(variable.type) if variable.plicity == "instance" else None
+        name = variable.name or (f"{data.name.lower()}_{_EVIDENCE[data.kind]}" if data else "_")
+        self.locals[variable] = local = ir.Local(name, variable.span, variable.owned, variable.mutable, variable.mode)
+        self.marked |= variable.owned or variable.mutable or variable.mode != "value"
+        return local
+
+    def term(self, term: t.Term) -> ir.Expr:
+        term = t.bare(term)
+        if term not in self.owned:
+            return self._term(term)
+        self.marked = True
+        return ir.Owning(plain(self._term(term)))
+
+    def _term(self, term: t.Term) -> ir.Expr:
+        match term:
+            case t.Var() | t.Free():
+                return self._read(term.variable, term.span)
+            case t.App(order=[_, _, *_] as order):
+                return self._in_order(term, order)
+            case t.App() | t.Global() | t.Project():
+                return self.application(term, [])
+            case t.Constant():
+                return ir.Constant(term.value)
+            case t.Numeral():
+                return ir.Numeral(term.count, term.zero.variant, term.succ.variant, term.span)
+            case t.Tuple():
+                return ir.Tuple([self.term(item) for item in term.items]) if term.items else ir.UNIT
+            case t.Lam():
+                return self._lambda(term, term.parameter.continues)
+            case t.Match():
+                return self._match(term)
+            case t.Update() if term in self.owned:
+                return self._update_owner(term)
+            case t.Block():
+                return ir.Block([self.statement(step) for step in term.steps], self.term(term.result))
+            case t.Assert():
+                left, *right = [looked_at(self.term(side), term.span) for side in term.children()]
+                return ir.Assert(left, right[0] if right else None, term.span)
+            case t.Evidence():
+                return witnesses.evidence(term, self.term, lambda witness: self._witness(witness, term.span))
+            case t.Hole():
+                return ir.Hole(term.name, term.span)
+            case t.Borrow():
+                self.marked = True
+                return ir.Borrow(term.mode, self.term(term.target), term.span, term.kind)
+            case effects.Effect():
+                return self._effect(term)
+        return ir.ErasedType()
+
+    def _effect(self, term: effects.Effect) -> ir.Expr:
+        if isinstance(term, effects.Try):
+            self.leaves_early = True
+            return ir.Try(self.term(term.operand), term.err.variant, term.ok.variant, term.returns, term.span)
+        self.marked = True
+        match term:
+            case effects.Assign():
+                return ir.Assign(self.term(term.target), self.term(term.value), term.span)
+            case effects.Collection():
+                items = ir.Collection([self.term(item) for item in term.items])
+                return items if term.kind == "Array" else ir.Builtin("dict_of", [items], term.span)
+            case effects.Index():
+                return ir.Index(term.kind, self.term(term.target), self.term(term.index), term.span)
+            case effects.Inside():
+                return ir.Slot(self.term(term.target), term.part)
+            case effects.While():
+                return ir.While(self.term(term.condition), self.term(term.body))
+        assert isinstance(term, effects.For)
+        subject = self.term(term.subject)
+        pattern, body = self.pattern(term.pattern), self.term(term.body)
+        if isinstance(subject, ir.Call) and (subject.function.module, subject.function.title) == (PRELUDE, "range"):
+            return ir.For("range", pattern, ir.Builtin("range", subject.arguments, subject.span), body, term.span)
+        return ir.For(term.kind, pattern, subject, body, term.span)
+
+    def statement(self, step: t.Term) -> ir.Statement:
+        if not isinstance(step, t.Let):
+            return self.term(step)
+        value, pattern = self.term(step.value), self.pattern(step.pattern)
+        # Python cannot pass an owner in, so only a copyable value can fail to fit.
+        if not step.complete and not isinstance(value, ir.Owning):
+            steps: list[ir.Statement] = []
+            subject = kept("subject", value, steps)
+            value = ir.Block(
+                steps, ir.Match(subject, [ir.Arm(_without_names(pattern), None, subject)], False, step.span)
+            )
+        return ir.Let(pattern, value, step.span)
+
+    def pattern(self, pattern: t.Pattern) -> ir.Pattern:
+        if isinstance(pattern, t.Bind):
+            return self._binder(pattern.variable)
+        if isinstance(pattern, t.Equals):
+            return ir.IsConstant(pattern.value)
+        constructor = pattern.constructor
+        if constructor and constructor.data is BOOL_TYPE:
+            return ir.IsConstant(constructor is TRUE)
+        parts = zip(pattern.variables, pattern.inner, strict=True)
+        fields = [self.pattern(inner or t.Bind(variable)) for variable, inner in parts if not variable.erased]
+        if constructor is None:
+            return ir.IsTuple(fields) if fields else ir.Bind(None)
+        return ir.IsVariant(constructor.variant, fields, len(constructor.data.constructors) == 1)
+
+    def _binder(self, variable: Variable) -> ir.Bind:
+        if variable.link:
+            self.marked |= variable.link.in_cell
+            return ir.Bind(variable.link)
+        # An owner that `_` matches still has to be dropped.
+        if not variable.name and variable.plicity != "instance" and not (variable.owned and variable.mode == "value"):
+            return ir.Bind(None)
+        local = self.bind(variable)
+        if local.mode == "&" and not local.owned:
+            local.mode = "value"
+        return ir.Bind(local)
+
+    def _read(self, variable: Variable, span: Span | None) -> ir.Expr:
+        if is_unit(variable):
+            return ir.UNIT
+        name = variable.link or self.locals.get(variable)
+        if variable.erased or name is None:
+            raise Failure(ErasedUse(span, variable.name, variable.span))
+        self.marked |= name.mutable
+        return ir.Read(name, span)
+
+    def _lambda(self, term: t.Lam, continues: bool) -> ir.Expr:
+        body = t.bare(term.body)
+        if term.parameter.plicity != "implicit":
+            return ir.Lambda([self.bind(term.parameter)], self.term(body), continues)
+        return (
+            self._lambda(body, continues and body.parameter.continues) if isinstance(body, t.Lam) else self.term(body)
+        )
+
+    def _match(self, term: t.Match) -> ir.Expr:
+        subject = self.term(term.subject)
+        if term.style != "case":
+            return ir.If(subject, self.term(term.branches[0].body), self.term(term.branches[1].body))
+        return ir.Match(subject, [self._arm(each) for each in term.branches], term.complete, term.span)
+
+    def _arm(self, branch: t.Branch) -> ir.Arm:
+        pattern, guard = self.pattern(branch.pattern), self.term(branch.guard) if branch.guard else None
+        span = getattr(branch.pattern, "span", None) or getattr(t.bare(branch.body), "span", None)
+        return ir.Arm(pattern, guard, self.term(branch.body), span)
+
+    def head(self, term: t.Term, given: list[Argument], span: Span | None) -> ir.Expr:
+        if isinstance(term, t.Project):
+            return self.curried(self._project(term), given, span)
+        steps: list[ir.Statement] = []
+        # A lambda that is applied where it stands is a block.
+        if all(each.mode == "value" and not each.owned for each, _ in given):
+            while given and isinstance(term, t.Lam) and not term.parameter.erased and not self._tries(term):
+                argument = self.argument(*given.pop(0))
+                steps.append(ir.Let(ir.Bind(self.bind(term.parameter)), argument))
+                term = term.body
+        return self.curried(ir.Block(steps, self.term(term)) if steps else self.term(term), given, span)
+
+    def _tries(self, term: t.Lam) -> bool:
+        return any(isinstance(part, effects.Effect) for part in t.subterms(term))
+
+    def _project(self, term: t.Project) -> ir.Expr:
+        constructor, target = term.constructor, self.term(term.target)
+        if constructor is None:
+            return ir.Field(target, None, term.position)
+        field = constructor.parameters[term.position]
+        if field.erased:
+            raise Failure(ErasedUse(term.span, field.name, field.span))
+        return ir.Field(target, constructor.variant, slot_of(constructor, term.position), term.span)
+
+    def _witness(self, witness: t.Witness, span: Span) -> ir.Function:
+        eraser = Eraser(self.owned)
+        parameters = [eraser.bind(each) for each in witness.parameters if is_passed(each)]
+        body = eraser.term(witness.call)
+        if target := witnesses.only_calls(parameters, body):
+            return ir.Function(target, parameters, body, False, span)
+        name = ir.Global(witness.title.partition("(")[0], "", witness.title)
+        function = ir.Function(name, parameters, eraser.lowered(parameters, body, ())[0], False, span)
+        name.definition = ir.Group([], [function])
+        return function
+
+    def _in_order(self, term: t.App, order: list[int]) -> ir.Expr:
+        given: list[Argument] = list(zip(term.parameters, term.arguments, strict=True))
+        steps: list[ir.Statement] = []
+        for position in order:
+            parameter = term.parameters[position]
+            given[position] = (parameter, kept(parameter.name, self.argument(*given[position]), steps))
+        return ir.Block(steps, self.application(term.function, given))
+
+    def _update_owner(self, term: t.Update) -> ir.Expr:
+        """The new fields may read the original. Then it is taken apart, and the replaced fields are dropped."""
+        (let,), built = term.steps, term.result
+        assert isinstance(let, t.Let) and isinstance(built, t.App) and isinstance(built.function, t.Global)
+        record = built.function.symbol
+        assert isinstance(record, Constructor)
+        if record.variant.drop:
+            raise Failure(MoveOutOfDropped(built.span, record.name, None))
+        steps: list[ir.Statement] = []
+        original = self.term(let.value)
+        original = original if is_place(original) else kept("original", original, steps)
+        fields = {
+            at: kept(built.parameters[at].name, self.term(built.arguments[at]), steps) for at in built.order or ()
+        }
+        parts: list[ir.Pattern] = []
+        for position, parameter in enumerate(record.parameters):
+            if not parameter.erased:
+                owned = position in fields or t.bare(built.arguments[position]) in self.owned
+                parts.append(ir.Bind(local := ir.Local(parameter.name, owned=owned)))
+                fields.setdefault(position, ir.Owning(ir.Read(local)) if owned else ir.Read(local))
+        steps.append(ir.Let(ir.IsVariant(record.variant, parts, True), original))
+        values = [fields[at] for at, each in enumerate(record.parameters) if not each.erased]
+        return ir.Block(steps, ir.Owning(ir.Construct(record.variant, values)))
+
+
+def _without_names(pattern: ir.Pattern) -> ir.Pattern:
+    match pattern:
+        case ir.IsVariant():
+            return ir.IsVariant(pattern.variant, [_without_names(each) for each in pattern.fields], pattern.only)
+        case ir.IsTuple():
+            return ir.IsTuple([_without_names(each) for each in pattern.items])
+    return ir.Bind(None) if isinstance(pattern, ir.Bind) else pattern

@@ -1,0 +1,133 @@
+"""Whole declarations and top-level statements as Python.
+
+A function that tail-calls itself is a `while` loop. Functions that tail-call each other share one loop, which each
+of them enters at its own branch. Every other function is a plain `def`.
+"""
+
+import ast
+from typing import NamedTuple
+
+from pellucid import ir
+from pellucid.python.emit import python as py
+from pellucid.python.emit.destinations import Assign, Return
+from pellucid.python.emit.effects import Effects
+from pellucid.python.emit.names import HELPERS, Names
+from pellucid.python.emit.statements import Loop, Statements
+from pellucid.python.emit.survey import Outer, globals_bound, mentions, tail_cycles
+from pellucid.python.emit.unit import Site, Unit
+from pellucid.python.runtime.packages import CodeTable
+
+
+class TopLevel(NamedTuple):
+    """The unit defines the function `entry`, which returns the result and then the values of the variables `bound`."""
+
+    unit: Unit
+    entry: str
+    bound: list[ir.Global]
+    shown: list[ast.stmt]
+
+
+def defined_by(group: ir.Group) -> list[ir.Global | ir.Variant]:
+    return [*group.variants, *(function.name for function in group.functions)]
+
+
+def translate_group(group: ir.Group, code: CodeTable) -> Unit:
+    mentioned = {function.name: mentions([function.body]) for function in group.functions}
+    unit = Unit([*defined_by(group), *(outer for outers in mentioned.values() for outer in outers)], code)
+    unit.body += [py.data_class(unit.outers[variant], unit.attributes(variant)) for variant in group.variants]
+    cycles = tail_cycles(group.functions)
+    for function in group.functions:
+        cycle = cycles.get(function.name, [function])
+        if function is cycle[0]:
+            writer = _writer(unit, [outer for member in cycle for outer in mentioned[member.name]])
+            writer.owner, writer.loops = function, [function.name in cycles]
+            if len(cycle) > 1:
+                _shared_loop(writer, cycle)
+            elif function.constant:
+                _constant(writer, function)
+            else:
+                _function(writer, function)
+    return unit
+
+
+def translate_top_level(statements: list[ir.Statement], result: ir.Expr | None, code: CodeTable) -> TopLevel:
+    bound = globals_bound(statements)
+    own = set(bound)
+    unit = Unit([outer for outer in mentions([*statements, result]) if outer not in own], code)
+    writer = _writer(unit, list(unit.outers))
+    body: list[ast.stmt] = []
+    for statement in statements:
+        writer.perform(statement, body)
+    value = ast.Constant(None) if result is None else writer.value(result, body)
+    shown = body if result is None else [*body, ast.Expr(value)]
+    outcome = ast.Tuple([value, *(py.load(writer.variables[name][0]) for name in bound)], py.LOAD)
+    entry = unit.names.claim("top_level")
+    unit.body.append(py.function(entry, py.parameters([]), [*body, ast.Return(outcome)]))
+    return TopLevel(unit, entry, bound, shown)
+
+
+def _writer(unit: Unit, mentioned: list[Outer]) -> Statements:
+    return Effects(unit, Names([*HELPERS, *(unit.outers[outer] for outer in mentioned)]))
+
+
+def _define(unit: Unit, name: str, signature: ast.arguments, body: list[ast.stmt], owner: ir.Function) -> None:
+    unit.body.append(py.function(name, signature, body))
+    unit.place(unit.body[-1], Site(owner.span, owner))
+
+
+def _forever(body: list[ast.stmt]) -> list[ast.stmt]:
+    if isinstance(body[-1], ast.Continue):
+        body = body[:-1] or [ast.Pass()]
+    return [ast.While(ast.Constant(True), body, [])]
+
+
+def _function(writer: Statements, function: ir.Function) -> None:
+    parameters = [writer.declare(parameter) for parameter in function.parameters]
+    body: list[ast.stmt] = []
+    writer.emit(function.body, Loop({function.name: parameters}, "") if writer.loops[0] else Return(), body)
+    body = _forever(body) if writer.loops[0] else body
+    _define(writer.unit, writer.unit.outers[function.name], py.parameters(parameters), body, function)
+
+
+def _constant(writer: Statements, function: ir.Function) -> None:
+    unit = writer.unit
+    name = unit.outers[function.name]
+    kept = unit.names.claim(f"{name}_value")
+    writer.names.claim(kept)
+    first_use: list[ast.stmt] = []
+    first_use += Assign(py.store(kept)).deliver(writer.value(function.body, first_use))
+    unset = py.compare(py.load(kept), ast.Is(), py.load("UNSET"))
+    unit.body.append(py.assign(kept, py.load("UNSET")))
+    body = [ast.Global([kept]), py.when(unset, first_use, []), ast.Return(py.load(kept))]
+    _define(unit, name, py.parameters([]), body, function)
+
+
+def _shared_loop(writer: Statements, cycle: list[ir.Function]) -> None:
+    unit = writer.unit
+    shared = unit.names.claim("_or_".join(unit.outers[member.name] for member in cycle[:3]))
+    writer.names.claim(shared)
+
+    # Only one member runs at a time, so parameters of the same name can be one variable.
+    variables: dict[str, str] = {}
+    parameters: dict[ir.Global, list[str]] = {}
+    for member in cycle:
+        distinct = Names()
+        parameters[member.name] = []
+        for parameter in member.parameters:
+            hint = distinct.claim(parameter.name)
+            variables[hint] = variables.get(hint) or writer.names.claim(hint)
+            writer.variables[parameter] = variables[hint], 0
+            parameters[member.name].append(variables[hint])
+
+    loop = Loop(parameters, writer.names.claim("turn"))
+    turns: list[ast.stmt] = []
+    for member in cycle:
+        name, own = unit.outers[member.name], parameters[member.name]
+        entering = ast.Call(py.load(shared), [ast.Constant(name)], [ast.keyword(each, py.load(each)) for each in own])
+        _define(unit, name, py.parameters(own), [ast.Return(entering)], member)
+        writer.owner = member
+        body = writer.scoped(member.body, loop)
+        its_turn = py.compare(py.load(loop.selector), ast.Eq(), ast.Constant(name))
+        turns += body if member is cycle[-1] else [py.when(its_turn, body, [])]
+    signature = py.parameters([loop.selector], {name: ast.Constant(None) for name in variables.values()})
+    _define(unit, shared, signature, _forever(turns), cycle[0])

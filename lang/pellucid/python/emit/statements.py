@@ -1,0 +1,181 @@
+"""Control flow as Python statements: blocks, branches, and the tail calls that become loops.
+
+Branches are written as statements first. Two that do nothing but deliver a value then fold into one expression.
+"""
+
+import ast
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pellucid import ir
+from pellucid.python.emit import marks
+from pellucid.python.emit import python as py
+from pellucid.python.emit.destinations import Assign, Destination, Discard, Return
+from pellucid.python.emit.expressions import TALLEST_EXPRESSION, Expressions
+from pellucid.python.emit.patterns import Fitting, fit
+from pellucid.reports.trace import Branched
+
+# An `elif` nests inside the `if` before it, so a long chain is a deep tree.
+_LONGEST_ELIF_CHAIN = 20
+_TALLEST_CONDITIONAL_ARM = 2
+
+
+@dataclass
+class Loop(Return):
+    """A return from inside `while True`, where a call of one of `parameters`' functions starts the next turn.
+
+    When several functions share the loop, the variable `selector` says whose turn it is.
+    """
+
+    parameters: dict[ir.Global, list[str]]
+    selector: str
+
+
+class _Branch(NamedTuple):
+    tests: list[ast.expr]
+    body: list[ast.stmt]
+
+
+class Statements(Expressions):
+    def emit(self, expr: ir.Expr, destination: Destination, out: list[ast.stmt]) -> None:
+        match expr:
+            case ir.Block():
+                for statement in expr.statements:
+                    self.perform(statement, out)
+                self.emit(expr.result, destination, out)
+            case ir.If():
+                test = self.value(expr.condition, out)
+                then = self.scoped(expr.then, destination)
+                out += self._choice(test, then, self.scoped(expr.otherwise, destination), destination)
+            case ir.Match():
+                self._match(expr, destination, out)
+            case ir.Call() if (
+                isinstance(destination, Loop) and expr.function in destination.parameters and not expr.keeps_frame
+            ):
+                self._next_turn(expr, destination, out)
+            case _:
+                out += destination.deliver(self.value(expr, out))
+
+    def perform(self, statement: ir.Statement, out: list[ast.stmt]) -> None:
+        match statement:
+            case ir.Let(pattern=ir.Bind(name=None), value=value) | (ir.Expr() as value):
+                self.emit(value, Discard(), out)
+            case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=ir.Lambda() as function) if (
+                not variable.mutable
+            ):
+                self.closure(function, out, self.declare(variable))
+            case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=value):
+                if variable.span is None:
+                    self.saved[variable] = value
+                self.emit(value, Assign(py.store(self.declare(variable))), out)
+            case ir.Let(pattern=pattern, value=value):
+                fitting = fit(self.unit, pattern, self._subject(value, out), self.names.claim)
+                out += fitting.shortcuts + self._bindings(fitting)
+
+    def scoped(self, expr: ir.Expr, destination: Destination) -> list[ast.stmt]:
+        mark = self.names.mark()
+        body: list[ast.stmt] = []
+        self.emit(expr, destination, body)
+        self._leave(mark, destination)
+        return body
+
+    def _leave(self, mark: int, destination: Destination) -> None:
+        """A branch's names are free again, unless later code could overwrite one that a closure still reads."""
+        self.names.release(mark, keeping=set() if isinstance(destination, Return) else self.captured)
+
+    def _choice(
+        self, test: ast.expr, then: list[ast.stmt], otherwise: list[ast.stmt], destination: Destination
+    ) -> list[ast.stmt]:
+        yes, no = destination.delivered(then), destination.delivered(otherwise)
+        if yes is not None and no is not None and (folded := self._folded(test, yes, no)) is not None:
+            return destination.deliver(folded)
+        if isinstance(destination, Return):
+            return [py.when(test, then, []), *otherwise]
+        return [py.when(test, then, otherwise)]
+
+    def _folded(self, test: ast.expr, yes: ast.expr, no: ast.expr) -> ast.expr | None:
+        height = max(self.height(yes), self.height(no))
+        if height > TALLEST_EXPRESSION:
+            return None
+        if py.is_constant(no, False):
+            return test if py.is_constant(yes, True) else self.joined(ast.And, test, yes)
+        if py.is_constant(yes, True):
+            return self.joined(ast.Or, test, no)
+        if py.is_constant(yes, False) and py.is_constant(no, True):
+            return py.negation(test)
+        if height > _TALLEST_CONDITIONAL_ARM or isinstance(yes, ast.IfExp) or isinstance(no, ast.IfExp):
+            return None
+        return ast.IfExp(test, yes, no)
+
+    def _subject(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
+        node = self.value(expr, out)
+        if isinstance(node, ast.Tuple):
+            return ast.Tuple([self.atom(item, out) for item in node.elts], py.LOAD)
+        return self.atom(node, out, "subject")
+
+    def _bindings(self, fitting: Fitting) -> list[ast.stmt]:
+        self.unpacked.update(variable for variable, _ in fitting.bindings)
+        return [py.assign(self.declare(variable), path) for variable, path in fitting.bindings]
+
+    def _match(self, expr: ir.Match, destination: Destination, out: list[ast.stmt]) -> None:
+        """Arms form an `elif` chain if they can. Otherwise each is tried until one returns or sets a flag."""
+        subject = self._subject(expr.subject, out)
+        chained = len(expr.arms) <= _LONGEST_ELIF_CHAIN and all(arm.guard is None for arm in expr.arms)
+        flag = "" if chained or isinstance(destination, Return) else self.names.claim("unmatched")
+        branches = []
+        for position, arm in enumerate(expr.arms, 1):
+            certain = expr.complete and arm is expr.arms[-1] and arm.guard is None
+            mark = self.names.mark()
+            taking = marks.Branch(arm.span or expr.span, Branched(marks.outline(arm.pattern), position, len(expr.arms)))
+            branches.append(self._arm(arm, subject, certain, flag, destination, taking))
+            final = not branches[-1].tests and arm.guard is None
+            # A lone arm is straight-line code, and its value may yet be used as an operand that mentions its names.
+            if len(branches) > 1 or not final:
+                self._leave(mark, destination)
+            if final:
+                break
+        else:
+            branches.append(_Branch([], destination.deliver(self.at(expr.span, py.call("no_branch", subject)))))
+
+        if chained:
+            rest = branches.pop().body
+            for tests, body in reversed(branches):
+                rest = self._choice(py.conjunction(tests), body, rest, destination)
+            out += rest
+            return
+        if flag:
+            out.append(py.assign(flag, ast.Constant(True)))
+        for position, (tests, body) in enumerate(branches):
+            tests = [py.load(flag), *tests] if flag and position else tests
+            out += [py.when(py.conjunction(tests), body, [])] if tests else body
+
+    def _arm(
+        self, arm: ir.Arm, subject: ast.expr, certain: bool, flag: str, destination: Destination, taking: marks.Branch
+    ) -> _Branch:
+        fitting = fit(self.unit, arm.pattern, subject, self.names.claim)
+        body = (fitting.shortcuts if certain else []) + self._bindings(fitting)
+        guard = None if arm.guard is None else self.value(arm.guard, body)
+        taken = [py.assign(flag, ast.Constant(False))] if flag and not certain else []
+        self.emit(arm.body, destination, taken)
+        if taking.event.branches > 1 and (start := taken if guard else taken or body):
+            self.mark(marks.first_evaluated(start[0]), taking)
+        body += taken if guard is None else [py.when(guard, taken, [])]
+        return _Branch([] if certain else fitting.tests, body)
+
+    def _next_turn(self, call: ir.Call, loop: Loop, out: list[ast.stmt]) -> None:
+        """All the parameters change at once, since each argument may read any of them."""
+        changes = [
+            (name, node)
+            for name, node in zip(loop.parameters[call.function], self.values(call.arguments, out), strict=True)
+            if not (isinstance(node, ast.Name) and node.id == name)
+        ]
+        if self.owner is not None and call.function is not self.owner.name:
+            changes.insert(0, (loop.selector, ast.Constant(self.unit.outers[call.function])))
+        if len(changes) == 1:
+            out.append(py.assign(*changes[0]))
+        elif changes:
+            targets = ast.Tuple([py.store(name) for name, _ in changes], py.STORE)
+            out.append(ast.Assign([targets], ast.Tuple([node for _, node in changes], py.LOAD)))
+        if changes and self.owner and self.owner.handles_owners:
+            self.mark(out[-1], marks.NextTurn(call.span))
+        out.append(ast.Continue())

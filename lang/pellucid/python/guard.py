@@ -1,0 +1,112 @@
+"""Running compiled code so that whatever goes wrong becomes a diagnostic at the right place in the program."""
+
+import signal
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from types import TracebackType
+from typing import TypeVar
+
+import psutil  # type: ignore[import-untyped]
+
+from pellucid.diagnostics import Failure
+from pellucid.host import limits
+from pellucid.python.emit.unit import SITES, Site
+from pellucid.python.runtime import faults
+from pellucid.python.safepoints import interrupts_at_safe_points, signal_handler
+
+T = TypeVar("T")
+
+_MEMORY_BYTES = 900_000_000
+_SECONDS_BETWEEN_LOOKS = 0.05
+_CALLS_SHOWN = 5
+_DEEP = 10_000
+
+
+def guarded(action: Callable[[], T]) -> T:
+    with limits.deep_recursion():
+        try:
+            with _memory_watch(), interrupts_at_safe_points():
+                return action()
+        except (Failure, ArithmeticError, ValueError, MemoryError, RecursionError) as error:
+            fault = _explained(error)
+            if fault is None:
+                raise
+            error.__traceback__ = None
+    # Raised out here, so that it does not keep a million frames alive.
+    raise Failure(fault)
+
+
+@contextmanager
+def _memory_watch() -> Iterator[None]:
+    """Raise `MemoryError` if the process grows too much. A timer looks, so compiled code needs no checks.
+
+    Only the main thread can have that timer, and only where Python offers it. An outer run may be using it already.
+    """
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    if not on_main_thread or not hasattr(signal, "setitimer") or any(signal.getitimer(signal.ITIMER_PROF)):
+        yield
+        return
+    start = 0
+
+    @signal_handler
+    def look(*_: object) -> None:
+        nonlocal start
+        used = psutil.Process().memory_info().rss
+        start = start or used
+        if used - start > _MEMORY_BYTES:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            raise MemoryError
+
+    previous = signal.signal(signal.SIGPROF, look)
+    try:
+        signal.setitimer(signal.ITIMER_PROF, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)
+
+
+def _explained(error: Exception) -> faults.Fault | None:
+    """The fault with its place, or `None` if the error is not the running program's or has its place already."""
+    sites = _sites(error.__traceback__)
+    fault: faults.Fault
+    match error:
+        case Failure(diagnostics=[faults.Fault(span=None) as raised]):
+            fault = raised
+        case Failure():
+            return None
+        case ZeroDivisionError():
+            fault = faults.DivisionByZero(None)
+        case OverflowError():
+            fault = faults.FloatOverflow(None)
+        case MemoryError() if len(sites) < _DEEP:
+            fault = faults.OutOfMemory(None)
+        case MemoryError() | RecursionError():
+            busiest = Counter(site.owner for site in sites[:_DEEP] if site.owner).most_common(1)
+            fault = faults.RunawayRecursion(None, busiest[0][0].name.title if busiest else "fn")
+        case _ if sites:
+            fault = faults.Stopped(None, str(error))
+        case _:
+            return None
+
+    library = ""
+    for depth, site in enumerate(sites):
+        if site.owner and site.in_library:
+            library = site.owner.name.title
+        elif site.span:
+            calls = dict.fromkeys(outer.owner.name.title for outer in sites[depth:] if outer.owner)
+            return replace(fault, span=site.span, library=library, calls=tuple(calls)[:_CALLS_SHOWN])
+    return replace(fault, library=library)
+
+
+def _sites(traceback: TracebackType | None) -> list[Site]:
+    """Where each compiled function had got to, innermost first."""
+    sites = []
+    while traceback is not None:
+        if table := traceback.tb_frame.f_globals.get(SITES):
+            sites.append(table[traceback.tb_lineno or 0])
+        traceback = traceback.tb_next
+    return sites[::-1]

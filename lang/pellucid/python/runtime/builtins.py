@@ -1,0 +1,84 @@
+"""The primitives that the prelude is built on.
+
+The checker calls the pure ones on literals, and generated code calls those that Python has no operator for.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from pellucid.python.runtime.faults import panic
+from pellucid.python.runtime.printing import printed
+
+
+@dataclass(frozen=True)
+class Builtin:
+    """`function` may raise `ArithmeticError` or `ValueError`. One that `writes` is first given where to."""
+
+    arity: int
+    function: Callable[..., Any]
+    writes: bool = False
+
+
+def _compare(left: Any, right: Any) -> int:
+    """Unordered floats give 0."""
+    return -1 if left < right else 1 if left > right else 0
+
+
+def _substring(text: str, start: int, stop: int) -> str:
+    return text[max(start, 0) : max(stop, 0)]
+
+
+def _floor(number: float) -> int:
+    if not math.isfinite(number):
+        raise ValueError(f"`{number}` cannot be turned into an `Int`")
+    return math.floor(number)
+
+
+def _round(number: float) -> int:
+    """A half goes away from zero, as it does at school."""
+    below = _floor(number)
+    excess = number - below
+    return below + (excess > 0.5 or (excess == 0.5 and number > 0))
+
+
+def _println(write: Callable[[str], None], value: object) -> None:
+    write(printed(value) + "\n")
+
+
+def _print(write: Callable[[str], None], value: object) -> None:
+    write(printed(value))
+
+
+BUILTINS: dict[str, Builtin] = {
+    **{
+        prefix + name: Builtin(2, getattr(operator, name))
+        for prefix in ("", "f", "s")
+        for name in ("eq", "ne", "lt", "gt")
+    },
+    **{prefix + name: Builtin(2, getattr(operator, name)) for prefix in ("", "s") for name in ("le", "ge")},
+    **{prefix + name: Builtin(2, getattr(operator, name)) for prefix in ("", "f") for name in ("add", "sub", "mul")},
+    **dict.fromkeys(("compare", "fcompare", "scompare"), Builtin(2, _compare)),
+    "fle": Builtin(2, lambda left, right: not left > right),
+    "fge": Builtin(2, lambda left, right: not left < right),
+    "div": Builtin(2, operator.floordiv),
+    "mod": Builtin(2, operator.mod),
+    "fdiv": Builtin(2, operator.truediv),
+    "neg": Builtin(1, operator.neg),
+    "fneg": Builtin(1, operator.neg),
+    "bnot": Builtin(1, operator.not_),
+    "concat": Builtin(2, operator.add),
+    "slength": Builtin(1, len),
+    "substring": Builtin(3, _substring),
+    "to_float": Builtin(1, float),
+    "floor": Builtin(1, _floor),
+    "round": Builtin(1, _round),
+    "format": Builtin(1, printed),
+    "println": Builtin(1, _println, writes=True),
+    "print": Builtin(1, _print, writes=True),
+    "panic": Builtin(1, panic),
+}
+
+PRINTING = frozenset(name for name, builtin in BUILTINS.items() if builtin.writes)
