@@ -15,7 +15,8 @@ NAME = "pellucid"
 def written() -> Iterator[Path]:
     """A kernelspec in a temporary Jupyter data directory. It names this Python, so that any Jupyter can use it."""
     spec = {
-        "argv": [sys.executable, "-m", "pellucid_kernel", "-f", "{connection_file}"],
+        # Without `-P`, a `random.py` beside the notebook would take the place of Python's own.
+        "argv": [sys.executable, "-P", "-m", "pellucid_kernel", "-f", "{connection_file}"],
         "display_name": "Pellucid",
         "language": NAME,
     }
