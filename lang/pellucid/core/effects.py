@@ -4,16 +4,20 @@ They are typed like any other, but they are not part of the dependent core: a ty
 needs the value of an expression that holds one, it gets a variable that stands for it.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pellucid.core.symbols import Constructor
-from pellucid.core.terms import Pattern, Term
 from pellucid.source import Span
+
+if TYPE_CHECKING:
+    from pellucid.core.terms import Pattern, Term
 
 
 @dataclass(slots=True, eq=False)
-class Effect(Term):
+class Effect:
     span: Span
 
 
@@ -89,3 +93,6 @@ class Try(Effect):
 
     def children(self) -> list[Term]:
         return [self.operand]
+
+
+AnyEffect = Assign | Collection | Index | Inside | While | For | Try

@@ -6,7 +6,9 @@ ever substituted into a term.
 """
 
 from collections.abc import Iterable, Sequence
+from typing import assert_never
 
+from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.symbols import Constructor, Function
@@ -37,16 +39,12 @@ def evaluate(term: t.Term, env: v.Env) -> v.Value:
         if term.substitution is None:
             return v.Flex(term.unknown, _outwards(env, term.distance))
         return v.Flex(term.unknown, extended(v.EMPTY, [evaluate(each, env) for each in term.substitution]))
-    return _evaluate_rarer(term, env)
-
-
-def _evaluate_rarer(term: t.Term, env: v.Env) -> v.Value:
     match term:
         case t.Constant():
             return v.Constant(term.value)
         case t.Numeral():
             return v.Numeral(term.count, term.zero, term.succ)
-        case t.TupleType([]):
+        case t.TupleType() if not term.items:
             return v.UNIT
         case t.Tuple() | t.TupleType():
             return v.Tuple(tuple([evaluate(item, env) for item in term.items]), isinstance(term, t.TupleType))
@@ -73,7 +71,10 @@ def _evaluate_rarer(term: t.Term, env: v.Env) -> v.Value:
                 if isinstance(step, t.Let):
                     env = _take_apart(step.pattern, evaluate(step.value, env), env)
             return evaluate(term.result, env)
-    raise AssertionError(f"only total terms are evaluated, and {type(term).__name__} is not one")
+        case t.Let() | t.Assert() | effects.Effect():
+            raise AssertionError(f"only total terms are evaluated, and {type(term).__name__} is not one")
+        case _:
+            assert_never(term)
 
 
 def _free(term: t.Free, env: v.Env) -> v.Value:
@@ -98,6 +99,8 @@ def _take_apart(pattern: t.Pattern, value: v.Value, env: v.Env) -> v.Env:
         for inner, part in zip(pattern.inner, parts, strict=True):
             if inner is not None:
                 env = _take_apart(inner, part, env)
+    elif not isinstance(pattern, t.Equals):
+        assert_never(pattern)
     return env
 
 

@@ -5,6 +5,7 @@ unless the printer is `explicit`; then they are written in, each piece tagged wi
 """
 
 from collections.abc import Callable, Sequence
+from typing import assert_never
 
 from pellucid.core import effects
 from pellucid.core import terms as t
@@ -83,8 +84,12 @@ class Printer(TextWriter):
                 self.bracketed("{", named, self.write, "}")
             case t.Meta() | t.Pending() | t.Closed():
                 self.write("_")
-            case _:
+            case t.Ascribed():
+                self.term(term.value, binding)
+            case t.Borrow() | t.Let() | t.Assert() | effects.Effect():
                 self.statement(term)
+            case _:
+                assert_never(term)
 
     def _variable(self, variable: Variable) -> None:
         if variable.plicity == "instance" and not variable.name:
@@ -93,7 +98,7 @@ class Printer(TextWriter):
         else:
             self.write(self.names.get(variable) or variable.name or "_")
 
-    def statement(self, term: t.Term) -> None:
+    def statement(self, term: t.Borrow | t.Let | t.Assert | effects.AnyEffect) -> None:
         match term:
             case t.Borrow():
                 self.write(MODES[term.mode])
@@ -130,6 +135,8 @@ class Printer(TextWriter):
             case t.Assert():
                 self.write("assert ", "keyword")
                 self.separated(term.children(), lambda side: self.term(side, _SUM), " == ")
+            case _:
+                assert_never(term)
 
     def body(self, term: t.Term) -> None:
         """What stands between `do` and `end`."""

@@ -2,14 +2,19 @@
 
 A variable is an index, counted outwards from its use. It also points at its binder, so that passes which only read
 a term need no environment.
+
+`Term` is a closed union. A pass either follows `children`, or has a case for each term and ends in `assert_never`.
+The commonest terms are `final`, so that a hot loop can rule them out with `type(term) is …`, which is much cheaper
+than a `case`.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, assert_never, final
 
 from pellucid import ir
+from pellucid.core.effects import AnyEffect
 from pellucid.core.symbols import Constructor, DataType, Function, Interface, Method
 from pellucid.core.variables import Unknown, Variable
 from pellucid.source import Span
@@ -18,7 +23,7 @@ if TYPE_CHECKING:
     from pellucid.core.values import Value
 
 
-class Term:
+class _Leaf:
     __slots__ = ()
 
     def children(self) -> list[Term]:
@@ -26,15 +31,16 @@ class Term:
         return []
 
 
+@final
 @dataclass(slots=True, eq=False)
-class Var(Term):
+class Var(_Leaf):
     index: int
     variable: Variable
     span: Span | None = None
 
 
 @dataclass(slots=True, eq=False)
-class Free(Term):
+class Free(_Leaf):
     """A variable with no slot in the environment, `distance` binders below the place where it was made."""
 
     variable: Variable
@@ -42,14 +48,16 @@ class Free(Term):
     span: Span | None = None
 
 
+@final
 @dataclass(slots=True, eq=False)
-class Global(Term):
+class Global(_Leaf):
     symbol: Function | Constructor | DataType
     span: Span | None = None
 
 
+@final
 @dataclass(slots=True, eq=False)
-class App(Term):
+class App:
     """Each argument fills the parameter beside it, which says whether it is implicit or erased.
 
     A record's fields may be written in any `order`, and are evaluated in that order.
@@ -66,7 +74,7 @@ class App(Term):
 
 
 @dataclass(slots=True, eq=False)
-class Lam(Term):
+class Lam:
     parameter: Variable
     body: Term
 
@@ -74,8 +82,9 @@ class Lam(Term):
         return [self.body]
 
 
+@final
 @dataclass(slots=True, eq=False)
-class Pi(Term):
+class Pi:
     parameter: Variable
     domain: Term
     codomain: Term
@@ -84,20 +93,21 @@ class Pi(Term):
         return [self.domain, self.codomain]
 
 
+@final
 @dataclass(slots=True, eq=False)
-class Sort(Term):
+class Sort(_Leaf):
     """`Type`, or `Owned`."""
 
     owned: bool = False
 
 
 @dataclass(slots=True, eq=False)
-class Constant(Term):
+class Constant(_Leaf):
     value: int | float | str
 
 
 @dataclass(slots=True, eq=False)
-class Numeral(Term):
+class Numeral(_Leaf):
     """An integer literal at a type shaped like the natural numbers."""
 
     count: int
@@ -107,7 +117,7 @@ class Numeral(Term):
 
 
 @dataclass(slots=True, eq=False)
-class Tuple(Term):
+class Tuple:
     items: list[Term]
 
     def children(self) -> list[Term]:
@@ -115,7 +125,7 @@ class Tuple(Term):
 
 
 @dataclass(slots=True, eq=False)
-class TupleType(Term):
+class TupleType:
     items: list[Term]
 
     def children(self) -> list[Term]:
@@ -123,7 +133,7 @@ class TupleType(Term):
 
 
 @dataclass(slots=True, eq=False)
-class Project(Term):
+class Project:
     """An argument of the constructor that built `target`, or an item of a tuple if there is no `constructor`."""
 
     target: Term
@@ -136,7 +146,7 @@ class Project(Term):
 
 
 @dataclass(slots=True, eq=False)
-class Ascribed(Term):
+class Ascribed:
     value: Term
     type: Term
 
@@ -145,7 +155,7 @@ class Ascribed(Term):
 
 
 @dataclass(slots=True, eq=False)
-class Borrow(Term):
+class Borrow:
     """An argument or a subject that is lent. If it was `passed on`, it is a variable that was borrowed already."""
 
     mode: ir.Mode
@@ -194,6 +204,8 @@ def bound_by(pattern: Pattern) -> list[Variable]:
         elif isinstance(part, Split):
             variables += part.variables
             waiting += [inner for inner in reversed(part.inner) if inner is not None]
+        elif not isinstance(part, Equals):
+            assert_never(part)
     return variables
 
 
@@ -204,8 +216,9 @@ class Branch:
     body: Term
 
 
+@final
 @dataclass(slots=True, eq=False)
-class Match(Term):
+class Match:
     """A `case`. `if`, `&&` and `||` are matches on `Bool`, with the branch for `true` first.
 
     It is `complete` if its branches cover every constructor, even those that the subject's type rules out.
@@ -222,7 +235,7 @@ class Match(Term):
 
 
 @dataclass(slots=True, eq=False)
-class Let(Term):
+class Let:
     """A step of a block, whose variables the later steps see."""
 
     pattern: Pattern
@@ -236,21 +249,19 @@ class Let(Term):
 
 
 @dataclass(slots=True, eq=False)
-class Block(Term):
+class Block:
+    """An `update`, `%{r | x: e}`, is a `let` for the original, and then the record built from old and new fields."""
+
     steps: list[Term]
     result: Term
+    update: bool = False
 
     def children(self) -> list[Term]:
         return [*self.steps, self.result]
 
 
 @dataclass(slots=True, eq=False)
-class Update(Block):
-    """`%{r | x: e}`: a `let` for the original, and then the record built from its fields and the new ones."""
-
-
-@dataclass(slots=True, eq=False)
-class Assert(Term):
+class Assert:
     """`assert left`, or `assert left == right`."""
 
     left: Term
@@ -261,14 +272,16 @@ class Assert(Term):
         return [self.left, self.right] if self.right else [self.left]
 
 
+@final
 @dataclass(slots=True, eq=False)
-class Hole(Term):
+class Hole(_Leaf):
     name: str
     span: Span
 
 
+@final
 @dataclass(slots=True, eq=False)
-class Meta(Term):
+class Meta(_Leaf):
     """An unknown, `distance` binders below its own scope, or else with a `substitution` for that scope's variables."""
 
     unknown: Unknown
@@ -277,7 +290,7 @@ class Meta(Term):
 
 
 @dataclass(slots=True, eq=False)
-class Pending(Term):
+class Pending:
     """A place that is filled in later, such as a dictionary whose goal still has unknowns.
 
     If a type `needed` its value before then, it saw `placeholder`.
@@ -291,15 +304,16 @@ class Pending(Term):
         return [self.term] if self.term else []
 
 
+@final
 @dataclass(slots=True, eq=False)
-class Closed(Term):
+class Closed(_Leaf):
     """A value with no variables or unknowns, shared by the solutions that mention it instead of copied into them."""
 
     value: Value
 
 
 @dataclass(slots=True, eq=False)
-class Marked(Term):
+class Marked(_Leaf):
     """A part for the printer to pick out."""
 
     term: Term
@@ -317,7 +331,7 @@ class Witness:
 
 
 @dataclass(slots=True, eq=False)
-class Evidence(Term):
+class Evidence:
     """That a type meets a constraint or a protocol: a witness for each requirement. The type is last in `header`."""
 
     owner: Interface
@@ -329,6 +343,11 @@ class Evidence(Term):
     def children(self) -> list[Term]:
         return [witness.function for witness in self.witnesses]
 
+
+Term = (
+    Var | Free | Global | App | Lam | Pi | Sort | Constant | Numeral | Tuple | TupleType | Project | Ascribed
+    | Borrow | Match | Let | Block | Assert | Hole | Evidence | AnyEffect | Meta | Pending | Closed | Marked
+)  # fmt: skip
 
 UNIT = Tuple([])
 

@@ -134,7 +134,7 @@ class Calls:
         """A dictionary holds each method as a function of all its arguments at once, even if that is none."""
         own = {each: ir.Local(each.name or _letter(at)) for at, each in enumerate(method.signature) if is_passed(each)}
         more: list[Argument] = [(each, ir.Read(own[each]) if each in own else ir.UNIT) for each in method.signature]
-        if isinstance(function, t.Term) and _is_implementation(function):
+        if not isinstance(function, ir.Expr) and _is_implementation(function):
             return _contracted(ir.Lambda(list(own.values()), self.application(function, more)))
         steps: list[ir.Statement] = []
         held = kept(method.name, function if isinstance(function, ir.Expr) else self.term(function), steps)

@@ -5,6 +5,7 @@ just long enough to check it and to place the drops. Code with no such marks ski
 """
 
 from collections.abc import Container
+from typing import assert_never
 
 from pellucid import ir
 from pellucid.core import effects
@@ -124,7 +125,7 @@ class Eraser(Calls):
                 return self._lambda(term, term.parameter.continues)
             case t.Match():
                 return self._match(term)
-            case t.Update() if term in self.owned:
+            case t.Block(update=True) if term in self.owned:
                 return self._update_owner(term)
             case t.Block():
                 return ir.Block([self.statement(step) for step in term.steps], self.term(term.result))
@@ -140,9 +141,14 @@ class Eraser(Calls):
                 return ir.Borrow(term.mode, self.term(term.target), term.span, term.kind)
             case effects.Effect():
                 return self._effect(term)
-        return ir.ErasedType()
+            case t.Pi() | t.Sort() | t.TupleType() | t.Meta() | t.Pending() | t.Closed():
+                return ir.ErasedType()
+            case t.Let() | t.Ascribed() | t.Marked():
+                raise AssertionError(f"{type(term).__name__} is not an expression of a checked program")
+            case _:
+                assert_never(term)
 
-    def _effect(self, term: effects.Effect) -> ir.Expr:
+    def _effect(self, term: effects.AnyEffect) -> ir.Expr:
         if isinstance(term, effects.Try):
             self.leaves_early = True
             return ir.Try(self.term(term.operand), term.err.variant, term.ok.variant, term.returns, term.span)
@@ -159,7 +165,12 @@ class Eraser(Calls):
                 return ir.Slot(self.term(term.target), term.part)
             case effects.While():
                 return ir.While(self.term(term.condition), self.term(term.body))
-        assert isinstance(term, effects.For)
+            case effects.For():
+                return self._for(term)
+            case _:
+                assert_never(term)
+
+    def _for(self, term: effects.For) -> ir.Expr:
         subject = self.term(term.subject)
         pattern, body = self.pattern(term.pattern), self.term(term.body)
         if isinstance(subject, ir.Call) and (subject.function.module, subject.function.title) == (PRELUDE, "range"):
@@ -276,7 +287,7 @@ class Eraser(Calls):
             given[position] = (parameter, kept(parameter.name, self.argument(*given[position]), steps))
         return ir.Block(steps, self.application(term.function, given))
 
-    def _update_owner(self, term: t.Update) -> ir.Expr:
+    def _update_owner(self, term: t.Block) -> ir.Expr:
         """The new fields may read the original. Then it is taken apart, and the replaced fields are dropped."""
         (let,), built = term.steps, term.result
         assert isinstance(let, t.Let) and isinstance(built, t.App) and isinstance(built.function, t.Global)

@@ -123,7 +123,7 @@ def _update(scope: Scope, node: tree.Update, expected: v.Value | None) -> Typed:
         arguments.append(term)
         rest = result_of(rest, value)
     built = t.App(t.Global(record), record.parameters, arguments, node.span, order=list(given))
-    return Typed(t.Update([t.Let(t.Bind(old), None, original.term, node.span)], built), original.type)
+    return Typed(t.Block([t.Let(t.Bind(old), None, original.term, node.span)], built, update=True), original.type)
 
 
 def _require_kept(scope: Scope, node: tree.Update, field: v.Pi, found: v.Value) -> None:
