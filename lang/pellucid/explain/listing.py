@@ -20,7 +20,7 @@ def statement_stages(program: Program, statement: CheckedStatement) -> reports.S
     core, erased = Printer(scope.job.namespace.name_of, explicit=True), ErasedPrinter()
     core.term(term)
     erased.statement(code)
-    python = program.source_of_statements(*(([], code) if isinstance(code, ir.Expr) else ([code], None)))
+    python = program.source_of_statements(*(([code], None) if isinstance(code, ir.Let) else ([], code)))
     text = statement.node.span.text
     shown = ", ".join(show(scope, each.type) for each in statement.bound) or show(scope, type)
     return reports.Stages(text.partition("\n")[0], text, shown, core.text, erased.text, tuple(erased.builtins), python)

@@ -119,7 +119,7 @@ def timed(session: Session, span: Span, show: Show | None = None) -> tuple[float
     (statement,) = cell.steps
     assert isinstance(statement, CheckedStatement)
     link, kept, code = ir.Global("lap", "", "lap"), ir.Local("timed"), statement.erased
-    lap = ir.Call(link, [ir.UNIT], None)
+    lap: ir.Expr = ir.Call(link, [ir.UNIT], None)
 
     def between_laps(value: ir.Expr) -> ir.Expr:
         return ir.Block([lap, ir.Let(ir.Bind(kept), value), lap], ir.Read(kept))

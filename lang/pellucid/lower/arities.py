@@ -46,11 +46,11 @@ def _is_whole(call: t.App, arity: int | None) -> bool:
     return len(call.arguments) == arity and all(each.plicity == "explicit" for each in call.parameters)
 
 
-def arity_of(function: ir.Expr) -> int:
+def arity_of(function: ir.Erased) -> int:
     return function.name.arity if isinstance(function, ir.Read) and isinstance(function.name, ir.Local) else 1
 
 
-def taking_at_once(function: ir.Expr, arity: int) -> ir.Expr:
+def taking_at_once(function: ir.Erased, arity: int) -> ir.Erased:
     """The same function, with `arity` parameters."""
     if arity_of(function) == arity:
         return function

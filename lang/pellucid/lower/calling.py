@@ -32,7 +32,7 @@ from pellucid.lower.simplify import builtin
 from pellucid.python.runtime.builtins import PRINTING
 from pellucid.source import Span
 
-Argument = tuple[Variable, t.Term | ir.Expr]
+Argument = tuple[Variable, t.Term | ir.Erased]
 
 
 @dataclass(slots=True)
@@ -40,7 +40,7 @@ class _Target:
     """Something that is called directly, once it has an argument for each of `parameters`."""
 
     parameters: list[Variable]
-    call: Callable[[list[ir.Expr]], ir.Expr]
+    call: Callable[[list[ir.Erased]], ir.Erased]
 
 
 def is_passed(parameter: Variable) -> bool:
@@ -61,12 +61,12 @@ def slot_of(constructor: Constructor, position: int) -> int:
     return sum(not parameter.erased for parameter in constructor.parameters[:position])
 
 
-def looked_at(value: ir.Expr, span: Span | None) -> ir.Expr:
+def looked_at(value: ir.Erased, span: Span | None) -> ir.Erased:
     """Printing or comparing an owner only borrows it."""
     return ir.Borrow("&", value, getattr(value.value, "span", None) or span) if isinstance(value, ir.Owning) else value
 
 
-def kept(hint: str, value: ir.Expr, steps: list[ir.Statement]) -> ir.Expr:
+def kept(hint: str, value: ir.Erased, steps: list[ir.ErasedStatement]) -> ir.Erased:
     """Evaluate something now, for use later."""
     if arity_of(value) > 1:
         return value
@@ -74,15 +74,14 @@ def kept(hint: str, value: ir.Expr, steps: list[ir.Statement]) -> ir.Expr:
     return ir.Owning(ir.Read(local)) if local.owned else ir.Read(local)
 
 
+@dataclass(slots=True)
 class Calls:
-    def term(self, term: t.Term) -> ir.Expr:
-        raise NotImplementedError
+    """`term` erases an argument, and `head` a function that is not a global name, applied."""
 
-    def head(self, term: t.Term, given: list[Argument], span: Span | None) -> ir.Expr:
-        """A function that is not a global name, applied."""
-        raise NotImplementedError
+    term: Callable[[t.Term], ir.Erased]
+    head: Callable[[t.Term, list[Argument], Span | None], ir.Erased]
 
-    def application(self, term: t.Term, more: list[Argument]) -> ir.Expr:
+    def application(self, term: t.Term, more: list[Argument]) -> ir.Erased:
         """A term with further arguments."""
         span = getattr(t.bare(term), "span", None)
         if use := method_call(term):
@@ -103,12 +102,12 @@ class Calls:
                 return self._direct(_target(function, span), given, span)
         return self.head(head, given, span)
 
-    def argument(self, parameter: Variable, argument: t.Term | ir.Expr) -> ir.Expr:
+    def argument(self, parameter: Variable, argument: t.Term | ir.Erased) -> ir.Erased:
         if parameter.erased:
             return ir.UNIT
-        return argument if isinstance(argument, ir.Expr) else self.term(argument)
+        return argument if isinstance(argument, ir.Node) else self.term(argument)
 
-    def curried(self, function: ir.Expr, given: list[Argument], span: Span | None) -> ir.Expr:
+    def curried(self, function: ir.Erased, given: list[Argument], span: Span | None) -> ir.Erased:
         arguments = [self.argument(*each) for each in given if each[0].plicity != "implicit"]
         held = plain(function.target if isinstance(function, ir.Borrow) else function)
         entry = ir.Entry("callable") if isinstance(held, ir.Slot) and held.name == "function" else None
@@ -120,7 +119,7 @@ class Calls:
             function, entry = ir.Apply(function, [argument], span, entry=entry), None
         return function
 
-    def _construct(self, constructor: Constructor, given: list[Argument], span: Span | None) -> ir.Expr:
+    def _construct(self, constructor: Constructor, given: list[Argument], span: Span | None) -> ir.Erased:
         if constructor.data is BOOL_TYPE:
             return ir.Constant(constructor is TRUE)
         for method in constructor.data.methods if isinstance(constructor.data, Class) else ():
@@ -130,22 +129,22 @@ class Calls:
             _Target(constructor.parameters, lambda a: ir.Construct(constructor.variant, a)), given, span
         )
 
-    def _dictionary_entry(self, method: Method, function: t.Term | ir.Expr) -> ir.Expr:
+    def _dictionary_entry(self, method: Method, function: t.Term | ir.Erased) -> ir.Erased:
         """A dictionary holds each method as a function of all its arguments at once, even if that is none."""
         own = {each: ir.Local(each.name or _letter(at)) for at, each in enumerate(method.signature) if is_passed(each)}
         more: list[Argument] = [(each, ir.Read(own[each]) if each in own else ir.UNIT) for each in method.signature]
-        if not isinstance(function, ir.Expr) and _is_implementation(function):
+        if not isinstance(function, ir.Node) and _is_implementation(function):
             return _contracted(ir.Lambda(list(own.values()), self.application(function, more)))
-        steps: list[ir.Statement] = []
-        held = kept(method.name, function if isinstance(function, ir.Expr) else self.term(function), steps)
+        steps: list[ir.ErasedStatement] = []
+        held = kept(method.name, function if isinstance(function, ir.Node) else self.term(function), steps)
         return ir.Block(steps, ir.Lambda(list(own.values()), self.curried(held, more, None)))
 
-    def _direct(self, target: _Target, given: list[Argument], span: Span | None) -> ir.Expr:
+    def _direct(self, target: _Target, given: list[Argument], span: Span | None) -> ir.Erased:
         missing = [each for each in target.parameters[len(given) :] if each.plicity != "implicit"]
         supplied = [(each, self.argument(each, a)) for each, (_, a) in zip(target.parameters, given, strict=False)]
         # The arguments of a partial call are evaluated now, not each time that the rest arrive.
         in_place = not missing and all(is_passed(each) or isinstance(a, ir.Constant) for each, a in supplied)
-        steps: list[ir.Statement] = []
+        steps: list[ir.ErasedStatement] = []
         arguments = []
         for parameter, argument in supplied:
             if not (in_place or isinstance(argument, ir.Constant)):
@@ -183,14 +182,14 @@ def _function(function: Function, span: Span | None) -> _Target:
     return _Target(function.parameters, lambda arguments: builtin(name, _opened_cells(function, arguments), span))
 
 
-def _uncurried(function: Function, arguments: list[ir.Expr]) -> list[ir.Expr]:
+def _uncurried(function: Function, arguments: list[ir.Erased]) -> list[ir.Erased]:
     if not function.uncurried:
         return arguments
     passed = zip(filter(is_passed, function.parameters), arguments, strict=True)
     return [taking_at_once(a, function.uncurried[each]) if each in function.uncurried else a for each, a in passed]
 
 
-def _opened_cells(function: Function, arguments: list[ir.Expr]) -> list[ir.Expr]:
+def _opened_cells(function: Function, arguments: list[ir.Erased]) -> list[ir.Erased]:
     """A builtin changes its collection in place. If it has been passed around as a function, it was given a cell."""
     passed = zip(filter(is_passed, function.parameters), arguments, strict=True)
     return [ir.Slot(a, "contents") if each.mode == "&mut" and not isinstance(a, ir.Borrow) else a for each, a in passed]
@@ -208,7 +207,7 @@ def _method(method: Method, span: Span | None) -> _Target:
     )
 
 
-def _dispatch(method: Dispatch, span: Span | None) -> Callable[[list[ir.Expr]], ir.Expr]:
+def _dispatch(method: Dispatch, span: Span | None) -> Callable[[list[ir.Erased]], ir.Erased]:
     if isinstance(method.owner, Protocol):
         table, mutates = method.owner.constructors[0].variant, method.signature[0].mode == "&mut"
         return lambda arguments: ir.BoxCall(table, method.slot, mutates, arguments, span)
@@ -222,7 +221,7 @@ def _is_implementation(term: t.Term) -> bool:
     return isinstance(head, t.Global) and isinstance(head.symbol, Implementation)
 
 
-def _contracted(function: ir.Lambda) -> ir.Expr:
+def _contracted(function: ir.Lambda[ir.Erased]) -> ir.Erased:
     """`fn(x) -> f(x) end` is `f`."""
     body = function.body
     if isinstance(body, ir.Call) and body.arguments and ir.reads(body.arguments) == function.parameters:

@@ -5,7 +5,7 @@ just long enough to check it and to place the drops. Code with no such marks ski
 """
 
 from collections.abc import Container
-from typing import assert_never
+from typing import assert_never, cast
 
 from pellucid import ir
 from pellucid.core import effects
@@ -56,8 +56,8 @@ def erase_function(
     code = eraser.term(body)
     if eraser.leaves_early and is_constant(function):
         code = ir.Apply(ir.Lambda([], code), [], function.span)
-    code, drops = eraser.lowered(parameters, code, group)
-    return ir.Function(function.link, parameters, code, is_constant(function), function.span, eraser.marked), drops
+    lowered, drops = eraser.lowered(parameters, code, group)
+    return ir.Function(function.link, parameters, lowered, is_constant(function), function.span, eraser.marked), drops
 
 
 def erase_statement(
@@ -67,28 +67,29 @@ def erase_statement(
     eraser = Eraser(owned)
     code = eraser.statement(term)
     if not eraser.marked:
-        return code, False
+        return cast(ir.Statement, code), False
     if isinstance(code, ir.Owning) and not shown:
         code = ir.Block([code], ir.UNIT)
     elif isinstance(code, ir.Owning) and is_place(code) and isinstance(plain(unrolled(code)[0]), ir.Read):
         code = ir.Builtin("as_it_is", [looked_at(code, None)], None)
     ownership.statement(code)
     lowered = Drops(ownership).top_level(code)
-    if isinstance(code, ir.Let) and isinstance(lowered, ir.Expr):
+    if isinstance(code, ir.Let) and not isinstance(lowered, ir.Let):
         return ir.Let(ir.Bind(None), lowered), False
     return lowered, isinstance(code, ir.Owning)
 
 
-class Eraser(Calls):
+class Eraser:
     def __init__(self, owned: Container[t.Term]) -> None:
         self.owned = owned
+        self.calls = Calls(self.term, self._head)
         self.locals: dict[Variable, ir.Local] = {}
-        # Whether anything so far owns, borrows or changes.
+        # Whether anything so far owns, borrows or changes. If not, the code has no marks, and is an `Expr` already.
         self.marked = self.leaves_early = False
 
-    def lowered(self, parameters: list[ir.Local], body: ir.Expr, group: Container[ir.Global]) -> tuple[ir.Expr, bool]:
+    def lowered(self, parameters: list[ir.Local], body: ir.Erased, group: Container[ir.Global]) -> tuple[ir.Expr, bool]:
         if not self.marked:
-            return body, False
+            return cast(ir.Expr, body), False
         ownership = Ownership()
         ownership.function(parameters, body)
         return Drops(ownership).function(parameters, body, group), ownership.drops
@@ -100,21 +101,21 @@ class Eraser(Calls):
         self.marked |= variable.owned or variable.mutable or variable.mode != "value"
         return local
 
-    def term(self, term: t.Term) -> ir.Expr:
+    def term(self, term: t.Term) -> ir.Erased:
         term = t.bare(term)
         if term not in self.owned:
             return self._term(term)
         self.marked = True
         return ir.Owning(plain(self._term(term)))
 
-    def _term(self, term: t.Term) -> ir.Expr:
+    def _term(self, term: t.Term) -> ir.Erased:
         match term:
             case t.Var() | t.Free():
                 return self._read(term.variable, term.span)
             case t.App(order=[_, _, *_] as order):
                 return self._in_order(term, order)
             case t.App() | t.Global() | t.Project():
-                return self.application(term, [])
+                return self.calls.application(term, [])
             case t.Constant():
                 return ir.Constant(term.value)
             case t.Numeral():
@@ -148,7 +149,7 @@ class Eraser(Calls):
             case _:
                 assert_never(term)
 
-    def _effect(self, term: effects.AnyEffect) -> ir.Expr:
+    def _effect(self, term: effects.AnyEffect) -> ir.Erased:
         if isinstance(term, effects.Try):
             self.leaves_early = True
             return ir.Try(self.term(term.operand), term.err.variant, term.ok.variant, term.returns, term.span)
@@ -170,20 +171,20 @@ class Eraser(Calls):
             case _:
                 assert_never(term)
 
-    def _for(self, term: effects.For) -> ir.Expr:
+    def _for(self, term: effects.For) -> ir.Erased:
         subject = self.term(term.subject)
         pattern, body = self.pattern(term.pattern), self.term(term.body)
         if isinstance(subject, ir.Call) and (subject.function.module, subject.function.title) == (PRELUDE, "range"):
             return ir.For("range", pattern, ir.Builtin("range", subject.arguments, subject.span), body, term.span)
         return ir.For(term.kind, pattern, subject, body, term.span)
 
-    def statement(self, step: t.Term) -> ir.Statement:
+    def statement(self, step: t.Term) -> ir.ErasedStatement:
         if not isinstance(step, t.Let):
             return self.term(step)
         value, pattern = self.term(step.value), self.pattern(step.pattern)
         # Python cannot pass an owner in, so only a copyable value can fail to fit.
         if not step.complete and not isinstance(value, ir.Owning):
-            steps: list[ir.Statement] = []
+            steps: list[ir.ErasedStatement] = []
             subject = kept("subject", value, steps)
             value = ir.Block(
                 steps, ir.Match(subject, [ir.Arm(_without_names(pattern), None, subject)], False, step.span)
@@ -216,7 +217,7 @@ class Eraser(Calls):
             local.mode = "value"
         return ir.Bind(local)
 
-    def _read(self, variable: Variable, span: Span | None) -> ir.Expr:
+    def _read(self, variable: Variable, span: Span | None) -> ir.Erased:
         if is_unit(variable):
             return ir.UNIT
         name = variable.link or self.locals.get(variable)
@@ -225,7 +226,7 @@ class Eraser(Calls):
         self.marked |= name.mutable
         return ir.Read(name, span)
 
-    def _lambda(self, term: t.Lam, continues: bool) -> ir.Expr:
+    def _lambda(self, term: t.Lam, continues: bool) -> ir.Erased:
         body = t.bare(term.body)
         if term.parameter.plicity != "implicit":
             return ir.Lambda([self.bind(term.parameter)], self.term(body), continues)
@@ -233,33 +234,33 @@ class Eraser(Calls):
             self._lambda(body, continues and body.parameter.continues) if isinstance(body, t.Lam) else self.term(body)
         )
 
-    def _match(self, term: t.Match) -> ir.Expr:
+    def _match(self, term: t.Match) -> ir.Erased:
         subject = self.term(term.subject)
         if term.style != "case":
             return ir.If(subject, self.term(term.branches[0].body), self.term(term.branches[1].body))
         return ir.Match(subject, [self._arm(each) for each in term.branches], term.complete, term.span)
 
-    def _arm(self, branch: t.Branch) -> ir.Arm:
+    def _arm(self, branch: t.Branch) -> ir.Arm[ir.Erased]:
         pattern, guard = self.pattern(branch.pattern), self.term(branch.guard) if branch.guard else None
         span = getattr(branch.pattern, "span", None) or getattr(t.bare(branch.body), "span", None)
         return ir.Arm(pattern, guard, self.term(branch.body), span)
 
-    def head(self, term: t.Term, given: list[Argument], span: Span | None) -> ir.Expr:
+    def _head(self, term: t.Term, given: list[Argument], span: Span | None) -> ir.Erased:
         if isinstance(term, t.Project):
-            return self.curried(self._project(term), given, span)
-        steps: list[ir.Statement] = []
+            return self.calls.curried(self._project(term), given, span)
+        steps: list[ir.ErasedStatement] = []
         # A lambda that is applied where it stands is a block.
         if all(each.mode == "value" and not each.owned for each, _ in given):
             while given and isinstance(term, t.Lam) and not term.parameter.erased and not self._tries(term):
-                argument = self.argument(*given.pop(0))
+                argument = self.calls.argument(*given.pop(0))
                 steps.append(ir.Let(ir.Bind(self.bind(term.parameter)), argument))
                 term = term.body
-        return self.curried(ir.Block(steps, self.term(term)) if steps else self.term(term), given, span)
+        return self.calls.curried(ir.Block(steps, self.term(term)) if steps else self.term(term), given, span)
 
     def _tries(self, term: t.Lam) -> bool:
         return any(isinstance(part, effects.Effect) for part in t.subterms(term))
 
-    def _project(self, term: t.Project) -> ir.Expr:
+    def _project(self, term: t.Project) -> ir.Erased:
         constructor, target = term.constructor, self.term(term.target)
         if constructor is None:
             return ir.Field(target, None, term.position)
@@ -268,26 +269,26 @@ class Eraser(Calls):
             raise Failure(ErasedUse(term.span, field.name, field.span))
         return ir.Field(target, constructor.variant, slot_of(constructor, term.position), term.span)
 
-    def _witness(self, witness: t.Witness, span: Span) -> ir.Function:
+    def _witness(self, witness: t.Witness, span: Span) -> ir.Global:
         eraser = Eraser(self.owned)
         parameters = [eraser.bind(each) for each in witness.parameters if is_passed(each)]
         body = eraser.term(witness.call)
         if target := witnesses.only_calls(parameters, body):
-            return ir.Function(target, parameters, body, False, span)
+            return target
         name = ir.Global(witness.title.partition("(")[0], "", witness.title)
         function = ir.Function(name, parameters, eraser.lowered(parameters, body, ())[0], False, span)
         name.definition = ir.Group([], [function])
-        return function
+        return name
 
-    def _in_order(self, term: t.App, order: list[int]) -> ir.Expr:
+    def _in_order(self, term: t.App, order: list[int]) -> ir.Erased:
         given: list[Argument] = list(zip(term.parameters, term.arguments, strict=True))
-        steps: list[ir.Statement] = []
+        steps: list[ir.ErasedStatement] = []
         for position in order:
             parameter = term.parameters[position]
-            given[position] = (parameter, kept(parameter.name, self.argument(*given[position]), steps))
-        return ir.Block(steps, self.application(term.function, given))
+            given[position] = (parameter, kept(parameter.name, self.calls.argument(*given[position]), steps))
+        return ir.Block(steps, self.calls.application(term.function, given))
 
-    def _update_owner(self, term: t.Block) -> ir.Expr:
+    def _update_owner(self, term: t.Block) -> ir.Erased:
         """The new fields may read the original. Then it is taken apart, and the replaced fields are dropped."""
         (let,), built = term.steps, term.result
         assert isinstance(let, t.Let) and isinstance(built, t.App) and isinstance(built.function, t.Global)
@@ -295,7 +296,7 @@ class Eraser(Calls):
         assert isinstance(record, Constructor)
         if record.variant.drop:
             raise Failure(MoveOutOfDropped(built.span, record.name, None))
-        steps: list[ir.Statement] = []
+        steps: list[ir.ErasedStatement] = []
         original = self.term(let.value)
         original = original if is_place(original) else kept("original", original, steps)
         fields = {
@@ -318,4 +319,9 @@ def _without_names(pattern: ir.Pattern) -> ir.Pattern:
             return ir.IsVariant(pattern.variant, [_without_names(each) for each in pattern.fields], pattern.only)
         case ir.IsTuple():
             return ir.IsTuple([_without_names(each) for each in pattern.items])
-    return ir.Bind(None) if isinstance(pattern, ir.Bind) else pattern
+        case ir.Bind():
+            return ir.Bind(None)
+        case ir.IsConstant():
+            return pattern
+        case _:
+            assert_never(pattern)

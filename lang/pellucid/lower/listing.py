@@ -1,5 +1,7 @@
 """Erased code as text, in Pellucid's own notation."""
 
+from typing import assert_never
+
 from pellucid import ir
 from pellucid.python.runtime.printing import as_source
 from pellucid.reports.writing import TextWriter
@@ -74,13 +76,6 @@ class ErasedPrinter(TextWriter):
                 self.write(f".{(node.variant and node.variant.fields[node.position]) or node.position}")
             case ir.Hole():
                 self.write(f"?{node.name}")
-            case _:
-                self._control(node)
-                self._packages(node)
-                self._owners(node)
-
-    def _owners(self, node: ir.Expr) -> None:
-        match node:
             case ir.Move() | ir.Lent():
                 self.write("move " if isinstance(node, ir.Move) else node.mode.replace("mut", "mut "), "keyword")
                 self.statement(node.place)
@@ -109,9 +104,6 @@ class ErasedPrinter(TextWriter):
                 self._body(ir.Block(node.cleanup, ir.UNIT))
             case ir.Rescue():
                 self.statement(node.body)
-
-    def _packages(self, node: ir.Expr) -> None:
-        match node:
             case ir.Static():
                 self.write(node.value.name, "dictionary")
             case ir.Slot():
@@ -128,9 +120,6 @@ class ErasedPrinter(TextWriter):
             case ir.Dispatch():
                 self.write(f"slot {node.slot}: {node.name}", "builtin")
                 self._arguments(node.arguments)
-
-    def _control(self, node: ir.Expr) -> None:
-        match node:
             case ir.Lambda():
                 self.write("fn", "keyword")
                 self.bracketed("(", node.parameters, lambda local: self.write(local.name), ") ->")
@@ -149,6 +138,8 @@ class ErasedPrinter(TextWriter):
             case ir.Assert():
                 self.write("assert ", "keyword")
                 self.separated([node.left, node.right] if node.right else [node.left], self.statement, " == ")
+            case _:
+                assert_never(node)
 
     def _heading(self, word: str, subject: ir.Expr) -> None:
         self.write(f"{word} ", "keyword")
@@ -178,6 +169,8 @@ class ErasedPrinter(TextWriter):
                 self.write(pattern.variant.name)
                 if pattern.fields:
                     self.bracketed("(", pattern.fields, self._pattern, ")")
+            case _:
+                assert_never(pattern)
 
 
 def _statements(body: ir.Expr) -> list[ir.Statement]:

@@ -8,7 +8,7 @@ _AGAINST_ZERO = {(test, f"{p}compare"): f"{p}{test}" for p in _PREFIXES for test
 _NEGATED = {("bnot", f"{p}eq"): f"{p}ne" for p in _PREFIXES}
 
 
-def builtin(name: str, arguments: list[ir.Expr], span: Span | None) -> ir.Expr:
+def builtin(name: str, arguments: list[ir.Erased], span: Span | None) -> ir.Erased:
     """`compare(x, y) < 0` on numbers is `x < y`, and `not (x == y)` is `x != y`."""
     match arguments:
         case [ir.Builtin() as inner, ir.Constant(0)] if (name, inner.name) in _AGAINST_ZERO:

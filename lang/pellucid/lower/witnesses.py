@@ -8,15 +8,15 @@ from pellucid.core.symbols import Protocol
 from pellucid.lower.listing import ErasedPrinter
 from pellucid.lower.ownership.places import plain
 
-Entry = Callable[[t.Witness], ir.Function]
-"""Erases a witness into a function of its own."""
+Entry = Callable[[t.Witness], ir.Global]
+"""Erases a witness into a function of its own, unless it only calls one."""
 
 
-def evidence(term: t.Evidence, erase: Callable[[t.Term], ir.Expr], entry: Entry) -> ir.Expr:
+def evidence(term: t.Evidence, erase: Callable[[t.Term], ir.Erased], entry: Entry) -> ir.Erased:
     if isinstance(term.owner, Protocol):
         return ir.Call(_method_table(term, entry), [], term.span)
-    descriptor: ir.Expr = ir.Static(term.descriptor)
-    indices: list[ir.Expr] = []
+    descriptor: ir.Erased = ir.Static(term.descriptor)
+    indices: list[ir.Erased] = []
     for witness in term.witnesses:
         if witness.given:
             bound, requirement = witness.given
@@ -34,7 +34,7 @@ def _method_table(term: t.Evidence, entry: Entry) -> ir.Global:
     if (key := (descriptor, *methods)) not in owner.generated:
         title = f"{descriptor.name} as {descriptor.interface}"
         owner.generated[key] = name = ir.Global(title, "", title)
-        table = ir.Construct(owner.constructors[0].variant, [ir.Static(descriptor), *map(ir.Read, methods)])
+        table: ir.Expr = ir.Construct(owner.constructors[0].variant, [ir.Static(descriptor), *map(ir.Read, methods)])
         name.definition = ir.Group([], [ir.Function(name, [], table, True, term.span)])
     return owner.generated[key]
 
@@ -42,15 +42,15 @@ def _method_table(term: t.Evidence, entry: Entry) -> ir.Global:
 def _as_global(term: t.Evidence, witness: t.Witness, entry: Entry) -> ir.Global:
     """The function itself if the witness only calls one, and otherwise a wrapper, made once for each distinct body."""
     function = entry(witness)
-    if function.name.definition is None:
-        return function.name
+    if function.definition is None:
+        return function
     printer = ErasedPrinter()
-    printer.statement(function.body)
+    printer.statement(function.definition.functions[0].body)
     symbols = [part.symbol for part in t.subterms(witness.call) if isinstance(part, t.Global)]
-    return term.owner.generated.setdefault((str(printer.text), *symbols), function.name)
+    return term.owner.generated.setdefault((str(printer.text), *symbols), function)
 
 
-def only_calls(parameters: list[ir.Local], body: ir.Expr) -> ir.Global | None:
+def only_calls(parameters: list[ir.Local], body: ir.Erased) -> ir.Global | None:
     """The function that the body hands all its parameters to, if it does no more."""
     call = plain(body)
     if not isinstance(call, ir.Call):

@@ -41,7 +41,7 @@ class Runner:
 
     def _statement(self, statement: CheckedStatement) -> object:
         try:
-            if isinstance(statement.erased, ir.Expr):
+            if not isinstance(statement.erased, ir.Let):
                 return self.program.run([], statement.erased)
             self.program.run([statement.erased], None)
         finally:

@@ -4,6 +4,7 @@ Every owner is at all times in exactly one variable, which a `finally` drops. Mo
 """
 
 from collections.abc import Callable, Container, Sequence
+from typing import assert_never
 
 from pellucid import ir
 from pellucid.lower.ownership.guarding import delivered, dropping, ends_with_drops, exposed
@@ -13,15 +14,15 @@ from pellucid.lower.ownership.places import names_in, parts_of, plain
 from pellucid.lower.ownership.storing import after
 
 
-class Drops(Lending):
+class Drops:
     def __init__(self, checked: Ownership) -> None:
-        super().__init__()
+        self.lending = Lending(self.value)
         self.before_a_drop = checked.before_a_drop
 
-    def function(self, parameters: list[ir.Local], body: ir.Expr, group: Container[ir.Global] | None) -> ir.Expr:
+    def function(self, parameters: list[ir.Local], code: ir.Erased, group: Container[ir.Global] | None) -> ir.Expr:
         """Replaces some of `parameters`. `group` holds the functions that a tail call may jump to; a `fn` has none."""
-        gives_owner = isinstance(body, ir.Owning)
-        body, frame = self.statement(body, last=True), self.frames[-1]
+        gives_owner = isinstance(code, ir.Owning)
+        body, frame = self.statement(code, last=True), self.lending.frames[-1]
         owners = [each for each in parameters if each.owned and each.mode == "value"]
         owners = exposed(owners, body, bound=len(owners))
         body = dropping(owners, body, bound=len(owners))
@@ -37,9 +38,9 @@ class Drops(Lending):
                 steps.append(ir.Let(ir.Bind(owner), ir.Read(given)))
         return after(steps, body)
 
-    def top_level(self, statement: ir.Statement) -> ir.Statement:
+    def top_level(self, statement: ir.ErasedStatement) -> ir.Expr:
         """A variable that can change or move lives in a cell, so that a later statement can do that to it."""
-        if isinstance(statement, ir.Expr):
+        if not isinstance(statement, ir.Let):
             value = self.statement(statement)
             return delivered(value) if isinstance(statement, ir.Owning) else value
         cells: dict[ir.Local, ir.Global] = {}
@@ -52,123 +53,116 @@ class Drops(Lending):
         # What the pattern leaves over goes first: if its `drop` fails, no name is bound, so no cell may hold an owner.
         steps: Steps = [dropping([each for each in owners if each not in cells], binding)]
         for local, name in cells.items():
-            value = ir.Owning(ir.Read(local)) if name.owned else ir.Read(local)
-            steps.append(self._let(ir.Let(ir.Bind(name), ir.Builtin("Ref", [value], None)), owners))
+            held: ir.Erased = ir.Owning(ir.Read(local)) if name.owned else ir.Read(local)
+            steps.append(self._let(ir.Let(ir.Bind(name), ir.Builtin("Ref", [held], None)), owners))
         return dropping([each for each in owners if each in cells], ir.Block(steps, ir.UNIT))
 
     def statement(
-        self, expr: ir.Expr, *, last: bool = False, then: Callable[[ir.Expr], ir.Expr] | None = None
+        self, expr: ir.Erased, *, last: bool = False, then: Callable[[ir.Expr], ir.Expr] | None = None
     ) -> ir.Expr:
         """Temporaries go at the end of their statement. `then` is the rest of the statement, given the value."""
-        outer, self.temporaries = self.temporaries, []
-        frame = self.frames[-1]
+        outer, self.lending.temporaries = self.lending.temporaries, []
+        frame = self.lending.frames[-1]
         lingering = frame.lingering
         value = self.value(expr, last=last)
-        value = dropping(self.temporaries, then(value) if then else value)
-        self.temporaries, frame.lingering = outer, lingering
+        value = dropping(self.lending.temporaries, then(value) if then else value)
+        self.lending.temporaries, frame.lingering = outer, lingering
         return value
 
-    def value(self, expr: ir.Expr, *, last: bool = False) -> ir.Expr:
+    def value(self, expr: ir.Erased, *, last: bool = False) -> ir.Expr:
+        steps: Steps = []
+        value: ir.Expr
+        call = None
         match inner := plain(expr):
             case ir.Block():
                 return self._block(inner, last)
             case ir.If():
-                condition = self.value(inner.condition)
-                return ir.If(
-                    condition, self.statement(inner.then, last=last), self.statement(inner.otherwise, last=last)
-                )
+                condition, then = self.value(inner.condition), self.statement(inner.then, last=last)
+                return ir.If(condition, then, self.statement(inner.otherwise, last=last))
             case ir.Match():
                 return self._match(inner, last)
-        value, frame = self._leaf(expr, inner), self.frames[-1]
+            case ir.Read() if isinstance(expr, ir.Owning):
+                value = ir.Move(self.lending.variable(inner.name), inner.span)
+            case ir.Read() | ir.Field() | ir.Index() | ir.Slot():
+                value = after(steps, self.lending.place(expr, steps, reused=False))
+            case ir.Strict():
+                value, call = self.lending.call(inner)
+            case ir.Borrow():
+                value = after(steps, self.lending.place(inner.target, steps, reused=False))
+            case ir.Assign():
+                value = self.lending.assign(inner)
+            case ir.While():
+                value = ir.While(self.statement(inner.condition), self._discarded(inner.body))
+            case ir.For():
+                value = self._for(inner)
+            case ir.Lambda():
+                value = self._lambda(inner)
+            case ir.Constant() | ir.ErasedType() | ir.Numeral() | ir.Hole() | ir.Static() | ir.Code():
+                value = inner
+            case _:
+                assert_never(inner)
+        frame = self.lending.frames[-1]
         drops_follow = inner in self.before_a_drop or frame.lingering > 0
         frame.returns_early |= isinstance(inner, ir.Try) and isinstance(inner.operand, ir.Owning)
-        if isinstance(inner, ir.Call):
-            inner.keeps_frame |= drops_follow
-            frame.tail_calls += [inner] if last and not inner.keeps_frame else []
+        if isinstance(call, ir.Call):
+            call.keeps_frame |= drops_follow
+            frame.tail_calls += [call] if last and not call.keeps_frame else []
         if last and drops_follow and isinstance(expr, ir.Owning):
             frame.result = frame.result or ir.Local("result", owned=True)
             return ir.Block([ir.Let(ir.Bind(frame.result), value)], ir.Read(frame.result))
         return value
 
-    def _leaf(self, expr: ir.Expr, inner: ir.Expr) -> ir.Expr:
-        steps: Steps = []
-        match inner:
-            case ir.Read() if isinstance(expr, ir.Owning):
-                return ir.Move(self._variable(inner.name), inner.span)
-            case ir.Read() | ir.Field() | ir.Index() | ir.Slot():
-                return after(steps, self._place(expr, steps, reused=False))
-            case ir.Borrow():
-                return after(steps, self._place(inner.target, steps, reused=False))
-            case ir.Assign():
-                return self._assign(inner)
-            case ir.While():
-                return ir.While(self.statement(inner.condition), self._discarded(inner.body))
-            case ir.For():
-                return self._for(inner)
-            case ir.Lambda():
-                return self._lambda(inner)
-        return self._call(inner)
-
-    def _discarded(self, expr: ir.Expr) -> ir.Expr:
+    def _discarded(self, expr: ir.Erased) -> ir.Expr:
         if not isinstance(expr, ir.Owning):
             return self.statement(expr)
-        return self.statement(expr, then=lambda value: ir.Block([self._hold(value, "discarded")], ir.UNIT))
+        return self.statement(expr, then=lambda value: ir.Block([self.lending.hold(value, "discarded")], ir.UNIT))
 
-    def _block(self, block: ir.Block, last: bool) -> ir.Expr:
+    def _block(self, block: ir.Block[ir.Erased], last: bool) -> ir.Expr:
         owners: list[ir.Local] = []
         steps: Steps = []
         for statement in block.statements:
             steps.append(self._let(statement, owners) if isinstance(statement, ir.Let) else self._discarded(statement))
         return dropping(owners, ir.Block(steps, self.statement(block.result, last=last)))
 
-    def _let(self, let: ir.Let, owners: list[ir.Local]) -> ir.Expr:
+    def _let(self, let: ir.Let[ir.Erased], owners: list[ir.Local]) -> ir.Expr:
         self._declare(names_in(let.pattern))
-
-        def bind(value: ir.Expr) -> ir.Expr:
-            if not isinstance(let.value, ir.Owning) or isinstance(let.pattern, ir.Bind):
-                owners.extend(each for each in names_in(let.pattern) if isinstance(each, ir.Local) and each.owned)
-                return ir.Block([ir.Let(let.pattern, value)], ir.UNIT)
-            steps: Steps = []
-            whole = saved(delivered(value), steps, "whole")
-            taken, kept = _taken_apart(let.pattern, whole)
-            owners.extend(taken)
-            return ir.Block([*steps, ir.Let(let.pattern, whole), *kept], ir.UNIT)
-
-        return self.statement(let.value, then=bind)
+        owned = isinstance(let.value, ir.Owning)
+        return self.statement(let.value, then=lambda value: _binding(let.pattern, value, owned, owners))
 
     def _declare(self, names: Sequence[Name]) -> None:
-        self.homes.update(dict.fromkeys(names, len(self.frames) - 1))
+        self.lending.homes.update(dict.fromkeys(names, len(self.lending.frames) - 1))
 
     def _alias(self, pattern: ir.Pattern, place: ir.Expr) -> None:
         self._declare(names_in(pattern))
         for part, where in parts_of(pattern, place):
             if isinstance(part, ir.Bind) and part.name and part.name.mode == "&mut":
-                self.aliases[part.name], part.name = where, None
+                self.lending.aliases[part.name], part.name = where, None
 
-    def _match(self, match: ir.Match, last: bool) -> ir.Expr:
+    def _match(self, match: ir.Match[ir.Erased], last: bool) -> ir.Expr:
         steps: Steps = []
-        subject = written = match.subject
+        written, arms = match.subject, list[ir.Arm]()
         if isinstance(written, ir.Borrow):
-            subject = self._place(written.target, steps)
-            match.subject = ir.Lent(subject, written.mode, written.span)
+            place = self.lending.place(written.target, steps)
+            subject: ir.Expr = ir.Lent(place, written.mode, written.span)
         elif isinstance(written, ir.Owning):
-            match.subject = subject = self._held(self.value(written), "subject", steps)
+            subject = place = self.lending.held(self.value(written), "subject", steps)
         else:
-            match.subject = self.value(written)
+            subject = place = self.value(written)
         for arm in match.arms:
-            self._alias(arm.pattern, subject)
-            arm.guard = self.statement(arm.guard) if arm.guard else None
-            arm.body = self.statement(arm.body, last=last)
+            self._alias(arm.pattern, place)
+            guard = self.statement(arm.guard) if arm.guard else None
+            body = self.statement(arm.body, last=last)
             if isinstance(written, ir.Owning):
-                taken, kept = _taken_apart(arm.pattern, subject)
-                arm.body = ir.Block([*kept, ir.Set(subject, ir.UNIT)], dropping(taken, arm.body, bound=len(taken)))
-        return after(steps, match)
+                taken, kept = _taken_apart(arm.pattern, place)
+                body = ir.Block([*kept, ir.Set(place, ir.UNIT)], dropping(taken, body, bound=len(taken)))
+            arms.append(ir.Arm(arm.pattern, guard, body, arm.span))
+        return after(steps, ir.Match(subject, arms, match.complete, match.span))
 
     def _for(self, loop: ir.For) -> ir.Expr:
         steps: Steps = []
         written, pattern, turn = loop.subject, loop.pattern, ir.Local("key" if loop.kind == "Dict" else "position")
         if isinstance(written, ir.Borrow):
-            place = self._place(written.target, steps)
+            place = self.lending.place(written.target, steps)
             subject: ir.Expr = ir.Lent(place, written.mode, written.span)
             if written.mode == "&mut" and loop.kind != "List":
                 item: ir.Expr = ir.Index("known", place, ir.Read(turn), None)
@@ -178,17 +172,16 @@ class Drops(Lending):
                 keys = subject if loop.kind == "Dict" else _positions(subject)
                 return after(steps, ir.Each(turn, keys, after(binding, self._discarded(loop.body))))
         else:
-            subject = self._operand(written)
+            subject = self.lending.operand(written)
         if loop.kind in _AS_ARRAY:
             subject = ir.Builtin(_AS_ARRAY[loop.kind], [subject], None)
+        self._declare(names_in(pattern))
         if isinstance(written, ir.Owning) and _takes_owners(pattern):
             # What a loop that is left early has not reached stays in the array, and goes with it.
-            rest = self._held(subject, "rest", steps)
-            taking = ir.Let(pattern, ir.Owning(ir.Move(ir.Index("known", rest, ir.Read(turn), None), None)))
-            return after(
-                steps, ir.Each(turn, _positions(rest), self._discarded(ir.Block([taking, loop.body], ir.UNIT)))
-            )
-        self._declare(names_in(pattern))
+            rest, owners = self.lending.held(subject, "rest", steps), list[ir.Local]()
+            taking = _binding(pattern, ir.Move(ir.Index("known", rest, ir.Read(turn), None), None), True, owners)
+            body = dropping(owners, ir.Block([taking, self._discarded(loop.body)], ir.UNIT))
+            return after(steps, ir.Each(turn, _positions(rest), body))
         if isinstance(pattern, ir.Bind) and isinstance(pattern.name, ir.Local):
             return after(steps, ir.Each(pattern.name, subject, self._discarded(loop.body)))
         turn = ir.Local("item")
@@ -196,23 +189,30 @@ class Drops(Lending):
             steps, ir.Each(turn, subject, ir.Block([ir.Let(pattern, ir.Read(turn))], self._discarded(loop.body)))
         )
 
-    def _lambda(self, function: ir.Lambda) -> ir.Expr:
+    def _lambda(self, function: ir.Lambda[ir.Erased]) -> ir.Expr:
         parameters, body = ir.uncurried(function)
-        self.frames.append(frame := Frame())
+        self.lending.frames.append(frame := Frame())
         self._declare(parameters)
-        body = self.function(parameters, body, None)
-        self.frames.pop()
-        layer, rest = function, iter(parameters)
-        while True:
-            layer.parameters = [next(rest) for _ in layer.parameters]
-            if not (isinstance(layer.body, ir.Lambda) and layer.body.continues):
-                break
-            layer = layer.body
-        layer.body = body
-        return after([ir.Let(ir.Bind(copy), self._variable(name)) for name, copy in frame.copies.items()], function)
+        code = self.function(parameters, body, None)
+        self.lending.frames.pop()
+        for layer in reversed(ir.layers(function)):
+            code = ir.Lambda([parameters.pop() for _ in layer.parameters][::-1], code, layer.continues)
+        return after([ir.Let(ir.Bind(copy), self.lending.variable(name)) for name, copy in frame.copies.items()], code)
 
 
 _AS_ARRAY = {"List": "elements", "Dict": "pairs_of"}
+
+
+def _binding(pattern: ir.Pattern, value: ir.Expr, owned: bool, owners: list[ir.Local]) -> ir.Expr:
+    """Bind a pattern, and add to `owners` those that it takes over."""
+    if not owned or isinstance(pattern, ir.Bind):
+        owners.extend(each for each in names_in(pattern) if isinstance(each, ir.Local) and each.owned)
+        return ir.Block([ir.Let(pattern, value)], ir.UNIT)
+    steps: Steps = []
+    whole = saved(delivered(value), steps, "whole")
+    taken, kept = _taken_apart(pattern, whole)
+    owners.extend(taken)
+    return ir.Block([*steps, ir.Let(pattern, whole), *kept], ir.UNIT)
 
 
 def _takes_owners(pattern: ir.Pattern) -> bool:

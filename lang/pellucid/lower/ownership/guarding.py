@@ -5,6 +5,7 @@ before anything can go wrong needs none, and its move is then an ordinary read.
 """
 
 from collections.abc import Iterable
+from typing import assert_never
 
 from pellucid import ir
 from pellucid.lower.ownership.places import names_in, operands
@@ -17,7 +18,7 @@ def dropping(owners: list[ir.Local], body: ir.Expr, *, bound: int = 0) -> ir.Exp
     guarded = exposed(owners, body, bound=bound)
     if not guarded:
         return body
-    cleanup = ir.Builtin("drop", [ir.Read(each) for each in reversed(guarded)], None)
+    cleanup: ir.Expr = ir.Builtin("drop", [ir.Read(each) for each in reversed(guarded)], None)
     return ir.Finally([each for each in guarded if each not in owners[:bound]], body, [cleanup])
 
 
@@ -95,10 +96,16 @@ class _Walk:
                 self.visit(code.body, *code.cleanup)
             case ir.Tuple() | ir.Collection() | ir.Construct():
                 self.visit(*operands(code))
-            case _:
+            case ir.Strict():
                 self.visit(*operands(code))
                 if not (isinstance(code, ir.Builtin) and code.name in NEVER_FAIL):
                     self._may_fail()
+            case ir.ErasedType() | ir.Numeral() | ir.Hole() | ir.Code():
+                self._may_fail()
+            case ir.Rescue():
+                self.visit(code.body)
+            case _:
+                assert_never(code)
 
     def _may_fail(self) -> None:
         self.exposed |= self.held

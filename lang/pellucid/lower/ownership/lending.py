@@ -5,12 +5,13 @@ call. A variable that a pattern binds by `&mut` is only another name for its pla
 yet, such as the first argument of a call whose second may still fail, is given one.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pellucid import ir
 from pellucid.lower.ownership.guarding import NEVER_FAIL, delivered
 from pellucid.lower.ownership.moves import Name
-from pellucid.lower.ownership.places import operands, plain, set_operands, unrolled
+from pellucid.lower.ownership.places import operands, plain, unrolled, with_operands
 from pellucid.lower.ownership.storing import after, contents_of, store
 
 Steps = list[ir.Statement]
@@ -31,30 +32,30 @@ class Frame:
 
 
 class Lending:
-    def __init__(self) -> None:
+    """`value` rewrites any expression."""
+
+    def __init__(self, value: Callable[[ir.Erased], ir.Expr]) -> None:
+        self.value = value
         self.frames = [Frame()]
         self.homes: dict[Name, int] = {}
         self.aliases: dict[Name, ir.Expr] = {}
         self.temporaries: list[ir.Local] = []
 
-    def value(self, expr: ir.Expr, *, last: bool = False) -> ir.Expr:
-        raise NotImplementedError
-
-    def _hold(self, value: ir.Expr, hint: str) -> ir.Let:
+    def hold(self, value: ir.Expr, hint: str) -> ir.Let:
         """Put an owner in a new temporary, which is then the last of `temporaries`."""
         self.temporaries.append(temporary := ir.Local(hint, owned=True))
         return ir.Let(ir.Bind(temporary), value)
 
-    def _held(self, value: ir.Expr, hint: str, steps: Steps) -> ir.Read:
-        steps.append(self._hold(value, hint))
+    def held(self, value: ir.Expr, hint: str, steps: Steps) -> ir.Read:
+        steps.append(self.hold(value, hint))
         return ir.Read(self.temporaries[-1])
 
-    def _operand(self, expr: ir.Expr) -> ir.Expr:
+    def operand(self, expr: ir.Erased) -> ir.Expr:
         """A value that no variable is waiting for."""
         value = self.value(expr)
         return delivered(value) if isinstance(expr, ir.Owning) else value
 
-    def _variable(self, name: Name) -> ir.Expr:
+    def variable(self, name: Name) -> ir.Expr:
         if name in self.aliases:
             return self.aliases[name]
         home = self.homes.get(name, 0)
@@ -63,31 +64,34 @@ class Lending:
         in_cell = name.mode == "&mut" or (isinstance(name, ir.Global) and name.in_cell)
         return contents_of(ir.Read(name)) if in_cell else ir.Read(name)
 
-    def _place(self, expr: ir.Expr, steps: Steps, *, reused: bool = True) -> ir.Expr:
+    def place(self, expr: ir.Erased, steps: Steps, *, reused: bool = True) -> ir.Expr:
         """Evaluate what a place depends on into `steps`, and give an expression that only follows the path."""
         base, path = unrolled(expr)
         if isinstance(root := plain(base), ir.Read):
-            place = self._variable(root.name)
+            place = self.variable(root.name)
         elif isinstance(base, ir.Owning):
-            place = self._held(self.value(base), "temporary", steps)
+            place = self.held(self.value(base), "temporary", steps)
             self.frames[-1].lingering += 1
         else:
             place = self.value(base)
             place = saved(place, steps, mutable=True) if reused or any(isinstance(s, ir.Index) for s in path) else place
         for step in path:
-            step.target = place
             if isinstance(step, ir.Index):
-                step.index = self.value(step.index)
-                if reused or not _is_calm(step.index):
-                    step.index = saved(step.index, steps, "index")
-            place = step
+                index = self.value(step.index)
+                index = saved(index, steps, "index") if reused or not _is_calm(index) else index
+                place = ir.Index(step.kind, place, index, step.span)
+            elif isinstance(step, ir.Field):
+                place = ir.Field(place, step.variant, step.position, step.span, step.size)
+            else:
+                place = ir.Slot(place, step.name)
         return place
 
-    def _call(self, call: ir.Expr) -> ir.Expr:
+    def call(self, call: ir.Operation[ir.Erased]) -> tuple[ir.Expr, ir.Expr]:
+        """The code, and the call itself inside it."""
         arguments = operands(call)
         if not any(isinstance(each, ir.Owning | ir.Borrow) for each in arguments):
-            set_operands(call, [self.value(each) for each in arguments])
-            return call
+            made = with_operands(call, [self.value(each) for each in arguments])
+            return made, made
         # Everything that can fail is done first. Only then do the owners leave their variables.
         last_risk = max((at for at, each in enumerate(arguments) if not _is_calm(each)), default=-1)
         lends_late = any(
@@ -101,27 +105,27 @@ class Lending:
                 position == last_risk and not (alone and self._may_stay(arguments, position))
             )
             if isinstance(argument, ir.Borrow):
-                passed.append(self._place(argument.target, steps, reused=argument.mode == "&mut" or len(arguments) > 1))
+                passed.append(self.place(argument.target, steps, reused=argument.mode == "&mut" or len(arguments) > 1))
             elif isinstance(argument, ir.Owning) and waits:
-                passed.append(ir.Move(self._held(self.value(argument), "argument", steps), None))
+                passed.append(ir.Move(self.held(self.value(argument), "argument", steps), None))
             else:
-                value = self._operand(argument)
+                value = self.operand(argument)
                 passed.append(saved(value, steps) if waits or lends_late else value)
         write_backs: Steps = []
         for position, argument in enumerate(arguments):
             if isinstance(argument, ir.Borrow):
                 passed[position] = self._lent(argument, passed[position], call, steps, write_backs, len(arguments) > 1)
-        set_operands(call, passed)
-        if isinstance(call, ir.Call):
-            call.keeps_frame = bool(write_backs)
-        return after(steps, ir.Finally([], call, write_backs) if write_backs else call)
+        made = with_operands(call, passed)
+        if isinstance(made, ir.Call):
+            made.keeps_frame = bool(write_backs)
+        return after(steps, ir.Finally([], made, write_backs) if write_backs else made), made
 
-    def _may_stay(self, arguments: list[ir.Expr], position: int) -> bool:
+    def _may_stay(self, arguments: list[ir.Erased], position: int) -> bool:
         """The last argument that can fail needs no variable, unless an owner is already waiting for it."""
         return not any(isinstance(each, ir.Owning) for each in arguments[:position])
 
     def _lent(
-        self, borrow: ir.Borrow, place: ir.Expr, call: ir.Expr, steps: Steps, write_backs: Steps, early: bool
+        self, borrow: ir.Borrow, place: ir.Expr, call: ir.Erased, steps: Steps, write_backs: Steps, early: bool
     ) -> ir.Expr:
         # A builtin changes its collection in place, and a box is the cell of its own payload.
         in_place = isinstance(call, ir.Builtin) or (isinstance(call, ir.BoxCall) and borrow is call.arguments[0])
@@ -135,13 +139,13 @@ class Lending:
         lent = ir.Lent(place, borrow.mode, borrow.span)
         return saved(lent, steps, "lent") if early and not _is_calm(place) else lent
 
-    def _assign(self, assign: ir.Assign) -> ir.Expr:
+    def assign(self, assign: ir.Assign) -> ir.Expr:
         steps: Steps = []
-        place, owned = self._place(assign.target, steps), isinstance(assign.value, ir.Owning)
+        place, owned = self.place(assign.target, steps), isinstance(assign.value, ir.Owning)
         direct = isinstance(place, ir.Read) or _is_calm(assign.value)
         value = self.value(assign.value)
         if owned:
-            value = ir.Move(self._held(value, "new", steps), None)
+            value = ir.Move(self.held(value, "new", steps), None)
         elif not direct:
             value = saved(value, steps, "new")
         if isinstance(place, ir.Index) and place.kind == "Dict":
@@ -163,11 +167,13 @@ def saved(value: ir.Expr, steps: Steps, hint: str = "value", *, mutable: bool = 
     return ir.Read(local)
 
 
-def _is_calm(expr: ir.Expr) -> bool:
+def _is_calm(expr: ir.Erased | ir.Expr) -> bool:
     """Whether evaluating it can neither fail nor change anything."""
     waiting = [expr]
     while waiting:
-        match part := plain(waiting.pop()):
+        match part := waiting.pop():
+            case ir.Owning():
+                waiting.append(part.value)
             case ir.Field() | ir.Slot() | ir.Borrow():
                 waiting.append(part.target)
             case ir.Index(kind="known"):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never
 
 from pellucid import ir
 from pellucid.diagnostics import Failure
@@ -73,7 +73,7 @@ class Ownership:
         self.moves = moves or Moves()
         self.changed: set[Name] = set()
         # The last expressions of functions at which some owner is still to be dropped.
-        self.before_a_drop: set[ir.Expr] = set()
+        self.before_a_drop: set[ir.Erased] = set()
         self.drops = False
         self._loans: list[_Loan] = []
         self._owners: list[Name] = []
@@ -83,7 +83,7 @@ class Ownership:
         self._age: dict[Name, int] = {}
         self._lambda_start = self._guard_start = -1
 
-    def function(self, parameters: list[ir.Local], body: ir.Expr) -> None:
+    def function(self, parameters: list[ir.Local], body: ir.Erased) -> None:
         outer, self._owners = self._owners, []
         with self._scope():
             self._declare(parameters)
@@ -91,7 +91,7 @@ class Ownership:
             self.value(body, last=True)
         self._owners = outer
 
-    def statement(self, statement: ir.Statement) -> None:
+    def statement(self, statement: ir.ErasedStatement) -> None:
         if isinstance(statement, ir.Let):
             self.value(statement.value)
             self._bind(statement.pattern, statement.value, statement.span)
@@ -99,7 +99,7 @@ class Ownership:
             self.drops |= isinstance(statement, ir.Owning)
             self.value(statement)
 
-    def value(self, expr: ir.Expr, *, last: bool = False) -> None:
+    def value(self, expr: ir.Erased, *, last: bool = False) -> None:
         match inner := plain(expr):
             case ir.Block():
                 with self._scope():
@@ -117,29 +117,30 @@ class Ownership:
             case ir.Read() | ir.Field() | ir.Index() | ir.Slot():
                 place = self._prepare(expr)
                 self._move(place) if isinstance(expr, ir.Owning) else self._access(place, "read")
+            case ir.Assign():
+                place = self._prepare(inner.target)
+                self.value(inner.value)
+                self._access(place, "changed")
+            case ir.While():
+                self._loop(partial(self.value, inner.condition), partial(self.statement, inner.body))
+            case ir.For():
+                with self._subject(inner.subject, "loop", None):
+                    self._loop(lambda: None, partial(self._arm, ir.Arm(inner.pattern, None, inner.body), inner, False))
+            case ir.Lambda():
+                self._lambda(inner)
+            case ir.Strict():
+                self._captured.update(captured_by(inner))
+                self._call(operands(inner))
+            case ir.Borrow():
+                self._call([inner])
+            case ir.Constant() | ir.ErasedType() | ir.Numeral() | ir.Hole() | ir.Static() | ir.Code():
+                pass
             case _:
-                self._other(inner)
+                assert_never(inner)
         if last and any(owner not in self.moves.certain for owner in self._owners):
             self.before_a_drop.add(inner)
 
-    def _other(self, expr: ir.Expr) -> None:
-        match expr:
-            case ir.Assign():
-                place = self._prepare(expr.target)
-                self.value(expr.value)
-                self._access(place, "changed")
-            case ir.While():
-                self._loop(partial(self.value, expr.condition), partial(self.statement, expr.body))
-            case ir.For():
-                with self._subject(expr.subject, "loop", None):
-                    self._loop(lambda: None, partial(self._arm, ir.Arm(expr.pattern, None, expr.body), expr, False))
-            case ir.Lambda():
-                self._lambda(expr)
-            case _:
-                self._captured.update(captured_by(expr))
-                self._call(operands(expr))
-
-    def _call(self, arguments: list[ir.Expr]) -> None:
+    def _call(self, arguments: list[ir.Erased]) -> None:
         """Each borrow lasts until the call ends. A receiver's begins only once the arguments have been evaluated."""
         start, receivers = len(self._loans), []
         for argument in arguments:
@@ -154,7 +155,7 @@ class Ownership:
         del self._loans[start:]
 
     @contextmanager
-    def _subject(self, subject: ir.Expr, lasts: str, bound: list[Name] | None) -> Iterator[None]:
+    def _subject(self, subject: ir.Erased, lasts: str, bound: list[Name] | None) -> Iterator[None]:
         start = len(self._loans)
         if isinstance(subject, ir.Borrow):
             self._lend(subject, self._prepare(subject.target), lasts)
@@ -166,7 +167,7 @@ class Ownership:
         yield
         del self._loans[start:]
 
-    def _arm(self, arm: ir.Arm, around: ir.Match | ir.For, last: bool) -> None:
+    def _arm(self, arm: ir.Arm[ir.Erased], around: ir.Match[ir.Erased] | ir.For, last: bool) -> None:
         with self._scope():
             self._bind(arm.pattern, around.subject, around.span)
             if arm.guard:
@@ -175,16 +176,16 @@ class Ownership:
                 self._guard_start = outer
             self.value(arm.body, last=last)
 
-    def _bind(self, pattern: ir.Pattern, subject: ir.Expr, span: Span | None) -> None:
+    def _bind(self, pattern: ir.Pattern, subject: ir.Erased, span: Span | None) -> None:
         self._declare(names_in(pattern))
-        for part, _ in parts_of(pattern, subject) if isinstance(subject, ir.Owning) else ():
+        for part, _ in parts_of(pattern, ir.UNIT) if isinstance(subject, ir.Owning) else ():
             if isinstance(part, ir.IsVariant) and part.variant.drop:
                 if taken := [name for name in names_in(part) if name.owned and name.name != "_"]:
                     raise Failure(errors.MoveOutOfDropped(taken[0].span or span, part.variant.type_name, None))
                 # It is kept whole, as if by `_`.
                 self._declare([ir.Local("_", owned=True)])
 
-    def _lambda(self, expr: ir.Lambda) -> None:
+    def _lambda(self, expr: ir.Lambda[ir.Erased]) -> None:
         parameters, body = ir.uncurried(expr)
         outer = self._lambda_start, self._guard_start
         self._lambda_start, self._guard_start = len(self._age), -1
@@ -225,7 +226,7 @@ class Ownership:
             if name.owned and name.mode == "value":
                 self._owners.append(name)
 
-    def _prepare(self, expr: ir.Expr) -> _Place:
+    def _prepare(self, expr: ir.Erased) -> _Place:
         """Evaluate what a place depends on, without touching the place."""
         base, steps = unrolled(expr)
         if not is_place(base):

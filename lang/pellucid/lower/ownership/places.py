@@ -1,24 +1,26 @@
 """Places: the expressions that name where a value is kept, and so can be borrowed, assigned or moved from."""
 
 from collections.abc import Iterator
+from typing import TypeVar, assert_never
 
 from pellucid import ir
 
-Step = ir.Field | ir.Index | ir.Slot
+E = TypeVar("E")
+Step = ir.Step[ir.Erased]
 
 
-def plain(expr: ir.Expr) -> ir.Expr:
+def plain(expr: ir.Erased) -> ir.Plain:
     return expr.value if isinstance(expr, ir.Owning) else expr
 
 
-def is_place(expr: ir.Expr) -> bool:
-    return isinstance(plain(expr), ir.Read | Step)
+def is_place(expr: ir.Erased) -> bool:
+    return isinstance(plain(expr), ir.Read | ir.Field | ir.Index | ir.Slot)
 
 
-def unrolled(expr: ir.Expr) -> tuple[ir.Expr, list[Step]]:
+def unrolled(expr: ir.Erased) -> tuple[ir.Erased, list[Step]]:
     """The variable or temporary value that a place starts from, and the steps from there."""
-    steps = []
-    while isinstance(step := plain(expr), Step):
+    steps: list[Step] = []
+    while isinstance(step := plain(expr), ir.Field | ir.Index | ir.Slot):
         steps.append(step)
         expr = step.target
     return expr, steps[::-1]
@@ -30,8 +32,8 @@ def overlap(one: list[Step], other: list[Step]) -> bool:
     return not any(isinstance(a, ir.Field) and isinstance(b, ir.Field) and a.position != b.position for a, b in pairs)
 
 
-def operands(expr: ir.Expr) -> list[ir.Expr]:
-    """What a call, or anything else that is strict in all its parts, evaluates first."""
+def operands(expr: ir.Operation[E]) -> list[E]:
+    """In the order that they are evaluated."""
     match expr:
         case ir.Call() | ir.Builtin() | ir.Construct() | ir.Dispatch() | ir.BoxCall():
             return expr.arguments
@@ -39,35 +41,55 @@ def operands(expr: ir.Expr) -> list[ir.Expr]:
             return expr.items
         case ir.Apply():
             return [expr.function, *expr.arguments]
+        case ir.Witnesses():
+            return [expr.descriptor, *expr.indices]
         case ir.Pack():
-            return [expr.payload]
+            return [expr.witnesses, expr.payload]
         case ir.Assert():
             return [expr.left, expr.right] if expr.right else [expr.left]
         case ir.Try():
             return [expr.operand]
-    return []
+        case _:
+            assert_never(expr)
 
 
-def captured_by(expr: ir.Expr) -> list[ir.Local]:
+def with_operands(expr: ir.Operation[ir.Erased], new: list[ir.Expr]) -> ir.Operation[ir.Expr]:
+    match expr:
+        case ir.Call():
+            return ir.Call(expr.function, new, expr.span)
+        case ir.Builtin():
+            return ir.Builtin(expr.name, new, expr.span)
+        case ir.Construct():
+            return ir.Construct(expr.variant, new)
+        case ir.Dispatch():
+            return ir.Dispatch(expr.name, expr.slot, expr.source, expr.through, new, expr.span)
+        case ir.BoxCall():
+            return ir.BoxCall(expr.table, expr.slot, expr.mutates, new, expr.span)
+        case ir.Tuple():
+            return ir.Tuple(new)
+        case ir.Collection():
+            return ir.Collection(new)
+        case ir.Apply():
+            return ir.Apply(new[0], new[1:], expr.span, expr.curried, expr.entry)
+        case ir.Witnesses():
+            return ir.Witnesses(new[0], new[1:])
+        case ir.Pack():
+            return ir.Pack(expr.interface, new[1], new[0], expr.span)
+        case ir.Assert():
+            return ir.Assert(new[0], new[1] if expr.right else None, expr.span)
+        case ir.Try():
+            return ir.Try(new[0], expr.err, expr.ok, expr.returns, expr.span)
+        case _:
+            assert_never(expr)
+
+
+def captured_by(expr: ir.Erased) -> list[ir.Local]:
     """If this makes a boxed callable, the parameters through which its body sees what it has captured."""
     match expr:
         case ir.Call(function=ir.Global("boxed_callable", "Prelude"), arguments=[ir.Lambda() as function, contents]):
-            return ir.uncurried(function)[0][: len(operands(plain(contents)))]
+            held = plain(contents)
+            return ir.uncurried(function)[0][: len(operands(held))] if isinstance(held, ir.Strict) else []
     return []
-
-
-def set_operands(expr: ir.Expr, new: list[ir.Expr]) -> None:
-    match expr:
-        case ir.Apply():
-            expr.function, *expr.arguments = new
-        case ir.Pack():
-            (expr.payload,) = new
-        case ir.Assert():
-            expr.left, expr.right = new[0], new[1] if expr.right else None
-        case ir.Try():
-            (expr.operand,) = new
-        case _:
-            operands(expr)[:] = new
 
 
 def parts_of(pattern: ir.Pattern, whole: ir.Expr) -> Iterator[tuple[ir.Pattern, ir.Expr]]:
@@ -85,6 +107,8 @@ def parts_of(pattern: ir.Pattern, whole: ir.Expr) -> Iterator[tuple[ir.Pattern, 
             inner = [
                 (each, ir.Field(whole, None, at, size=len(pattern.items))) for at, each in enumerate(pattern.items)
             ]
+        elif not isinstance(pattern, ir.Bind | ir.IsConstant):
+            assert_never(pattern)
         waiting += reversed(inner)
 
 

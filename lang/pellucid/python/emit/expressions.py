@@ -173,10 +173,10 @@ class Expressions:
                 return py.load("ERASED_TYPE")
             case ir.Hole():
                 return self.at(expr.span, py.call("hole_reached", ast.Constant(expr.name)))
-            case ir.Assert(right=None):
-                return self.at(expr.span, py.call("assert_true", self.value(expr.left, out)))
-            case ir.Assert(right=ir.Expr() as right):
-                return self.at(expr.span, py.call("assert_equal", *self.values([expr.left, right], out)))
+            case ir.Assert():
+                if expr.right is None:
+                    return self.at(expr.span, py.call("assert_true", self.value(expr.left, out)))
+                return self.at(expr.span, py.call("assert_equal", *self.values([expr.left, expr.right], out)))
             case ir.Block():
                 for statement in expr.statements:
                     self.perform(statement, out)

@@ -58,7 +58,7 @@ class Statements(Expressions):
 
     def perform(self, statement: ir.Statement, out: list[ast.stmt]) -> None:
         match statement:
-            case ir.Let(pattern=ir.Bind(name=None), value=value) | (ir.Expr() as value):
+            case ir.Let(pattern=ir.Bind(name=None), value=value):
                 self.emit(value, Discard(), out)
             case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=ir.Lambda() as function) if (
                 not variable.mutable
@@ -71,6 +71,8 @@ class Statements(Expressions):
             case ir.Let(pattern=pattern, value=value):
                 fitting = fit(self.unit, pattern, self._subject(value, out), self.names.claim)
                 out += fitting.shortcuts + self._bindings(fitting)
+            case _:
+                self.emit(statement, Discard(), out)
 
     def scoped(self, expr: ir.Expr, destination: Destination) -> list[ast.stmt]:
         mark = self.names.mark()

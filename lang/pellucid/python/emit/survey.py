@@ -30,7 +30,7 @@ def _nodes(roots: Iterable[object]) -> Iterator[object]:
         yield node
         if isinstance(node, ir.Field):
             pending.append(node.target)
-        elif isinstance(node, (ir.Expr, ir.Pattern, ir.Arm, ir.Let)) and not isinstance(node, (ir.Bind, ir.Constant)):
+        elif isinstance(node, (ir.Node, ir.IsVariant, ir.IsTuple)) and not isinstance(node, ir.Constant):
             slots: tuple[str, ...] = node.__slots__
             pending += [getattr(node, slot) for slot in slots]
 
