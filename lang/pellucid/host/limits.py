@@ -11,11 +11,13 @@ REDUCTION_STEPS = 2_000_000
 EDITOR_STEPS = 100_000
 INSTANCE_DEPTH = 32
 CALL_DEPTH = 2_100_000
+# Python code may recurse through C, so this many of its calls have to fit on the machine's stack.
+PYTHON_DEPTH = 4_000
 
 
 @contextmanager
 def deep_recursion() -> Iterator[None]:
-    """Let Python calls nest `CALL_DEPTH` deep, and integers print at any length.
+    """Let Python calls nest `CALL_DEPTH` deep.
 
     Only direct calls of Python functions are safe at that depth. Recursion that passes through C (a generator,
     `map`, `f(*args)`, `==` on nested data) overflows the machine's stack.

@@ -12,7 +12,7 @@ from typing import TypeVar
 import psutil  # type: ignore[import-untyped]
 
 from pellucid.diagnostics import Failure
-from pellucid.host import limits
+from pellucid.host.stack import called_from_python
 from pellucid.python.emit.unit import SITES, Site
 from pellucid.python.runtime import faults
 from pellucid.python.safepoints import interrupts_at_safe_points, signal_handler
@@ -26,7 +26,7 @@ _DEEP = 10_000
 
 
 def guarded(action: Callable[[], T]) -> T:
-    with limits.deep_recursion():
+    with called_from_python():
         try:
             with _memory_watch(), interrupts_at_safe_points():
                 return action()

@@ -8,6 +8,7 @@ import ast
 from typing import NamedTuple
 
 from pellucid import ir
+from pellucid.python.emit import functions
 from pellucid.python.emit import python as py
 from pellucid.python.emit.destinations import Assign, Return
 from pellucid.python.emit.effects import Effects
@@ -59,6 +60,7 @@ def translate_top_level(statements: list[ir.Statement], result: ir.Expr | None, 
     for statement in statements:
         writer.perform(statement, body)
     value = ast.Constant(None) if result is None else writer.value(result, body)
+    _, body = functions.fitted([], body, writer.names)
     shown = body if result is None else [*body, ast.Expr(value)]
     outcome = ast.Tuple([value, *(py.load(writer.variables[name][0]) for name in bound)], py.LOAD)
     entry = unit.names.claim("top_level")
@@ -70,8 +72,10 @@ def _writer(unit: Unit, mentioned: list[Outer]) -> Statements:
     return Effects(unit, Names([*HELPERS, *(unit.outers[outer] for outer in mentioned)]))
 
 
-def _define(unit: Unit, name: str, signature: ast.arguments, body: list[ast.stmt], owner: ir.Function) -> None:
-    unit.body.append(py.function(name, signature, body))
+def _define(writer: Statements, name: str, parameters: list[str], body: list[ast.stmt], owner: ir.Function) -> None:
+    unit = writer.unit
+    parameters, body = functions.fitted(parameters, body, writer.names)
+    unit.body.append(py.function(name, py.parameters(parameters), body))
     unit.place(unit.body[-1], Site(owner.span, owner))
 
 
@@ -86,7 +90,7 @@ def _function(writer: Statements, function: ir.Function) -> None:
     body: list[ast.stmt] = []
     writer.emit(function.body, Loop({function.name: parameters}, "") if writer.loops[0] else Return(), body)
     body = _forever(body) if writer.loops[0] else body
-    _define(writer.unit, writer.unit.outers[function.name], py.parameters(parameters), body, function)
+    _define(writer, writer.unit.outers[function.name], parameters, body, function)
 
 
 def _constant(writer: Statements, function: ir.Function) -> None:
@@ -99,7 +103,7 @@ def _constant(writer: Statements, function: ir.Function) -> None:
     unset = py.compare(py.load(kept), ast.Is(), py.load("UNSET"))
     unit.body.append(py.assign(kept, py.load("UNSET")))
     body = [ast.Global([kept]), py.when(unset, first_use, []), ast.Return(py.load(kept))]
-    _define(unit, name, py.parameters([]), body, function)
+    _define(writer, name, [], body, function)
 
 
 def _shared_loop(writer: Statements, cycle: list[ir.Function]) -> None:
@@ -123,11 +127,11 @@ def _shared_loop(writer: Statements, cycle: list[ir.Function]) -> None:
     turns: list[ast.stmt] = []
     for member in cycle:
         name, own = unit.outers[member.name], parameters[member.name]
-        entering = ast.Call(py.load(shared), [ast.Constant(name)], [ast.keyword(each, py.load(each)) for each in own])
-        _define(unit, name, py.parameters(own), [ast.Return(entering)], member)
+        passed = [py.load(each) if each in own else ast.Constant(None) for each in variables.values()]
+        entering = functions.call(py.load(shared), [ast.Constant(name), *passed])
+        _define(writer, name, own, [ast.Return(entering)], member)
         writer.owner = member
         body = writer.scoped(member.body, loop)
         its_turn = py.compare(py.load(loop.selector), ast.Eq(), ast.Constant(name))
         turns += body if member is cycle[-1] else [py.when(its_turn, body, [])]
-    signature = py.parameters([loop.selector], {name: ast.Constant(None) for name in variables.values()})
-    _define(unit, shared, signature, _forever(turns), cycle[0])
+    _define(writer, shared, [loop.selector, *variables.values()], _forever(turns), cycle[0])

@@ -3,7 +3,7 @@
 import ast
 
 from pellucid import ir
-from pellucid.python.emit import marks
+from pellucid.python.emit import functions, marks
 from pellucid.python.emit import python as py
 from pellucid.python.emit.destinations import Destination, Discard
 from pellucid.python.emit.names import Names
@@ -63,7 +63,7 @@ class Effects(Statements):
                 receiver = box if expr.mutates else py.attribute(box, "contents")
                 # The table starts with a descriptor, which is not counted among its slots.
                 mark = marks.IndirectCall(expr.span, expr.table.fields[expr.slot], "box", expr.slot - 1, box)
-                return self.marked(ast.Call(method, [receiver, *arguments], []), mark)
+                return self.marked(functions.call(method, [receiver, *arguments]), mark)
             case ir.Try():
                 return self._try(expr, out)
             case ir.Set() if self._is_unguarded(expr.place):

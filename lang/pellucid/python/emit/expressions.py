@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 from pellucid import ir
 from pellucid.diagnostics import Diagnostic, Failure
-from pellucid.python.emit import marks
+from pellucid.python.emit import functions, marks
 from pellucid.python.emit import python as py
 from pellucid.python.emit.destinations import Assign, Destination, Return
 from pellucid.python.emit.names import Names
@@ -139,12 +139,13 @@ class Expressions:
             case ir.Builtin() if expr.name in py.OPERATORS:
                 return self.at(expr.span, py.operation(expr.name, self.values(expr.arguments, out)))
             case ir.Builtin(name="drop"):
-                call = py.call(outers[expr.name], *self.values(expr.arguments, out))
+                call: ast.expr = functions.call(py.load(outers[expr.name]), self.values(expr.arguments, out))
                 return self.marked(call, marks.Drop(expr.span, ir.reads(expr.arguments)))
             case ir.Builtin():
                 return self.at(expr.span, py.call(outers[expr.name], *self.values(expr.arguments, out)))
             case ir.Call():
-                call = self.at(expr.span, py.call(outers[expr.function], *self.values(expr.arguments, out)))
+                callee = py.load(outers[expr.function])
+                call = self.at(expr.span, functions.call(callee, self.values(expr.arguments, out)))
                 if self.owner is None:
                     self.mark(call, marks.DirectCall(expr.span, expr.function))
                 return call
@@ -184,7 +185,7 @@ class Expressions:
         return self._interface(expr, out) or self.effect(expr, out) or self._branching(expr, out)
 
     def _applied(self, expr: ir.Apply, function: ast.expr, arguments: list[ast.expr]) -> ast.expr:
-        call, entry = ast.Call(function, arguments, []), expr.entry
+        call, entry = functions.call(function, arguments), expr.entry
         if entry is None:
             return self.at(expr.span, call)
         held = self.saved.get(ir.reads([expr.function])[0], expr.function)
@@ -234,7 +235,7 @@ class Expressions:
         arguments[expr.source : expr.source + 1] = [] if expr.through == "bound" else [py.attribute(source, "payload")]
         index = part(self.unit, py.attribute(source, "indices"), None, expr.slot)
         call = self.marked(
-            ast.Call(ast.Subscript(py.load(outers["CODE"]), index, py.LOAD), arguments, []),
+            functions.call(ast.Subscript(py.load(outers["CODE"]), index, py.LOAD), arguments),
             marks.IndirectCall(
                 expr.span, expr.name, "bound" if expr.through == "bound" else "package", expr.slot, source
             ),
@@ -275,6 +276,7 @@ class Expressions:
         positional = [self.declare(parameter) for parameter in expr.parameters]
         body: list[ast.stmt] = []
         self.emit(expr.body, Return(), body)
+        positional, body = functions.fitted(positional, body, self.names)
         self.lambda_depth -= 1
         self.names.release(mark, keeping=set())
         self.loops.pop()

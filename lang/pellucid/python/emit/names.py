@@ -23,6 +23,7 @@ HELPERS: dict[str, object] = {
     "no_branch": faults.no_branch,
     "ERASED_TYPE": printing.ERASED_TYPE,
     "UNSET": object(),
+    "AGAIN": object(),
 }
 
 

@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from pellucid.diagnostics import Failure, counted
+from pellucid.host.stack import call_python
 from pellucid.python.runtime.data import Data, elements, fields, linked
 from pellucid.python.runtime.faults import SHOWN_CHARACTERS, Fault
 from pellucid.python.runtime.printing import as_source
@@ -97,6 +98,8 @@ class FunctionShape(Shape):
 
 def to_pellucid(value: object, shape: Shape, where: str) -> object:
     """Check and convert a Python value. `where` is what a message calls it, such as "the result of `sqrt`"."""
+    if isinstance(shape, PrimitiveShape) and type(value) is shape.python:
+        return value
     _check(value, shape, where)
     return _convert(value, shape, lambda function, inner: _curried(function, inner, where, ()), inward=True)
 
@@ -173,7 +176,7 @@ def _curried(function: Any, shape: FunctionShape, where: str, earlier: tuple[obj
         arguments = (*earlier, to_python(argument, shape.parameters[len(earlier)]))
         if len(arguments) < len(shape.parameters):
             return _curried(function, shape, where, arguments)
-        result = function() if shape.takes_nothing else function(*arguments)
+        result = call_python(function, () if shape.takes_nothing else arguments)
         return to_pellucid(result, shape.result, f"the result of calling {where}")
 
     return take

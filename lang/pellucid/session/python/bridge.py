@@ -17,7 +17,9 @@ from pellucid.core.symbols import Class, Function, Instance, Method
 from pellucid.elaborate.classes.search import head_of
 from pellucid.elaborate.scope import Job
 from pellucid.elaborate.showing import signature
+from pellucid.host.stack import call_python
 from pellucid.python.runtime import boundary
+from pellucid.python.runtime.arguments import unpacked
 from pellucid.python.runtime.boundary import Shape
 from pellucid.session.python.foreign import Boundary
 
@@ -113,8 +115,10 @@ class Bridges:
         """A dictionary for any type at all, whose methods ask Python. Instances with a context are given this one."""
 
         def entry(method: Method) -> object:
-            result, where = self._shapes(method)[1], f"the result of `{method.name}`"
-            return lambda *arguments: boundary.to_pellucid(dispatchers[method.name](*arguments), result, where)
+            (parameters, result), where = self._shapes(method), f"the result of `{method.name}`"
+            return lambda *arguments: boundary.to_pellucid(
+                call_python(dispatchers[method.name], unpacked(arguments, len(parameters))), result, where
+            )
 
         record = self.crossing.program.constructor(owner.constructors[0].variant)
         return record(*[None for _ in owner.superclass_positions], *map(entry, owner.methods))

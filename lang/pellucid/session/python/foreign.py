@@ -19,9 +19,11 @@ from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.scope import Job
 from pellucid.elaborate.showing import show
 from pellucid.host import limits
+from pellucid.host.stack import call_python
 from pellucid.lower.calling import is_passed
 from pellucid.python.program import Program
 from pellucid.python.runtime import boundary
+from pellucid.python.runtime.arguments import packed, unpacked
 from pellucid.python.runtime.boundary import Shape, to_pellucid, to_python
 from pellucid.python.runtime.faults import Fault
 
@@ -43,6 +45,13 @@ class NoSuchPython(Fault):
     says = "Python has no `{path}`: {error}"
     path: str
     error: str
+
+
+class TooDeepThroughPython(Fault):
+    code = "limit"
+    says = "the calls through Python's `{path}` recurse too deeply"
+    advises = "check that the recursion ends; one that passes through Python has room for only some hundreds of calls"
+    path: str
 
 
 class WrongCount(Fault):
@@ -134,10 +143,13 @@ class Boundary:
 
         def call(*arguments: object) -> object:
             target, parameters, result = prepared()
+            converted = list(map(to_python, unpacked(arguments, len(parameters)), parameters))
             try:
-                value = target(*map(to_python, arguments, parameters)) if function.parameters else target
-            except (Failure, RecursionError):
+                value = call_python(target, converted) if function.parameters else target
+            except Failure:
                 raise
+            except RecursionError:
+                raise Failure(TooDeepThroughPython(None, path)) from None
             except (Exception, SystemExit) as error:
                 raise Failure(PythonRaised(None, path, f"{type(error).__name__}: {error}")) from None
             return to_pellucid(value, result, f"the result of `{function.name}`")
@@ -174,9 +186,9 @@ class Exported:
             if parameter.plicity == "instance" and not dictionaries:
                 raise Failure(NeedsDictionary(None, name, self.crossing.shape(parameter.type).text))
             value = (dictionaries if parameter.plicity == "instance" else values).pop(0)
-            is_uncurried = isinstance(self.symbol, Function) and parameter in self.symbol.uncurried
-            passed.append(_all_at_once(value) if is_uncurried else value)
-        return passed
+            arity = self.symbol.uncurried.get(parameter) if isinstance(self.symbol, Function) else None
+            passed.append(_all_at_once(value, arity) if arity else value)
+        return packed(passed, tuple) if isinstance(self.symbol, Function) else passed
 
     def call(self, converted: list[object]) -> object:
         program, symbol = self.crossing.program, self.symbol
@@ -189,5 +201,5 @@ class Exported:
         return self.call(self.converted(arguments))
 
 
-def _all_at_once(curried: Any) -> Callable[..., object]:
-    return lambda *arguments: reduce(operator.call, arguments, curried)
+def _all_at_once(curried: Any, arity: int) -> Callable[..., object]:
+    return lambda *arguments: reduce(operator.call, unpacked(arguments, arity), curried)
