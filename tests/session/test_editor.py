@@ -8,6 +8,7 @@ from pellucid import ide
 from pellucid.explain import queries
 from pellucid.session import Session
 from pellucid.source import Source
+from pellucid.syntax.layout import INFIX
 
 SETUP = """
 import Data.Nat, open: true
@@ -61,6 +62,15 @@ def completed(session, text):
         ("Vec.to_‸", ["to_list"]),
         ("Box(Named).‸", ["new"]),
         ("%Point{x: 1, l‸", ["label"]),
+        ("%{point | la‸", ["label"]),
+        ("%{point | ‸", ["x", "label"]),
+        ("def f(p : Point) : Point do\n  %{p | x: 1, ‸}\nend", ["x", "label"]),
+        ("map([point], fn(p) -> %{p | l‸", ["label"]),
+        ("%{point | x: dou‸", ["double"]),
+        ("def f(p : Point) : Int do\n  let n = 1 +* 2\n  println(p.‸\n  n\nend", ["x", "label", "shift"]),
+        ("def broken( do\nend\ndef f(total : Int) : Int do tot‸ end", ["total"]),
+        ("def f(total : Int) : Int do\nlet n = 1\ntot‸", ["total"]),
+        ("def f(ps : List(Point)) : Unit do\n  for p in ps do\n    while p.l‸\nend", ["label"]),
         ("import Data.F‸", ["Data.Fin"]),
         ("@to‸", ["total"]),
         ("def g(v : Poi‸", ["Point"]),
@@ -102,12 +112,24 @@ REFINED = "def f(v : Vec.Vec(Int, n)) : Int do case v do Vec.vnil -> {}; Vec.vco
         ("def ne‸w(count : Int) : Int do count end", ["def new(count : Int) : Int"]),
         ("let fre‸sh = [1.5]", ["let fresh : List(Float)"]),
         ("1 ‸+ 2", ["add : [Num(a)] -> a -> a -> a"]),
+        ("def f(p : Point) : Int do\n  let n = ) 1\n  ‸p.\n", ["p : Point"]),
+        ("‸-1.5", ["-x"]),
+        ("import Data.F‸in", ["Data.Fin"]),
+        ("import Da‸ta.Fin, open: true\nx", ["Data.Fin"]),
+        ("V‸ec.vnil", ["Data.Vec"]),
+        ("Data.N‸at.zero", ["Data.Nat"]),
         ("nothi‸ng", []),
         ("‸", []),
     ],
 )
 def test_inspection(session, text, expected):
     assert [found.signature for found in ask(ide.inspect, session, text)] == expected
+
+
+@pytest.mark.parametrize("operator", [*sorted(INFIX), "not", "?", "&", "&mut", "=", "=>", "|"])
+def test_every_operator_is_explained(session, operator):
+    (found,) = ask(ide.inspect, session, f"x ‸{operator} y")
+    assert found.documentation if found.kind == "operator" else found.kind == "method"
 
 
 def test_inspection_gives_documentation(session):

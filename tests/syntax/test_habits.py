@@ -83,8 +83,7 @@ def test_any_mixture_of_habits_gets_a_report_inside_the_text(text):
     try:
         parse_program(Source("cell", text))
     except Failure as failure:
-        (diagnostic,) = failure.diagnostics
-        assert diagnostic.message and 0 <= diagnostic.span.start <= diagnostic.span.end <= len(text)
+        assert all(each.message and 0 <= each.span.start <= each.span.end <= len(text) for each in failure.diagnostics)
 
 
 test_names = table(

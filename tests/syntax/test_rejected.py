@@ -9,7 +9,7 @@ from pellucid.host import limits
 from pellucid.source import Source
 from pellucid.syntax.files import read_source
 from pellucid.syntax.lexer import KEYWORDS, tokenize
-from pellucid.syntax.parser import parse_expression, parse_program
+from pellucid.syntax.parser import parse_expression, parse_program, parse_tolerantly
 
 
 def refusal(text, parse=parse_program):
@@ -125,14 +125,13 @@ WORDS = [*sorted(KEYWORDS), *"xT_0()[]{}%,:;=|&-<.?\n", "?h", "@a", "->", "=>", 
 
 @settings(max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join) | st.text())
-def test_any_text_gives_a_tree_or_a_diagnostic(text):
-    try:
-        spans = [item.span for item in parse_program(Source("cell", text))]
-    except Failure as failure:
-        (diagnostic,) = failure.diagnostics
+def test_any_text_gives_a_tree_and_its_diagnostics(text):
+    parsed = parse_tolerantly(Source("cell", text))
+    spans = [item.span for item in parsed.items]
+    for diagnostic in parsed.diagnostics:
         assert diagnostic.code == "syntax"
-        assert not any(word in diagnostic.message for word in ("ANON", "SEPARATOR", "BRANCH", "$END"))
-        spans = [mark.span for mark in diagnostic.marks]
+        assert not any(word in diagnostic.message for word in ("ANON", "SEPARATOR", "BRANCH", "$END", "ERROR"))
+        spans += [mark.span for mark in diagnostic.marks]
     assert all(0 <= span.start <= span.end <= len(text) for span in spans)
 
 

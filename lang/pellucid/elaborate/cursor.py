@@ -22,6 +22,8 @@ class Cursor:
     # The name, plain or after a dot, that it is on, and the scope there.
     name: tree.Name | tree.Field | None = None
     scope: Scope | None = None
+    # The record whose field it is on, in `%{record | field: …}`.
+    updated: tree.Expr | None = None
     # The symbols that the calls around it were resolved to.
     chosen: list[tuple[Span, Symbol]] = field(default_factory=list)
     holes: list[tuple[Scope, Value]] = field(default_factory=list)
@@ -38,3 +40,7 @@ class Cursor:
             self.name, self.scope = node, scope
         elif isinstance(node, tree.Field):
             self.see(scope, node.target)
+        elif isinstance(node, tree.Update) and any(self.is_in(name.span) for name, _ in node.fields):
+            self.updated, self.scope = node.record, scope
+        elif isinstance(node, tree.Error) and self.is_in(node.span):
+            self.scope = self.scope or scope

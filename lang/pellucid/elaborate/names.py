@@ -37,9 +37,18 @@ def resolve(scope: Scope, node: tree.Expr) -> Variable | list[Visible] | None:
     """`None` if the expression is not a name, plain or qualified."""
     if isinstance(node, tree.Name):
         return _plain(scope, node)
+    if isinstance(node, tree.Field) and not node.name.text:
+        raise unread(scope, node)
     if isinstance(node, tree.Field) and (path := qualifier(node.target)):
         return _qualified(scope, path, node)
     return None
+
+
+def unread(scope: Scope, node: tree.Expr) -> Failure:
+    """For what the parser could not read, and has reported."""
+    if scope.job.cursor:
+        scope.job.cursor.see(scope, node)
+    return Failure()
 
 
 def qualifier(node: tree.Expr) -> str | None:
@@ -52,7 +61,7 @@ def qualifier(node: tree.Expr) -> str | None:
 
 
 def is_capitalised(name: str) -> bool:
-    return name[0].isupper()
+    return name[:1].isupper()
 
 
 def _plain(scope: Scope, node: tree.Name) -> Variable | list[Visible]:
@@ -167,6 +176,6 @@ def require_case(name: tree.Name, what: str, *, capital: bool) -> None:
 def require_distinct(names: Iterable[tree.Name | None]) -> None:
     seen: dict[str, Span] = {}
     for name in filter(None, names):
-        if name.text in seen:
+        if name.text and name.text in seen:
             raise Failure(Repeated(name.span, name.text, seen[name.text]))
         seen[name.text] = name.span

@@ -17,7 +17,7 @@ from pellucid.elaborate.expressions.method_calls import methods_of
 from pellucid.elaborate.judgements import infer
 from pellucid.elaborate.names import members_of, qualifier
 from pellucid.elaborate.problems import retry
-from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.scope import Scope, Typed
 from pellucid.elaborate.showing import show, signature
 from pellucid.ide.unfinished import checked_up_to, code_tokens
 from pellucid.session.describing import kind_of
@@ -70,7 +70,7 @@ def complete(session: Session, source: Source, offset: int) -> Completions:
     if line[: len(line) - (offset - start)].endswith("@"):
         return _narrowed(word, offset, _plain("keyword", _ATTRIBUTES))
     probed = Source(source.name, text[:start] + _PROBE + re.sub(r"^\w*", "", text[offset:]))
-    with checked_up_to(session, probed, start, start + len(_PROBE)) as (cursor, top):
+    with checked_up_to(session, probed, start) as (cursor, top):
         found = _narrowed(word, offset, _offers(cursor, top, code_tokens(probed, start)))
         return Completions(start, offset, found.items)
     return Completions(start, offset, ())
@@ -100,6 +100,10 @@ def _offers(cursor: Cursor, top: Scope, before: list[Token]) -> Iterator[_Offer]
         with suppress(Failure):
             yield from _members(scope, target) if target else ()
         return
+    if cursor.updated:
+        with suppress(Failure):
+            yield from _fields(scope, scope.head(_inferred(scope, cursor.updated).type))
+        return
     if record := _record_being_built(scope, before):
         yield from _fields(scope, record.constructors[0].result)
         return
@@ -114,7 +118,7 @@ def _offers(cursor: Cursor, top: Scope, before: list[Token]) -> Iterator[_Offer]
         yield from _symbols(scope, [(name, symbol) for own, name, symbol in visible if own == origin])
     yield from _plain("module", [each.module.module.rpartition(".")[2] for each in job.namespace.imports] + ["Prelude"])
     yield from _plain("keyword", KEYWORDS)
-    if cursor.scope is None:
+    if cursor.name is None:
         # The checker did not get this far, so any name written above may be in scope.
         yield from _plain("variable", {token.text for token in before if token.kind == "NAME"})
 
@@ -130,8 +134,7 @@ def _members(scope: Scope, target: tree.Expr) -> Iterator[_Offer]:
         members = [member for each in scope.job.visible(path)[:1] for member in members_of(each.symbol)]
         yield from _symbols(scope, [(each.name, each) for each in members if not (each.private and each.module)])
         return
-    term, type = infer(scope, target)
-    retry(scope.job)
+    term, type = _inferred(scope, target)
     if isinstance(type := scope.head(type), v.Sort):
         data = v.data_type(scope.head(scope.delay(term, type, target.span)))
         yield from (
@@ -144,6 +147,12 @@ def _members(scope: Scope, target: tree.Expr) -> Iterator[_Offer]:
     for name, found in sorted(methods_of(scope, type).items()):
         if name != "drop":
             yield name, "method", partial(signature, scope.job.namespace, found.symbol)
+
+
+def _inferred(scope: Scope, node: tree.Expr) -> Typed:
+    typed = infer(scope, node)
+    retry(scope.job)
+    return typed
 
 
 def _fields(scope: Scope, type: v.Value) -> Iterator[_Offer]:

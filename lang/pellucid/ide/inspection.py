@@ -1,6 +1,7 @@
 """Saying what is under the cursor, in a cell that need not have been run, or even check."""
 
 from contextlib import suppress
+from itertools import takewhile
 
 from pellucid import reports
 from pellucid.core.variables import Variable
@@ -10,30 +11,56 @@ from pellucid.elaborate.judgements import infer
 from pellucid.elaborate.names import resolve
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import binding, show
+from pellucid.ide.operators import BUILT_IN, METHODS, NEGATION
 from pellucid.ide.unfinished import checked_up_to, code_tokens
-from pellucid.session.describing import info, variable_info
+from pellucid.session.describing import info, module_info, variable_info
 from pellucid.session.session import Session
 from pellucid.source import Source
 from pellucid.syntax import tree
+from pellucid.syntax.layout import ENDS_OPERAND
 from pellucid.syntax.lexer import Token
 
-_OPERATORS = {"!=": "eq", "==": "eq", "+": "add", "-": "sub", "*": "mul", "/": "div"} | dict.fromkeys(
-    ("<", "<=", ">", ">="), "compare"
-)
+_OPERATORS = METHODS.keys() | BUILT_IN.keys()
 
 
 def inspect(session: Session, source: Source, offset: int) -> tuple[reports.Info, ...]:
     offset = max(0, min(offset, len(source.text)))
-    token = _subject(code_tokens(source), offset)
+    tokens = code_tokens(source)
+    token = _subject(tokens, offset)
     if token is None:
         return ()
-    inside = token.span.start + (len(token.text) > 1)
-    with checked_up_to(session, source, inside, token.span.end) as (cursor, top):
-        if token.kind in _OPERATORS:
-            return tuple(info(session.namespace, each) for each in top.job.prelude(_OPERATORS[token.kind]))
+    before = tokens[: tokens.index(token)]
+    is_negation = token.kind == "-" and not (
+        before and before[-1].kind in ENDS_OPERAND and _on_one_line(before[-1], token)
+    )
+    if operator := NEGATION if is_negation else BUILT_IN.get(token.kind):
+        return (reports.Info(token.text, "operator", operator.signature, (), operator.meaning, "the language", ""),)
+    with checked_up_to(session, source, token.span.start + (len(token.text) > 1)) as (cursor, top):
+        if token.kind in METHODS:
+            return tuple(info(session.namespace, each) for each in top.job.prelude(METHODS[token.kind]))
+        if modules := _modules(top, [*before, token], tokens[len(before) + 1 :]):
+            return modules
         with suppress(Failure):
             return _described(cursor, top, token)
     return ()
+
+
+def _on_one_line(one: Token, other: Token) -> bool:
+    return one.span.line == other.span.line
+
+
+def _modules(top: Scope, up_to: list[Token], rest: list[Token]) -> tuple[reports.Info, ...]:
+    """The modules that the last of `up_to` names. In an `import`, any part of the path stands for the whole."""
+    start = len(up_to) - 1
+    while start > 1 and up_to[start - 1].kind == ".":
+        start -= 2
+    path = "".join(each.text for each in up_to[start:])
+    if start and up_to[start - 1].kind == "import":
+        dotted = takewhile(lambda each: each.kind in (".", "NAME") and _on_one_line(each, up_to[-1]), rest)
+        path += "".join(each.text for each in dotted)
+    elif top.job.visible(path):
+        return ()
+    return tuple(module_info(top.job.namespace, each) for each in top.job.namespace.modules_called(path))
 
 
 def _subject(tokens: list[Token], offset: int) -> Token | None:

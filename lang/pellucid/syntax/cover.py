@@ -7,9 +7,9 @@ meaning here: an expression, arguments, parameters or a pattern.
 
 from dataclasses import dataclass
 
-from pellucid.diagnostics import Failure
 from pellucid.source import Span
 from pellucid.syntax import errors, tree
+from pellucid.syntax.mistakes import note, refuse
 
 
 @dataclass(slots=True)
@@ -87,7 +87,7 @@ def expression(cover: Cover) -> tree.Expr:
         case _:
             form = "`{ … }`"
             advice = "braces hold implicit arguments; a record is `%Point{x: 1}`, and a block is `do … end`"
-    raise Failure(errors.Misplaced(cover.span, form, advice))
+    return refuse(errors.Misplaced(cover.span, form, advice))
 
 
 def _ascription(entry: Cover) -> tree.Expr:
@@ -96,10 +96,11 @@ def _ascription(entry: Cover) -> tree.Expr:
     return expression(entry)
 
 
-def index(target: Cover, subscript: Group) -> tree.Index:
+def index(target: Cover, subscript: Group) -> tree.Expr:
+    span = target.span.to(subscript.span)
     if len(subscript.entries) != 1:
-        raise Failure(errors.Unexpected(subscript.span, "one index", str(len(subscript.entries) or "none")))
-    return tree.Index(target.span.to(subscript.span), expression(target), expression(subscript.entries[0]))
+        return refuse(errors.Unexpected(subscript.span, "one index", str(len(subscript.entries) or "none")), span)
+    return tree.Index(span, expression(target), expression(subscript.entries[0]))
 
 
 def call(function: Cover, arguments: Group) -> tree.Call:
@@ -108,17 +109,24 @@ def call(function: Cover, arguments: Group) -> tree.Call:
         if isinstance(entry, Group) and entry.opener == "{":
             for each in entry.entries:
                 if not isinstance(each, Named):
-                    raise Failure(errors.Unexpected(each.span, "`name = value`", "something else", _BY_NAME))
-                result.named.append((name(each.name), expression(each.value)))
+                    mistake = errors.Unexpected(each.span, "`name = value`", "something else", _BY_NAME)
+                    result.arguments.append(refuse(mistake))
+                elif label := name(each.name):
+                    result.named.append((label, expression(each.value)))
         else:
             result.arguments.append(expression(entry))
     return result
 
 
-def name(cover: Cover) -> tree.Name:
-    if not isinstance(cover, tree.Name):
-        raise Failure(errors.Unexpected(cover.span, "a name", "something else"))
-    return cover
+def name(cover: Cover) -> tree.Name | None:
+    if isinstance(cover, tree.Name):
+        return cover
+    note(errors.Unexpected(cover.span, "a name", "something else"))
+    return None
+
+
+def names(group: Group) -> list[tree.Name]:
+    return [found for entry in group.entries if (found := name(entry))]
 
 
 def parameters(cover: Cover, *, bare_is_type: bool = False) -> list[tree.Parameter]:
@@ -128,7 +136,7 @@ def parameters(cover: Cover, *, bare_is_type: bool = False) -> list[tree.Paramet
         if isinstance(entry, Adjacent) or (isinstance(entry, Group) and entry.opener != "("):
             for group in entry.groups if isinstance(entry, Adjacent) else [entry]:
                 if not group.entries:
-                    raise Failure(errors.NotAParameter(group.span))
+                    found.append(tree.Parameter(group.span, None, refuse(errors.NotAParameter(group.span))))
                 for each in group.entries:
                     found.append(parameter(each, _PLICITY[group.opener], bare_is_type=group.opener == "["))
                 if len(group.entries) == 1:
@@ -153,9 +161,9 @@ def parameter(entry: Cover, plicity: tree.Plicity = "explicit", *, bare_is_type:
         result.name = binder
     elif isinstance(binder, tree.Borrow):
         advice = f"it belongs with the type, as in `x : {binder.mode}{'T' if binder.mode == '&' else ' T'}`"
-        raise Failure(errors.Misplaced(binder.span, f"`{binder.mode}`", advice))
+        result.type = refuse(errors.Misplaced(binder.span, f"`{binder.mode}`", advice))
     elif binder is not None and not isinstance(binder, tree.Wildcard):
-        raise Failure(errors.NotAParameter(entry.span))
+        result.type = refuse(errors.NotAParameter(entry.span))
     return result
 
 
@@ -163,6 +171,8 @@ def pattern(cover: Cover) -> tree.Pattern:
     found = expression(cover)
     span = found.span
     match found:
+        case tree.Error():
+            return tree.ErrorPattern(span)
         case tree.Wildcard():
             return tree.WildcardPattern(span)
         case tree.Name():
@@ -180,7 +190,8 @@ def pattern(cover: Cover) -> tree.Pattern:
         case tree.Call(function=tree.Name() | tree.Field() as constructor) if _is_path(constructor):
             arguments = [pattern(argument) for argument in found.arguments]
             return tree.ConstructorPattern(span, constructor, arguments, _field_patterns(found.named))
-    raise Failure(errors.NotAPattern(span))
+    note(errors.NotAPattern(span))
+    return tree.ErrorPattern(span)
 
 
 def _field_patterns(fields: list[tuple[tree.Name, tree.Expr]]) -> list[tuple[tree.Name, tree.Pattern]]:

@@ -2,16 +2,17 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from pellucid.diagnostics import Failure
 from pellucid.source import Span
 from pellucid.syntax import cover, errors, tree
 from pellucid.syntax.expressions import ExpressionBuilder, Parts, extent, name_of, nodes, qualified, statement
-from pellucid.syntax.lexer import Token
+from pellucid.syntax.lexer import DECLARATION_KEYWORDS, STARTS_DECLARATION, Token, tokenize
+from pellucid.syntax.mistakes import note, refuse
 
 _BEFORE_DECLARATION = re.compile(r"[\s\ufeff=|]*")
 _COMMENT_LINE = re.compile(r"[\s\ufeff]*# ?(.*)")
+_TOKENS_BEFORE_A_NAME = 40
 
 
 @dataclass(slots=True)
@@ -25,7 +26,7 @@ class _Members:
     """The body of a declaration, where `x : T` may be a field or the signature of a method."""
 
     span: Span
-    items: list[tree.Def | cover.Typed]
+    items: list[tree.Def | cover.Typed | tree.Error]
 
     def definitions(self) -> list[tree.Def]:
         return [item for item in self.items if isinstance(item, tree.Def)]
@@ -37,23 +38,43 @@ class _Members:
         """For a body in which every method is written with `def`."""
         for item in self.items:
             if isinstance(item, cover.Typed):
-                raise Failure(errors.Misplaced(item.span, "a field or signature", "define a method with `def`"))
+                note(errors.Misplaced(item.span, "a field or signature", "define a method with `def`"))
         return self.definitions()
 
     def signatures(self) -> list[tree.Def]:
-        return [item if isinstance(item, tree.Def) else _signature(item) for item in self.items]
+        readable = [item for item in self.items if not isinstance(item, tree.Error)]
+        return [item if isinstance(item, tree.Def) else _signature(item) for item in readable]
+
+    def within(self, whole: tree.Declaration) -> tree.Declaration:
+        """Without a member that could not be read, the declaration would seem to lack it."""
+        return _unread(whole.span) if any(isinstance(item, tree.Error) for item in self.items) else whole
 
 
 def _field(item: cover.Typed) -> tree.Parameter:
-    if item.type is None:
-        raise Failure(errors.Unexpected(item.span, "a field with its type", "only a name"))
-    return tree.Parameter(item.span, cover.name(item.subject), item.type, erased=item.erased)
+    type = item.type or refuse(errors.Unexpected(item.span, "a field with its type", "only a name"))
+    return tree.Parameter(item.span, cover.name(item.subject), type, erased=item.erased)
 
 
 def _signature(item: cover.Typed) -> tree.Def:
     if item.erased:
-        raise Failure(errors.Misplaced(item.span, "`0`", "only a parameter or a field can be erased"))
-    return tree.Def(item.span, cover.name(item.subject), None, item.type, None, documentation=_documentation(item.span))
+        note(errors.Misplaced(item.span, "`0`", "only a parameter or a field can be erased"))
+    assert isinstance(item.subject, tree.Name)
+    return tree.Def(item.span, item.subject, None, item.type, None, documentation=_documentation(item.span))
+
+
+def _unread(span: Span) -> tree.ErrorDeclaration:
+    """The name after an instance's keyword is its class's, and not its own."""
+    pairs = pairwise(islice(tokenize(*span), _TOKENS_BEFORE_A_NAME))
+    keyword, name = next(((one, other) for one, other in pairs if one.kind in DECLARATION_KEYWORDS), (None, None))
+    if keyword and name and name.kind == "NAME" and keyword.kind != "instance":
+        return tree.ErrorDeclaration(span, name_of(name))
+    return tree.ErrorDeclaration(span, tree.Name(span._replace(end=span.start), ""))
+
+
+def _item(part: tree.Item | cover.Cover) -> tree.Item:
+    if isinstance(part, tree.Error) and (first := next(tokenize(*part.span), None)):
+        return _unread(part.span) if first.kind in STARTS_DECLARATION else part
+    return part if isinstance(part, tree.Declaration) else statement(part)
 
 
 def _documentation(span: Span) -> str:
@@ -70,7 +91,7 @@ def _documentation(span: Span) -> str:
 def _capitalised(name: tree.Name, what: str) -> tree.Name:
     """A script without capitals may name anything."""
     if name.text[0].islower():
-        raise Failure(errors.WrongCase(name.span, what, name.text))
+        note(errors.WrongCase(name.span, what, name.text))
     return name
 
 
@@ -87,22 +108,25 @@ def _opened(option: Token, value: cover.Cover) -> bool | list[tree.Name]:
     match option.text, value:
         case "open", tree.Name(text="true" | "false" as flag):
             return flag == "true"
-        case "open", cover.Group(opener="[", entries=entries):
-            return [cover.name(entry) for entry in entries]
-    raise Failure(errors.BadImportOption(option.span.to(value.span)))
+        case "open", cover.Group(opener="[") as listed:
+            return cover.names(listed)
+    note(errors.BadImportOption(option.span.to(value.span)))
+    return True
 
 
 class Builder(ExpressionBuilder):
     def program(self, parts: Parts) -> list[tree.Item]:
-        items = [part if isinstance(part, tree.Declaration) else statement(part) for part in parts[::2]]
-        for item, following in pairwise(items):
+        items = [_item(part) for part in parts[::2]]
+        for item, following in list(pairwise(items)):
             if isinstance(following, tree.Block) and isinstance(item, tree.Def) and not (item.body or item.attributes):
-                raise Failure(errors.DetachedDo(following.span._replace(end=following.span.start + len("do"))))
+                note(errors.DetachedDo(following.span._replace(end=following.span.start + len("do"))))
+                item.body, item.span = following, item.span.to(following.span)
+                items.remove(following)
         return items
 
     def declaration(self, parts: Parts) -> tree.Declaration:
         declaration: tree.Declaration = parts[-1]
-        declaration.attributes = parts[:-1]
+        declaration.attributes = [] if isinstance(declaration, tree.ErrorDeclaration) else parts[:-1]
         comments = dict.fromkeys([_documentation(part.span) for part in parts])
         declaration.documentation = "\n".join(filter(None, comments))
         declaration.span = extent(parts)
@@ -116,11 +140,9 @@ class Builder(ExpressionBuilder):
         _, name, header, result, body = parts
         return tree.Def(extent(parts), name_of(name), header and cover.parameters(header), result and result.type, body)
 
-    def data_type(self, parts: Parts) -> tree.TypeDeclaration:
-        constructors = parts[3].items if parts[3] else []
-        return tree.TypeDeclaration(
-            extent(parts), *_heading(parts), constructors, parts[4].methods() if parts[4] else []
-        )
+    def data_type(self, parts: Parts) -> tree.Declaration:
+        constructors, members = parts[3].items if parts[3] else [], parts[4] or _Members(parts[0].span, [])
+        return members.within(tree.TypeDeclaration(extent(parts), *_heading(parts), constructors, members.methods()))
 
     def constructors(self, parts: Parts) -> _Constructors:
         return _Constructors(extent(parts), nodes(parts))
@@ -128,33 +150,39 @@ class Builder(ExpressionBuilder):
     def constructor(self, parts: Parts) -> tree.Constructor:
         name, fields, result = parts
         if name.text[0].isupper():
-            raise Failure(errors.WrongCase(name.span, "constructor", name.text))
+            note(errors.WrongCase(name.span, "constructor", name.text))
         fields = cover.parameters(fields, bare_is_type=True) if fields else []
         documentation = _documentation(name.span)
         return tree.Constructor(
             extent(parts), name_of(name), fields, result and result.type, documentation=documentation
         )
 
-    def record(self, parts: Parts) -> tree.RecordDeclaration:
-        return tree.RecordDeclaration(extent(parts), *_heading(parts), parts[3].fields(), parts[3].definitions())
+    def record(self, parts: Parts) -> tree.Declaration:
+        members: _Members = parts[3]
+        heading = _heading(parts)
+        return members.within(tree.RecordDeclaration(extent(parts), *heading, members.fields(), members.definitions()))
 
-    def type_class(self, parts: Parts) -> tree.Class:
+    def type_class(self, parts: Parts) -> tree.Declaration:
+        members: _Members = parts[4]
         superclasses = [cover.expression(entry) for group in parts[3] for entry in group.entries]
-        return tree.Class(extent(parts), *_heading(parts), superclasses, parts[4].signatures())
+        return members.within(tree.Class(extent(parts), *_heading(parts), superclasses, members.signatures()))
 
-    def instance(self, parts: Parts) -> tree.Instance:
-        _, path, arguments, groups, members = parts
-        context = [parameter for group in groups for parameter in cover.parameters(group)]
-        return tree.Instance(extent(parts), cover.call(qualified(path), arguments), context, members.methods())
+    def instance(self, parts: Parts) -> tree.Declaration:
+        members: _Members = parts[4]
+        context = [parameter for group in parts[3] for parameter in cover.parameters(group)]
+        head = cover.call(qualified(parts[1]), parts[2])
+        return members.within(tree.Instance(extent(parts), head, context, members.methods()))
 
     def context(self, parts: Parts) -> list[cover.Group]:
         return parts
 
-    def protocol(self, parts: Parts) -> tree.Protocol:
-        return tree.Protocol(extent(parts), *_heading(parts), parts[3].signatures())
+    def protocol(self, parts: Parts) -> tree.Declaration:
+        members: _Members = parts[3]
+        return members.within(tree.Protocol(extent(parts), *_heading(parts), members.signatures()))
 
-    def constraint(self, parts: Parts) -> tree.Constraint:
-        return tree.Constraint(extent(parts), *_heading(parts), parts[3].signatures(), [])
+    def constraint(self, parts: Parts) -> tree.Declaration:
+        members: _Members = parts[3]
+        return members.within(tree.Constraint(extent(parts), *_heading(parts), members.signatures(), []))
 
     def composition(self, parts: Parts) -> tree.Constraint:
         return tree.Constraint(extent(parts), *_heading(parts), [], nodes(parts[3:]))
@@ -170,7 +198,8 @@ class Builder(ExpressionBuilder):
         return cover.Typed(extent(parts), name_of(parts[0]), parts[1].type)
 
     def mutual(self, parts: Parts) -> tree.Mutual:
-        return tree.Mutual(extent(parts), nodes(parts))
+        members = [_unread(each.span) if isinstance(each, tree.Error) else each for each in nodes(parts)]
+        return tree.Mutual(extent(parts), members)
 
     def module_import(self, parts: Parts) -> tree.Import:
         keyword, path, _, option, _, value = parts

@@ -1,16 +1,13 @@
 """Putting into words why the grammar refused a token."""
 
-from dataclasses import replace
-
 from pellucid.diagnostics import Diagnostic
-from pellucid.source import Span
 from pellucid.syntax import errors
-from pellucid.syntax.layout import INFIX, STARTS_DECLARATION, Layout
-from pellucid.syntax.lexer import KEYWORDS, Token
+from pellucid.syntax.layout import INFIX
+from pellucid.syntax.lexer import KEYWORDS, STARTS_DECLARATION, Token
 
 END_OF_TEXT = "$END"
+SEPARATORS = frozenset({"SEPARATOR", "NEXT_BRANCH"})
 
-_SEPARATORS = frozenset({"SEPARATOR", "NEXT_BRANCH"})
 _STARTS_EXPRESSION = frozenset(
     {"NAME", "NUMBER", "STRING", "HOLE", "SOME", "_", "(", "[", "{", "%", "-", "not", "&", "&mut"}
     | {"do", "fn", "if", "case", "while", "for", "let", "mut", "assert"}
@@ -19,26 +16,18 @@ _EXTENDS_EXPRESSION = INFIX | {"(", "[", ".", "?"}
 _WORDING = {
     "NAME": "a name",
     "BRANCH_ARROW": "`->`",
-    **dict.fromkeys([*_SEPARATORS, END_OF_TEXT], "the end of the line"),
+    **dict.fromkeys([*SEPARATORS, END_OF_TEXT], "the end of the line"),
 }
 
 
-def explain(layout: Layout, position: int, accepted: set[str], ending: Span) -> Diagnostic:
-    """The parser would have `accepted` other kinds of token at this position, which may be just past the last."""
-    tokens = layout.tokens
-    token = tokens[position] if position < len(tokens) else Token(END_OF_TEXT, "", ending)
+def explain(tokens: list[Token], position: int, accepted: set[str]) -> Diagnostic:
+    """The parser would have `accepted` other kinds of token at this position."""
+    token = tokens[position]
     previous = tokens[position - 1] if position else Token("SEPARATOR", "", token.span)
     following = tokens[position + 1] if position + 1 < len(tokens) else token
-    fault = layout.fault
-    if isinstance(fault, errors.Unclosed) and fault.span and fault.span.start < token.span.start:
-        if fault.noticed and fault.noticed.start < token.span.start:
-            return fault
-        left_bracket_open = fault.closer != "end" and token.span.line > previous.span.line
-        if left_bracket_open or token.kind in STARTS_DECLARATION or token.kind == "else":
-            return replace(fault, noticed=token.span)
     if token.kind in STARTS_DECLARATION and "let" in accepted and following.kind in ("NAME", "do", *STARTS_DECLARATION):
         return errors.NestedDeclaration(token.span, token.text)
-    if "do" in accepted and token.kind in _SEPARATORS and following.kind == "do":
+    if "do" in accepted and token.kind in SEPARATORS and following.kind == "do":
         return errors.DetachedDo(following.span)
     expected = "a name or a pattern" if previous.kind in ("let", "for") else _expected(accepted)
     return errors.Unexpected(token.span, expected, _found(token), _advice(previous, token, accepted))
@@ -55,7 +44,7 @@ def _expected(accepted: set[str]) -> str:
         kinds &= {"end"}
     elif "?" in kinds:
         kinds -= _EXTENDS_EXPRESSION | {"NAME"}
-        if kinds & _SEPARATORS:
+        if kinds & SEPARATORS:
             kinds.discard("=")
     if {",", "="} <= kinds:
         kinds -= {":", "="}
@@ -77,7 +66,7 @@ def _found(token: Token) -> str:
 def _advice(previous: Token, token: Token, accepted: set[str]) -> str:
     """A guess at what was meant, from what the grammar would have taken."""
     kind = token.kind
-    if previous.kind in _SEPARATORS and kind in INFIX:
+    if previous.kind in SEPARATORS and kind in INFIX:
         return "to continue a line, put the operator at the end of the line before"
     if previous.kind == "." and kind == "NUMBER":
         return "take a tuple apart with a pattern, as in `let (a, b) = pair`"
@@ -88,9 +77,9 @@ def _advice(previous: Token, token: Token, accepted: set[str]) -> str:
     if "STRING" not in accepted:
         if "do" in accepted and kind == "->":
             return "a result's type follows `:`, as in `def f(x : Int) : Int do … end`"
-        if "do" in accepted and kind in ("=", "{", ":", *_SEPARATORS):
+        if "do" in accepted and kind in ("=", "{", ":", *SEPARATORS):
             return "a body stands between `do` and `end`"
-        if kind == ":" and "=" in accepted and accepted & _SEPARATORS:
+        if kind == ":" and "=" in accepted and accepted & SEPARATORS:
             return "a type is stated in `let x : Int = …`, in `def f(x : Int) : Int do … end`, or as `(x : Int)`"
         if previous.kind == "NAME" and {"?", "="} <= accepted and kind in ("NAME", "NUMBER", "STRING"):
             return "the arguments of a call go in parentheses, as in `f(x, y)`"

@@ -11,6 +11,7 @@ from pellucid.source import Span
 from pellucid.syntax import cover, errors, literals, tree
 from pellucid.syntax.cover import Cover, expression
 from pellucid.syntax.lexer import Token
+from pellucid.syntax.mistakes import refuse
 
 Parts = list[Any]
 """Tokens and finished nodes in the order of the rule, with `None` for an optional part that is absent."""
@@ -52,6 +53,14 @@ def _block(block: tree.Block | None, opener: Token, closer: Token) -> tree.Block
     return block or tree.Block(opener.span.to(closer.span), [])
 
 
+def _unread_block(error: Token) -> tree.Block:
+    return tree.Block(error.span, [tree.Error(error.span)])
+
+
+def _unread_branch(error: Token) -> tree.Branch:
+    return tree.Branch(error.span, tree.ErrorPattern(error.span), None, _unread_block(error))
+
+
 class ExpressionBuilder:
     def lone_expression(self, parts: Parts) -> tree.Expr:
         return expression(parts[0])
@@ -71,15 +80,16 @@ class ExpressionBuilder:
         return tree.Block(extent(parts), parts[1].statements if parts[1] else [])
 
     def let(self, parts: Parts) -> tree.Let:
-        keyword, target, annotation, _, value = parts
+        keyword, target, annotation, *_, last = parts
         mutable = keyword.kind == "mut"
-        pattern = cover.pattern(cover.name(target) if mutable else target)
-        return tree.Let(extent(parts), pattern, annotation and annotation.type, expression(value), mutable)
+        pattern = tree.ErrorPattern(target.span) if mutable and not cover.name(target) else cover.pattern(target)
+        value = tree.Error(last.span) if type(last) is Token else expression(last)
+        return tree.Let(extent(parts), pattern, annotation and annotation.type, value, mutable)
 
-    def assign(self, parts: Parts) -> tree.Assign:
+    def assign(self, parts: Parts) -> tree.Assign | tree.Error:
         target = expression(parts[0])
         if not isinstance(target, tree.Name | tree.Field | tree.Index):
-            raise Failure(errors.NotAssignable(target.span))
+            return refuse(errors.NotAssignable(target.span), extent(parts))
         return tree.Assign(extent(parts), target, expression(parts[2]))
 
     def assertion(self, parts: Parts) -> tree.Assert:
@@ -94,10 +104,10 @@ class ExpressionBuilder:
         left, operator, right = parts
         return tree.Binary(left.span.to(right.span), name_of(operator), expression(left), expression(right))
 
-    def comparison(self, parts: Parts) -> tree.Binary:
+    def comparison(self, parts: Parts) -> tree.Expr:
         left, operator, _ = parts
         if isinstance(left, tree.Binary) and left.operator.text in _COMPARISONS:
-            raise Failure(errors.ChainedComparison(operator.span, left.operator.text, operator.text))
+            return refuse(errors.ChainedComparison(operator.span, left.operator.text, operator.text), extent(parts))
         return self.binary(parts)
 
     def unary(self, parts: Parts) -> tree.Expr:
@@ -136,9 +146,13 @@ class ExpressionBuilder:
     def name(self, parts: Parts) -> tree.Name:
         return name_of(parts[0])
 
-    def constant(self, parts: Parts) -> tree.Constant:
+    def constant(self, parts: Parts) -> tree.Expr:
         (token,) = parts
-        return tree.Constant(token.span, literals.number(token) if token.kind == "NUMBER" else literals.string(token))
+        try:
+            value = literals.number(token) if token.kind == "NUMBER" else literals.string(token)
+        except Failure as failure:
+            return refuse(failure.diagnostics[0], token.span)
+        return tree.Constant(token.span, value)
 
     def hole(self, parts: Parts) -> tree.Hole:
         return tree.Hole(parts[0].span, parts[0].text[1:])
@@ -163,7 +177,7 @@ class ExpressionBuilder:
 
     def function(self, parts: Parts) -> tree.Lambda:
         _, captures, parameters, arrow, body, end = parts
-        names = captures and [cover.name(entry) for entry in captures.entries]
+        names = captures and cover.names(captures)
         return tree.Lambda(extent(parts), names, cover.parameters(parameters), _block(body, arrow, end))
 
     def conditional(self, parts: Parts) -> tree.If:
@@ -187,6 +201,31 @@ class ExpressionBuilder:
         _, pattern, _, subject, body = parts
         return tree.For(extent(parts), cover.pattern(pattern), expression(subject), body)
 
+    # What could not be read
+
+    def error(self, parts: Parts) -> tree.Error:
+        return tree.Error(parts[0].span)
+
+    def unread_annotation(self, parts: Parts) -> cover.Annotation:
+        return cover.Annotation(parts[0].span, self.error(parts))
+
+    def unread_field(self, parts: Parts) -> tuple[tree.Name, tree.Expr]:
+        return name_of(parts[0]), self.error(parts[-1:])
+
+    def unread_branch(self, parts: Parts) -> tree.Branch:
+        return _unread_branch(parts[0])
+
+    def header_alone(self, parts: Parts) -> tree.Expr:
+        span, subject, body = extent(parts), expression(parts[-2]), _unread_block(parts[-1])
+        match parts[0].kind:
+            case "if":
+                return tree.If(span, subject, body, body)
+            case "case":
+                return tree.Case(span, subject, [_unread_branch(parts[-1])])
+            case "while":
+                return tree.While(span, subject, body)
+        return tree.For(span, cover.pattern(parts[1]), subject, body)
+
     # The cover grammar
 
     def group(self, parts: Parts) -> cover.Group:
@@ -198,9 +237,9 @@ class ExpressionBuilder:
     def named(self, parts: Parts) -> cover.Named:
         return cover.Named(extent(parts), parts[0], parts[2])
 
-    def erased(self, parts: Parts) -> cover.Typed:
+    def erased(self, parts: Parts) -> cover.Typed | tree.Error:
         quantity, name, annotation = parts
         if quantity.text != "0":
             advice = "only `0` may stand before a parameter, to erase it" if annotation else ""
-            raise Failure(errors.Unexpected(name.span, "`,` or an operator", f"`{name.text}`", advice))
+            return refuse(errors.Unexpected(name.span, "`,` or an operator", f"`{name.text}`", advice), extent(parts))
         return cover.Typed(extent(parts), name_of(name), annotation and annotation.type, erased=True)

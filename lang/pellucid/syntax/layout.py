@@ -5,28 +5,24 @@ two statements, and finds the branches of a `case`: a statement directly inside 
 a pattern all along, so that arrow and the separator before the statement are given new kinds.
 """
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.host import limits
 from pellucid.source import Span
 from pellucid.syntax import errors
-from pellucid.syntax.lexer import DECLARATION_KEYWORDS, Token
+from pellucid.syntax.balancing import CLOSERS, HEADERS, OPENERS, STRAY, Balancer
+from pellucid.syntax.lexer import DECLARATION_KEYWORDS, STARTS_DECLARATION, Token, tokenize
 
 INFIX = frozenset({"->", "|>", "||", "&&", "==", "!=", "<", "<=", ">", ">=", "++", "+", "-", "*", "/"})
-STARTS_DECLARATION = DECLARATION_KEYWORDS | {"ATTRIBUTE"}
 
-_CLOSERS = {"(": ")", "[": "]", "{": "}", "do": "end", "fn": "end"}
-_OPENERS = {")": "(", "]": "[", "}": "{", "end": "do"}
-_HEADERS = frozenset({"if", "case", "while", "for"})
 _PREFIX = frozenset({"-", "not", "&", "&mut"})
-_ENDS_OPERAND = frozenset({"NAME", "NUMBER", "STRING", "HOLE", "_", "?", *_OPENERS})
+ENDS_OPERAND = frozenset({"NAME", "NUMBER", "STRING", "HOLE", "_", "?", *OPENERS})
+_ENDS_HEADER = ENDS_OPERAND | {".", "INVALID", STRAY}
 _CONTINUES_LINE = INFIX | {",", "=", "|", "&", "BRANCH_ARROW"}
 _CONTINUES_PREVIOUS_LINE = frozenset({"|", "|>", "="})
-_INDENTATION = re.compile(r"\s*")
+_ONLY_STARTS_LINE = STARTS_DECLARATION | {"let", "mut", "assert"}
 
 
 @dataclass(slots=True)
@@ -44,40 +40,53 @@ class _Frame:
     separator: Token | None = None
     """The one before the current statement."""
     may_be_pattern: bool = False
+    has_else_if: bool = False
+
+
+def lay_out(within: Span) -> "Layout":
+    layout = Layout(tokenize(*within))
+    if layout.balances:
+        return layout
+    # A layout changes the kinds of its tokens, so the second needs fresh ones.
+    balanced = Balancer(list(tokenize(*within)))
+    return Layout(balanced.tokens, balanced.supplied)
 
 
 class Layout:
-    """The tokens for the grammar, up to the first `fault`.
+    """The tokens for the grammar, if the text `balances`. `supplied` are the closers among them that it lacked.
 
-    A fault is kept, not raised, because the parser may find an earlier mistake that caused it.
+    A token's fault is kept in `faults`, not raised, because the parser may find an earlier mistake that caused it.
     """
 
-    def __init__(self, tokens: Iterable[Token]) -> None:
+    def __init__(self, tokens: Iterable[Token], supplied: Mapping[Token, Span | None] | None = None) -> None:
         self.tokens: list[Token] = []
-        self.fault: Diagnostic | None = None
+        self.faults: dict[Token, Diagnostic] = {}
+        self.balances = True
+        self._supplied = supplied or {}
         self._frames = [_Frame(None, "", has_lines=True, depth=0)]
-        self._blocks: list[tuple[Token, Token]] = []
         gap: Token | None = None
         for token in tokens:
             kind = token.kind
             if kind == "NEWLINE":
-                if gap is None and self._line_may_end():
+                if gap is None and self._frames[-1].has_lines and self.tokens:
                     gap = token
             elif kind == ";":
                 gap = token
             elif kind != "COMMENT":
                 if gap is not None:
-                    self._separate(gap, token)
+                    if gap.kind == ";" or self._line_ends_before(token):
+                        self._separate(gap, token)
                     gap = None
                 self._take(token)
-                if self.fault:
-                    return
         self._abandon_headers()
-        if len(self._frames) > 1:
-            self.fault = self._unclosed(None)
+        self.balances &= len(self._frames) == 1
 
-    def _line_may_end(self) -> bool:
-        return self._frames[-1].has_lines and bool(self.tokens) and self.tokens[-1].kind not in _CONTINUES_LINE
+    def _line_ends_before(self, following: Token) -> bool:
+        last = self.tokens[-1].kind
+        if last not in _CONTINUES_LINE:
+            return True
+        # An unfinished line does not take the next one down with it.
+        return following.kind in _ONLY_STARTS_LINE and last not in ("->", "BRANCH_ARROW")
 
     def _separate(self, gap: Token, following: Token) -> None:
         frame = self._frames[-1]
@@ -103,13 +112,14 @@ class Layout:
             frame.may_be_pattern = in_case and kind not in ("let", "mut", "assert")
         if kind == "NAME":
             pass
-        elif kind in _OPENERS:
+        elif kind in OPENERS:
             self._close(token)
         elif kind == "do":
             self._open_block(token, frame)
-        elif kind in _CLOSERS:
-            self._open(token, _CLOSERS[kind], has_lines=kind == "fn")
-        elif kind in _HEADERS:
+        elif kind in CLOSERS:
+            self._open(token, CLOSERS[kind], has_lines=kind == "fn")
+        elif kind in HEADERS:
+            frame.has_else_if |= kind == "if" and frame.first is token and self._follows("else")
             self._open(token, None, frame.has_lines)
         elif kind in _PREFIX and not self._after_operand():
             frame.prefixes += 1
@@ -117,20 +127,24 @@ class Layout:
         elif kind in DECLARATION_KEYWORDS:
             frame.first = token
         elif kind == "INVALID":
-            self.fault = errors.UnknownCharacter(token.span, token.text)
+            self.faults[token] = errors.UnknownCharacter(token.span, token.text)
+        elif kind == STRAY:
+            self.faults[token] = errors.Unopened(token.span, OPENERS[token.text], token.text)
         elif kind == "OPEN_STRING":
-            self.fault = errors.UnclosedString(token.span._replace(end=token.span.start + 1))
+            self.faults[token] = errors.UnclosedString(token.span._replace(end=token.span.start + 1))
         elif kind == "else":
             frame.first, frame.prefixes = None, 0
         elif kind in _CONTINUES_LINE or kind in (":", "when"):
             frame.prefixes = 0
             if frame.may_be_pattern:
                 self._find_branch(token, frame)
-        if not self.fault:
-            self.tokens.append(token)
+        self.tokens.append(token)
+
+    def _follows(self, kind: str) -> bool:
+        return bool(self.tokens) and self.tokens[-1].kind == kind
 
     def _after_operand(self) -> bool:
-        return bool(self.tokens) and self.tokens[-1].kind in _ENDS_OPERAND
+        return bool(self.tokens) and self.tokens[-1].kind in ENDS_OPERAND
 
     def _find_branch(self, token: Token, frame: _Frame) -> None:
         if token.kind in ("->", "when") and frame.separator:
@@ -148,14 +162,14 @@ class Layout:
 
     def _open_block(self, do: Token, frame: _Frame) -> None:
         """A block is known by the keyword of its header, if it has one."""
-        if frame.closer is None and self._after_operand():
+        if frame.closer is None and self.tokens[-1].kind in _ENDS_HEADER:
             self._frames[-1] = _Frame(frame.opener, "end", has_lines=True, depth=frame.depth)
         else:
             declaration = frame.first if frame.first and frame.first.kind in DECLARATION_KEYWORDS else None
             self._open(declaration or do, "end", has_lines=True)
 
     def _check_depth(self, token: Token, depth: int) -> None:
-        if depth > limits.NESTING:
+        if depth > limits.NESTING and self.balances:
             raise Failure(errors.NestedTooDeeply(token.span))
 
     def _abandon_headers(self) -> None:
@@ -164,34 +178,14 @@ class Layout:
             self._frames.pop()
 
     def _close(self, closer: Token) -> None:
-        if self._frames[-1].closer is None:
-            self._abandon_headers()
-            if self._frames[-1].closer != closer.kind:
-                return
+        self._abandon_headers()
         frame = self._frames[-1]
-        if frame.opener and frame.closer == closer.kind:
-            self._frames.pop()
-            if closer.kind == "end":
-                self._blocks.append((frame.opener, closer))
-        elif frame.closer not in ("", "end") or any(each.closer == closer.kind for each in self._frames):
-            self.fault = self._unclosed(closer.span)
-        else:
-            self.fault = errors.Unopened(closer.span, _OPENERS[closer.kind], closer.kind)
-
-    def _unclosed(self, noticed: Span | None) -> errors.Unclosed:
-        """Blame the innermost open thing, unless indentation shows that a block inside it took its `end`."""
-        opener, closer = self._frames[-1].opener, self._frames[-1].closer
-        assert opener and closer
-        if closer == "end":
-            for inner, end in self._blocks:
-                inside = inner.span.start > opener.span.start and end.span.line > inner.span.line
-                if inside and _indentation(end) < _indentation(inner):
-                    return errors.Unclosed(inner.span, inner.text, closer, end.span)
-        pairs = pairwise(self.tokens[self.tokens.index(opener) :])
-        has_else_if = closer == "end" and any((one.kind, other.kind) == ("else", "if") for one, other in pairs)
-        return errors.Unclosed(opener.span, opener.text, closer, noticed, has_else_if)
-
-
-def _indentation(token: Token) -> int:
-    found = _INDENTATION.match(token.span.source.lines[token.span.line - 1])
-    return found.end() if found else 0
+        if not frame.opener or frame.closer != closer.kind:
+            self.balances = False
+            return
+        self._frames.pop()
+        self._frames[-1].has_else_if |= frame.has_else_if
+        if closer in self._supplied:
+            opener, noticed = frame.opener, self._supplied[closer]
+            has_else_if = frame.has_else_if and closer.kind == "end"
+            self.faults[closer] = errors.Unclosed(opener.span, opener.text, closer.kind, noticed, has_else_if)

@@ -14,6 +14,7 @@ from pellucid.source import Source, Span
 DECLARATION_KEYWORDS = frozenset(
     {"def", "type", "record", "class", "instance", "constraint", "protocol", "mutual", "import"}
 )
+STARTS_DECLARATION = DECLARATION_KEYWORDS | {"ATTRIBUTE"}
 KEYWORDS = DECLARATION_KEYWORDS | {
     *("let", "mut", "assert", "not"),
     *("do", "end", "fn", "if", "else", "case", "when", "while", "for", "in"),
@@ -67,13 +68,22 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator
             word = text[first:start]
         if kind == "SYMBOL" or word == "_":
             kind = word
-        elif kind == "NAME" and not after_dot:
+        elif kind == "NAME" and after_dot:
+            # In `do point. end`, the name of the field has yet to be typed.
+            kind = word if word in ("do", "else", "end") and first > found.start() else kind
+        elif kind == "NAME":
             if word in KEYWORDS:
                 names_field = word in DECLARATION_KEYWORDS and _FOLLOWING_COLON.match(text, start, end)
                 kind = "NAME" if names_field else word
             elif word == "some" and (letter := _FOLLOWING_LETTER.match(text, start, end)) and letter[1].isupper():
                 kind = "SOME"
         yield Token(kind, word, Span(source, first, start))
+
+
+def indentation(span: Span) -> int:
+    """That of the line on which it starts."""
+    line = span.source.lines[span.line - 1]
+    return len(line) - len(line.lstrip())
 
 
 def _continues_name(character: str) -> bool:

@@ -1,15 +1,17 @@
 """From text to a syntax tree.
 
 `lexer` makes tokens, `layout` finds where statements end, and lark's LALR parser reads the result by
-`grammar.lark`, calling on `declarations` and `expressions` to build each node. All of it takes linear time.
+`grammar.lark`, calling on `declarations` and `expressions` to build each node. After a mistake, `recovery` finds
+a place to go on from. All of it takes linear time.
 """
 
 import hashlib
 import sys
 from bisect import bisect_left
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any, cast
+from typing import Any, NamedTuple
 
 import lark
 from platformdirs import user_cache_path
@@ -19,70 +21,78 @@ from pellucid.host import limits
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.declarations import Builder
-from pellucid.syntax.explain import END_OF_TEXT, explain
 from pellucid.syntax.files import check_size
-from pellucid.syntax.layout import Layout
-from pellucid.syntax.lexer import Token, tokenize
+from pellucid.syntax.layout import lay_out
+from pellucid.syntax.lexer import Token
+from pellucid.syntax.mistakes import collecting
+from pellucid.syntax.recovery import Reader
 from pellucid.syntax.respelling import as_habit
 
 GRAMMAR = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
 START_RULES = ["program", "lone_expression"]
 
 
-def parse_program(source: Source, start: int = 0, end: int | None = None) -> list[tree.Item]:
-    """The declarations and statements of `source.text[start:end]`. Spans are offsets in the whole source."""
-    parsed, tokens = _parse("program", source, start, end)
-    items: list[tree.Item] = parsed
+@dataclass(frozen=True)
+class Parsed:
+    """A tree, with error nodes for what could not be read, and each mistake that does not follow from another."""
+
+    items: list[tree.Item]
+    diagnostics: tuple[Diagnostic, ...]
+
+
+class _Reading(NamedTuple):
+    built: Any
+    tokens: list[Token]
+    mistakes: list[Diagnostic]
+
+
+def parse_tolerantly(source: Source, start: int = 0, end: int | None = None) -> Parsed:
+    """Whatever can be read of `source.text[start:end]`, which may be any text. Spans are offsets in the source."""
+    within = Span(source, start, len(source.text) if end is None else end)
+    try:
+        items, tokens, mistakes = _read("program", within)
+    except Failure as over_a_limit:
+        return Parsed([tree.Error(within)], over_a_limit.diagnostics)
     for item in items:
         if isinstance(item, tree.Declaration):
             item.fingerprint = _fingerprint(tokens, item.span)
-    return items
+    return Parsed(items, _explained(mistakes, within))
+
+
+def parse_program(source: Source, start: int = 0, end: int | None = None) -> list[tree.Item]:
+    """The declarations and statements of `source.text[start:end]`, or a `Failure` with all its mistakes."""
+    parsed = parse_tolerantly(source, start, end)
+    if parsed.diagnostics:
+        raise Failure(*parsed.diagnostics)
+    return parsed.items
 
 
 def parse_expression(source: Source, start: int = 0, end: int | None = None) -> tree.Expr:
     """The one expression that `source.text[start:end]` holds."""
-    expression: tree.Expr = _parse("lone_expression", source, start, end)[0]
+    within = Span(source, start, len(source.text) if end is None else end)
+    reading = _read("lone_expression", within)
+    if reading.mistakes:
+        raise Failure(*_explained(reading.mistakes, within))
+    expression: tree.Expr = reading.built
     return expression
 
 
-def _parse(rule: str, source: Source, start: int, end: int | None) -> tuple[Any, list[Token]]:
-    check_size(source)
-    try:
-        return _read(rule, source, start, end)
-    except Failure as failure:
-        within = Span(source, start, len(source.text) if end is None else end)
-        raise Failure(*[as_habit(each, within, _first_mistake) for each in failure.diagnostics]) from None
+def _explained(mistakes: list[Diagnostic], within: Span) -> tuple[Diagnostic, ...]:
+    return tuple(as_habit(each, within, _first_mistake) for each in mistakes)
 
 
 def _first_mistake(source: Source) -> Diagnostic | None:
-    try:
-        _read("program", source, 0, None)
-    except Failure as failure:
-        return failure.diagnostics[0]
-    return None
+    return next(reversed(_read("program", Span(source, 0, len(source.text))).mistakes), None)
 
 
-def _read(rule: str, source: Source, start: int, end: int | None) -> tuple[Any, list[Token]]:
-    layout = Layout(tokenize(source, start, end))
-    tokens = layout.tokens
+def _read(rule: str, within: Span) -> _Reading:
+    check_size(within.source)
+    layout = lay_out(within)
     grammar, terminals = _tables()
-    parser = grammar.parse_interactive("", start=rule)
-    feed = parser.parser_state.feed_token
-    position = 0
-    try:
-        with limits.deep_recursion():
-            for token in tokens:
-                token.type = terminals.get(token.kind, token.kind)
-                feed(cast(lark.Token, token))
-                position += 1
-            if layout.fault:
-                raise Failure(layout.fault)
-            return feed(lark.Token(END_OF_TEXT, ""), is_end=True), tokens
-    except lark.UnexpectedToken:
-        kinds = {terminal: kind for kind, terminal in terminals.items()}
-        accepted = {kinds.get(terminal, terminal) for terminal in parser.accepts()}  # type: ignore[no-untyped-call]
-    ending = tokens[-1].span.end if tokens else start
-    raise Failure(explain(layout, position, accepted, Span(source, ending, ending)))
+    with collecting() as mistakes, limits.deep_recursion():
+        reader = Reader(grammar.parse_interactive("", start=rule).parser_state, terminals, layout, within, mistakes)
+        built = reader.read()
+    return _Reading(built, layout.tokens, reader.mistakes())
 
 
 def _fingerprint(tokens: list[Token], span: Span) -> str:

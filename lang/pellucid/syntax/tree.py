@@ -30,7 +30,14 @@ class Pattern(Node):
 
 
 @dataclass(slots=True, eq=False)
+class Error(Expr):
+    """An expression or a statement that could not be read, or is missing. Its mistake has been reported."""
+
+
+@dataclass(slots=True, eq=False)
 class Name(Expr):
+    """The text is empty where a name has yet to be typed: after `x.`, in `%{book | `, or in an `ErrorDeclaration`."""
+
     text: str
 
 
@@ -210,6 +217,11 @@ class For(Expr):
 
 
 @dataclass(slots=True, eq=False)
+class ErrorPattern(Pattern):
+    """A pattern that could not be read. A branch that could not be read has one, and an `Error` for its body."""
+
+
+@dataclass(slots=True, eq=False)
 class WildcardPattern(Pattern):
     pass
 
@@ -296,6 +308,13 @@ class Declaration(Node):
     attributes: list[Attribute] = field(default_factory=list)
     documentation: str = ""
     fingerprint: str = ""
+
+
+@dataclass(slots=True, eq=False)
+class ErrorDeclaration(Declaration):
+    """A declaration of which only the name could be read."""
+
+    name: Name
 
 
 @dataclass(slots=True, eq=False)

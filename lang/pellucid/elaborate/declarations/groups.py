@@ -131,6 +131,8 @@ def check_declaration(job: Job, node: tree.Declaration) -> Checked:
 def _declare(checked: Checked, members: list[tree.Declaration]) -> list[Callable[[], None]]:
     """Declare every name, and give the work of checking the bodies."""
     job, bodies = checked.job, list[Callable[[], None]]()
+    if any(isinstance(each, tree.ErrorDeclaration) for each in members):
+        raise Failure()
     if isinstance(checked.node, tree.Mutual):
         attributes_of(checked.node, "`mutual`")
         for each in members:

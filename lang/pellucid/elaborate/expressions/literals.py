@@ -10,6 +10,7 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.types import AmbiguousType, OpenHole
 from pellucid.elaborate.expressions.holes import goal_of
 from pellucid.elaborate.judgements import check, check_type, infer, rule
+from pellucid.elaborate.names import unread
 from pellucid.elaborate.problems import require_total
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.syntax import tree
@@ -17,6 +18,11 @@ from pellucid.syntax import tree
 
 def expected_data(scope: Scope, expected: v.Value | None) -> DataType | None:
     return v.data_type(scope.head(expected)) if expected else None
+
+
+@rule(tree.Error)
+def _error(scope: Scope, node: tree.Error, expected: v.Value | None) -> Typed:
+    raise unread(scope, node)
 
 
 @rule(tree.Constant)

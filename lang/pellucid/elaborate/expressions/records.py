@@ -31,6 +31,8 @@ def record_named(scope: Scope, node: tree.Expr) -> Constructor:
 
 
 def position_of(record: Constructor, name: tree.Name) -> int:
+    if not name.text:
+        raise Failure()
     fields = {each.name: at for at, each in enumerate(record.parameters) if at >= len(record.data.parameters)}
     if name.text not in fields:
         raise Failure(UnknownMember(name.span, name.text, similar(name.text, fields), record.name, "field"))
@@ -95,6 +97,8 @@ def _record(scope: Scope, node: tree.Record, expected: v.Value | None) -> Typed:
 
 @rule(tree.Update)
 def _update(scope: Scope, node: tree.Update, expected: v.Value | None) -> Typed:
+    if scope.job.cursor:
+        scope.job.cursor.see(scope, node)
     original = elaborate(scope, node.record, None)
     if isinstance(scope.head(original.type), v.Flex):
         again = tree.Update(node.span, Inferred(node.record.span, original), node.fields)

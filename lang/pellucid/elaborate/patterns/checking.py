@@ -73,7 +73,7 @@ class PatternChecker:
         if isinstance(scope.head(column.type), v.Flex):
             retry(scope.job)
         type = scope.head(column.type)
-        if type is v.ANYTHING:
+        if type is v.ANYTHING or isinstance(node, tree.ErrorPattern):
             raise Failure()
         match node:
             case tree.ConstantPattern():
