@@ -239,8 +239,8 @@ test_refinement = table(
         "1",
     ),
     reports(
-        "not before the tag is matched",
-        "def f(x : a, t : Tag(a)) : Int do case (x, t) do (0, int) -> 1; _ -> 0 end end",
+        "not unless the tag is matched",
+        "def f(x : a, t : Tag(a)) : Int do case (x, t) do (0, _) -> 1; _ -> 0 end end",
         "type-mismatch",
     ),
     accepts(

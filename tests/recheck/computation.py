@@ -112,7 +112,7 @@ def _projections(pattern: s.Pattern | None, value: Term) -> list[Term]:
     if not isinstance(pattern, s.Split):
         return [value] if isinstance(pattern, s.Whole) else []
     parts: list[Term] = [s.Project(value, pattern.constructor, at) for at in range(len(pattern.inner))]
-    return parts + [each for pair in zip(pattern.inner, parts, strict=True) for each in _projections(*pair)]
+    return parts + [each for pair in pattern.beside(parts) for each in _projections(*pair)]
 
 
 def _choose(known: Known, match: s.Match) -> Term | None:
@@ -144,7 +144,7 @@ def _matches(known: Known, pattern: s.Pattern, value: Term, bound: list[Term]) -
             return False if is_constructed(value) else None
         parts = [s.Project(value, pattern.constructor, at) for at in range(len(pattern.inner))]
     bound += parts
-    verdicts = [_matches(known, inner, part, bound) for inner, part in zip(pattern.inner, parts, strict=True) if inner]
+    verdicts = [_matches(known, inner, part, bound) for inner, part in pattern.beside(parts)]
     return False if False in verdicts else None if None in verdicts else True
 
 

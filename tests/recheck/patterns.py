@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from recheck import syntax as s
-from recheck.computation import equal
+from recheck.computation import equal, is_constructed
 from recheck.context import Context
 from recheck.refinement import learn
 from recheck.syntax import Rejected, Term, show
@@ -91,8 +91,8 @@ def _enter(context: Context, pattern: s.Pattern, column: Column, names: Iterator
             raise Rejected(f"a pattern and its constructor disagree on whether {name.text} is erased")
         context = context.bind(name, part.type)
     context = _suppose(context, indices, column.value, built) or _despite(context, indices, column.value, built)
-    for inner, part in zip(pattern.inner, columns, strict=True):
-        context = _enter(context, inner, part, names) if inner else context
+    for inner, part in pattern.beside(columns):
+        context = _enter(context, inner, part, names)
     return context
 
 
@@ -114,7 +114,8 @@ def _covered(context: Context, columns: list[Column], rows: list[Row]) -> bool:
     tests = [(at, each) for at, each in enumerate(rows[0].patterns) if isinstance(each, s.Split | s.Equals)]
     if not tests:
         return not rows[0].guarded or _covered(context, columns, rows[1:])
-    at, test = tests[0]
+    # A column can be split only once its type is known, which another column may have to reveal.
+    at, test = next((each for each in tests if _can_split(context, columns[each[0]])), tests[0])
     others = columns[:at] + columns[at + 1 :]
     named: dict[object, list[int]] = {}
     for number, row in enumerate(rows):
@@ -134,6 +135,10 @@ def _covered(context: Context, columns: list[Column], rows: list[Row]) -> bool:
         if inner and not _covered(inner, parts + others, kept):
             return False
     return True
+
+
+def _can_split(context: Context, column: Column) -> bool:
+    return is_constructed(context.head(column.type))
 
 
 def _narrowed(row: Row, at: int, width: int) -> Row:

@@ -10,7 +10,7 @@ def learn(known: Known, equations: list[tuple[Term, Term]]) -> Known | None:
     waiting, stuck = list(equations), list[tuple[Term, Term]]()
     while waiting:
         one, other = waiting.pop(0)
-        one, other = head(known, one), head(known, other)
+        one, other = _contracted(known, one), _contracted(known, other)
         if is_constructed(one) and is_constructed(other):
             parts = _injective(one, other)
             if parts is None:
@@ -26,6 +26,19 @@ def learn(known: Known, equations: list[tuple[Term, Term]]) -> Known | None:
             else:
                 stuck.append((one, other))
     return known
+
+
+def _contracted(known: Known, term: Term) -> Term:
+    """Reduced, and without a function around a variable that only hands its parameters on."""
+    body = term = head(known, term)
+    names = []
+    while isinstance(body, s.Lam):
+        names.append(s.Var(s.Name("x")))
+        body = head(known, s.opened(body, names[-1]))
+    function, arguments = s.unapplied(body)
+    if not isinstance(function, s.Atom) or len(arguments) != len(names) or function.name in [x.name for x in names]:
+        return term
+    return function if all(equal(known, *pair) for pair in zip(arguments, names, strict=True)) else term
 
 
 def _injective(one: Term, other: Term) -> list[tuple[Term, Term]] | None:

@@ -181,6 +181,12 @@ class Split:
 
     constructor: Global | None
     inner: tuple[Pattern | None, ...]
+    order: tuple[int, ...] = ()
+
+    def beside(self, parts: list[Any]) -> list[tuple[Pattern, Any]]:
+        """Each inner pattern with its part, in the order they are matched."""
+        pairs = list(zip(self.inner, parts, strict=True))
+        return [(inner, part) for inner, part in [pairs[at] for at in self.order] or pairs if inner]
 
 
 Pattern = Whole | Equals | Split

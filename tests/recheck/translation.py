@@ -361,7 +361,7 @@ def _passing(parameter: Variable) -> s.Passing:
 def _pattern(pattern: t.Pattern) -> s.Pattern:
     if isinstance(pattern, t.Split):
         inner = tuple([_pattern(each) if each else None for each in pattern.inner])
-        return s.Split(_builder(pattern.constructor), inner)
+        return s.Split(_builder(pattern.constructor), inner, tuple(pattern.order or ()))
     return s.Equals(pattern.value) if isinstance(pattern, t.Equals) else s.Whole()
 
 

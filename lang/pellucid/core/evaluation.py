@@ -96,9 +96,8 @@ def _take_apart(pattern: t.Pattern, value: v.Value, env: v.Env) -> v.Env:
     if isinstance(pattern, t.Split):
         parts = [project(value, pattern.constructor, position) for position in range(len(pattern.inner))]
         env = extended(env, parts)
-        for inner, part in zip(pattern.inner, parts, strict=True):
-            if inner is not None:
-                env = _take_apart(inner, part, env)
+        for position, inner in pattern.nested():
+            env = _take_apart(inner, parts[position], env)
     elif not isinstance(pattern, t.Equals):
         assert_never(pattern)
     return env

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pellucid.core import values as v
-from pellucid.core.evaluation import opened
+from pellucid.core.evaluation import apply, opened
 from pellucid.core.readback import ReadBack, contents
 from pellucid.core.reduction import Reducer
+from pellucid.core.solving import spine_variables
 from pellucid.core.unification import Unifier, attempt, passed_alike, same_form
+from pellucid.core.variables import Variable
 
 _CONSTRUCTED = (v.Con, v.Tuple, v.Constant, v.Pi, v.Sort)
 
@@ -54,7 +56,7 @@ def unify_indices(reducer: Reducer, equations: list[tuple[v.Value, v.Value]]) ->
 
 def _examine(reducer: Reducer, one: v.Value, other: v.Value) -> Fact | list[tuple[v.Value, v.Value]]:
     """One equation's outcome, or the simpler equations that it amounts to."""
-    left, right = reducer.head(one), reducer.head(other)
+    left, right = _contracted(reducer, one), _contracted(reducer, other)
     if left is right or v.ANYTHING in (left, right) or same_form(left, right) == []:
         return []
     variables = [(a, b) for a, b in ((left, right), (right, left)) if isinstance(a, v.Rigid) and not a.spine]
@@ -67,6 +69,21 @@ def _examine(reducer: Reducer, one: v.Value, other: v.Value) -> Fact | list[tupl
     if isinstance(left, _CONSTRUCTED) and isinstance(right, _CONSTRUCTED) and not (_partial(left) or _partial(right)):
         return _constructed(reducer, left, right)
     return [] if _already_equal(reducer, left, right) else Fact(left, right, "stuck")
+
+
+def _contracted(reducer: Reducer, value: v.Value) -> v.Value:
+    """The reduced value, with `fn(x) -> f(x) end` as the variable `f`, which an equation can solve.
+
+    Naming a function that has implicit parameters makes such a lambda, to bind them.
+    """
+    body = value = reducer.head(value)
+    parameters: list[Variable] = []
+    while isinstance(body, v.Lam):
+        parameters.append(body.parameter.like(body.parameter.type))
+        body = reducer.head(apply(body, [body.parameter], (v.Rigid(parameters[-1]),)))
+    if not parameters or not isinstance(body, v.Rigid) or body.variable in parameters:
+        return value
+    return v.Rigid(body.variable) if spine_variables(reducer, body.spine) == parameters else value
 
 
 def _constructed(reducer: Reducer, left: v.Value, right: v.Value) -> Fact | list[tuple[v.Value, v.Value]]:

@@ -140,7 +140,8 @@ def renamed(pattern: t.Pattern) -> t.Pattern:
         return t.Bind(pattern.variable.like(pattern.variable.type))
     if isinstance(pattern, t.Split):
         variables = [variable.like(variable.type) for variable in pattern.variables]
-        return t.Split(pattern.constructor, variables, [inner and renamed(inner) for inner in pattern.inner])
+        inner = [each and renamed(each) for each in pattern.inner]
+        return t.Split(pattern.constructor, variables, inner, order=pattern.order)
     return pattern
 
 

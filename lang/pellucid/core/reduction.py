@@ -217,10 +217,10 @@ class Reducer:
         for part in parts:
             env = (part, env)
         stuck = False
-        for inner, part in zip(pattern.inner, parts, strict=True):
-            if inner is not None:
+        for position in pattern.order or range(len(parts)):
+            if (inner := pattern.inner[position]) is not None:
                 self.work.steps -= 1
-                outcome = self._match(inner, self.head(part), env)
+                outcome = self._match(inner, self.head(parts[position]), env)
                 if outcome is _NO_MATCH:
                     return outcome
                 if isinstance(outcome, str):

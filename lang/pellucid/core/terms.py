@@ -181,13 +181,19 @@ class Equals:
 class Split:
     """Takes apart a constructor, or a tuple.
 
-    It binds a variable for every argument, erased or not, and then matches those that have an `inner` pattern.
+    It binds a variable for every argument, erased or not, and then matches those that have an `inner` pattern. They
+    are matched from left to right, unless one has a type that only a later one reveals: then `order` lists them.
     """
 
     constructor: Constructor | None
     variables: list[Variable]
     inner: list[Pattern | None]
     span: Span | None = None
+    order: list[int] | None = None
+
+    def nested(self) -> list[tuple[int, Pattern]]:
+        """The inner patterns with their positions, in the order they are matched and bind their variables."""
+        return [(at, inner) for at in self.order or range(len(self.inner)) if (inner := self.inner[at])]
 
 
 Pattern = Bind | Equals | Split
@@ -203,7 +209,7 @@ def bound_by(pattern: Pattern) -> list[Variable]:
             variables.append(part.variable)
         elif isinstance(part, Split):
             variables += part.variables
-            waiting += [inner for inner in reversed(part.inner) if inner is not None]
+            waiting += [inner for _, inner in reversed(part.nested())]
         elif not isinstance(part, Equals):
             assert_never(part)
     return variables

@@ -176,6 +176,9 @@ class Unifier:
         self.blocked.append((found, expected))
 
     def _solve(self, flex: v.Flex, value: v.Value) -> None:
+        if flex.unknown.awaited and flex.env is not flex.unknown.env and not self.last_resort:
+            # This is a function's unfinished body, for one argument. What it gives for the others would be a guess.
+            raise Blocked
         if not flex.spine:
             return solve(self.reducer, flex, [], value)
         variables = spine_variables(self.reducer, flex.spine)
@@ -349,7 +352,7 @@ def _same_branches(one: t.Match, other: t.Match) -> bool:
 
 def _same_pattern(one: t.Pattern | None, other: t.Pattern | None) -> bool:
     if isinstance(one, t.Split) and isinstance(other, t.Split):
-        if one.constructor is not other.constructor or len(one.inner) != len(other.inner):
+        if one.constructor is not other.constructor or len(one.inner) != len(other.inner) or one.order != other.order:
             return False
         return False not in [_same_pattern(mine, theirs) for mine, theirs in zip(one.inner, other.inner, strict=True)]
     if isinstance(one, t.Equals) and isinstance(other, t.Equals):

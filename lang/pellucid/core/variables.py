@@ -82,3 +82,5 @@ class Unknown:
     refinements: Mapping[Variable, Value]
     solution: Term | None = None
     value: Value | None = None
+    # It holds the place of code that has been written, and is still to be elaborated.
+    awaited: bool = False

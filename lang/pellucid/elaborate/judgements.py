@@ -75,21 +75,37 @@ def infer(scope: Scope, node: tree.Expr) -> Typed:
     return elaborate(scope, node, None)
 
 
-def check(scope: Scope, node: tree.Expr, expected: v.Value) -> t.Term:
+def check(scope: Scope, node: tree.Expr, expected: v.Value, *, named: bool = False) -> t.Term:
+    """If `named`, the node may mention the implicit parameters that `expected` starts with."""
     wanted = scope.head(expected)
     if isinstance(wanted, v.Pi) and wanted.parameter.plicity != "explicit" and _needs_binder(node):
         parameter = wanted.parameter.like(wanted.domain)
-        inner = scope.bind(parameter, named=False)
+        is_free = named and not scope.find(parameter.name) and not scope.job.visible(parameter.name)
+        inner = scope.bind(parameter, named=is_free)
         result = result_of(wanted, v.Rigid(parameter))
         require_copyable(inner, result, node.span, "a value that has every type at once is copied at each")
         # Waiting for a dictionary makes it a function, which `?` would leave in place of the one that was written.
         inner = inner if parameter.erased else replace(inner, returns=wanted)
-        return t.Lam(parameter, check(inner, node, result))
+        return t.Lam(parameter, check(inner, node, result, named=named))
     return coerce(scope, elaborate(scope, node, expected), expected, node.span)
 
 
 def _needs_binder(node: tree.Expr) -> bool:
-    return not isinstance(node, tree.Lambda | Inferred | Mention)
+    return not isinstance(node, tree.Lambda | Inferred | Mention) and not _ends_in_binder(node)
+
+
+def _ends_in_binder(node: tree.Node) -> bool:
+    """Whether its value is a `fn` that writes an implicit parameter or a dictionary itself."""
+    match node:
+        case tree.Lambda(parameters=[first, *_]):
+            return first.plicity != "explicit"
+        case tree.Block(statements=[*_, last]):
+            return _ends_in_binder(last)
+        case tree.If(then=then, otherwise=tree.Block() as otherwise):
+            return _ends_in_binder(then) or _ends_in_binder(otherwise)
+        case tree.Case():
+            return True in [_ends_in_binder(branch.body) for branch in node.branches]
+    return False
 
 
 def coerce(scope: Scope, found: Typed, expected: v.Value, span: Span) -> t.Term:

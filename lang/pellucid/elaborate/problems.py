@@ -67,6 +67,7 @@ def postpone(
 ) -> t.Pending:
     """A place for the term that `build(forced)` will give once it can."""
     pending = t.Pending(scope.unknown(type))
+    pending.placeholder.awaited = True
 
     def attempt(forced: bool) -> bool:
         term = build(forced)

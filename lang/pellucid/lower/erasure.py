@@ -5,6 +5,7 @@ just long enough to check it and to place the drops. Code with no such marks ski
 """
 
 from collections.abc import Container
+from dataclasses import replace
 from typing import assert_never, cast
 
 from pellucid import ir
@@ -201,9 +202,10 @@ class Eraser:
             return ir.IsConstant(constructor is TRUE)
         parts = zip(pattern.variables, pattern.inner, strict=True)
         fields = [self.pattern(inner or t.Bind(variable)) for variable, inner in parts if not variable.erased]
+        order = _slots_in_order(pattern)
         if constructor is None:
-            return ir.IsTuple(fields) if fields else ir.Bind(None)
-        return ir.IsVariant(constructor.variant, fields, len(constructor.data.constructors) == 1)
+            return ir.IsTuple(fields, order) if fields else ir.Bind(None)
+        return ir.IsVariant(constructor.variant, fields, len(constructor.data.constructors) == 1, order)
 
     def _binder(self, variable: Variable) -> ir.Bind:
         if variable.link:
@@ -313,12 +315,19 @@ class Eraser:
         return ir.Block(steps, ir.Owning(ir.Construct(record.variant, values)))
 
 
+def _slots_in_order(pattern: t.Split) -> list[int] | None:
+    if pattern.order is None:
+        return None
+    kept = [position for position, variable in enumerate(pattern.variables) if not variable.erased]
+    return [kept.index(position) for position in dict.fromkeys([*pattern.order, *kept])]
+
+
 def _without_names(pattern: ir.Pattern) -> ir.Pattern:
     match pattern:
         case ir.IsVariant():
-            return ir.IsVariant(pattern.variant, [_without_names(each) for each in pattern.fields], pattern.only)
+            return replace(pattern, fields=[_without_names(each) for each in pattern.fields])
         case ir.IsTuple():
-            return ir.IsTuple([_without_names(each) for each in pattern.items])
+            return replace(pattern, items=[_without_names(each) for each in pattern.items])
         case ir.Bind():
             return ir.Bind(None)
         case ir.IsConstant():

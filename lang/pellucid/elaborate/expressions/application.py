@@ -90,6 +90,8 @@ class _Call:
                 given = named.pop(parameter.name, None)
                 self._place(arrow, given) if given else self._insert(arrow)
             elif taken < len(written):
+                if isinstance(self.symbol, DataType) and isinstance(scope.head(arrow.domain), v.Flex):
+                    self._keep_generic(arrow.domain, written)
                 if parameter.mentioned and expected:
                     self._look_ahead(arrow, len(written) - taken, expected)
                     expected = None
@@ -109,6 +111,15 @@ class _Call:
                         name.span, name.text, similar(name.text, known) or tuple(known), use.name, "implicit parameter"
                     )
                 )
+
+    def _keep_generic(self, domain: v.Value, written: list[tree.Expr]) -> None:
+        """`Equal(f, g)` is about two generic functions as a whole, since nothing says at which type to take them."""
+        scope = self.scope
+        variables = [scope.find(each.text) if isinstance(each, tree.Name) else None for each in written]
+        types = [scope.head(each.type) for each in variables if each]
+        generic = [each for each in types if isinstance(each, v.Pi) and each.parameter.plicity == "implicit"]
+        if len(generic) == len(written) > 1:
+            equate(scope, generic[0], domain, self.use.span)
 
     def _look_ahead(self, arrow: v.Pi, count: int, expected: v.Value) -> None:
         """A dependent argument is checked at once. The result can guide it, if it depends on none of the rest."""

@@ -90,7 +90,7 @@ def with_bounds(scope: Scope, written: Sequence[tree.Parameter]) -> list[tree.Pa
 
 
 def check_body(scope: Scope, body: tree.Block, result: v.Value) -> t.Term:
-    return check(replace(scope, returns=result), body, result)
+    return check(replace(scope, returns=result), body, result, named=True)
 
 
 def pi_type(parameters: Sequence[Variable], domains: Sequence[t.Term], result: t.Term) -> t.Term:

@@ -1,4 +1,7 @@
-"""Checking a pattern against a type, from left to right, so that what one part teaches holds for the next."""
+"""Checking a pattern against a type, from left to right, so that what one part teaches holds for the next.
+
+A part whose type is not known yet waits for the parts after it, one of which may be a witness of that type.
+"""
 
 from dataclasses import dataclass, field
 
@@ -46,6 +49,8 @@ class PatternChecker:
     scope: Scope
     facts: list[Fact] = field(default_factory=list)
     named: dict[str, Variable] = field(default_factory=dict)
+    # The type of the part that was looked at last is a variable, or a call that is stuck.
+    _at_abstract_type: bool = False
 
     def check(self, node: tree.Pattern, column: Column) -> t.Pattern:
         if not self._is_binder(node, column.type):
@@ -73,6 +78,7 @@ class PatternChecker:
         if isinstance(scope.head(column.type), v.Flex):
             retry(scope.job)
         type = scope.head(column.type)
+        self._at_abstract_type = isinstance(type, v.Rigid | v.Call | v.Suspended)
         if type is v.ANYTHING or isinstance(node, tree.ErrorPattern):
             raise Failure()
         match node:
@@ -172,13 +178,34 @@ class PatternChecker:
         supposition = split(self.scope, column, constructor, names)
         self._note([supposition.variables[position] for position in names])
         self._suppose(supposition)
-        inner: list[t.Pattern | None] = [None] * len(types)
-        for position in sorted(parts.keys() - binders.keys()):
+        tested = sorted(parts.keys() - binders.keys())
+        for position in tested:
             variable = supposition.variables[position]
             if variable.erased:
                 raise Failure(ErasedUse(parts[position].span, variable.name or "this field", parts[position].span))
-            inner[position] = self._refutable(parts[position], supposition.columns[position])
-        return t.Split(constructor, supposition.variables, inner, span)
+        inner = self._parts({position: parts[position] for position in tested}, supposition.columns)
+        order = None if list(inner) == tested else list(inner)
+        return t.Split(constructor, supposition.variables, [inner.get(at) for at in range(len(types))], span, order)
+
+    def _parts(self, waiting: _Parts, columns: list[Column]) -> dict[int, t.Pattern]:
+        """The patterns by position, in the order in which they could be checked."""
+        checked: dict[int, t.Pattern] = {}
+        while waiting:
+            failures: list[Failure] = []
+            for position, node in waiting.items():
+                before = self.scope, list(self.facts), dict(self.named)
+                try:
+                    checked[position] = self._refutable(node, columns[position])
+                    break
+                except Failure as failure:
+                    if not self._at_abstract_type:
+                        raise
+                    failures.append(failure)
+                    self.scope, self.facts, self.named = before
+            else:
+                raise failures[0]
+            del waiting[position]
+        return checked
 
     def _suppose(self, supposition: Supposition) -> None:
         self.scope = supposition.scope

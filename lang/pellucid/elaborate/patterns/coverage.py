@@ -68,7 +68,7 @@ class DecisionTree:
 
     def grow(self, scope: Scope, branches: list[tuple[t.Pattern, bool]]) -> None:
         """Each branch is its pattern, and whether it has a guard."""
-        rows = [_Row(at, _tests([self.root], [pattern]), guarded) for at, (pattern, guarded) in enumerate(branches)]
+        rows = [_Row(at, _tests([(self.root, pattern)]), guarded) for at, (pattern, guarded) in enumerate(branches)]
         self._node(Leaf(scope, None, ()), rows, [self.root])
 
     def _node(self, here: Leaf, rows: list[_Row], unsplit: list[Column]) -> None:
@@ -180,10 +180,8 @@ def _case_of(pattern: t.Split | t.Equals) -> _Case:
     return pattern.value if isinstance(pattern, t.Equals) else pattern.constructor
 
 
-def _tests(columns: list[Column], patterns: list[t.Pattern | None]) -> _Tests:
-    return [
-        (column, each) for column, each in zip(columns, patterns, strict=True) if isinstance(each, t.Split | t.Equals)
-    ]
+def _tests(patterns: list[tuple[Column, t.Pattern]]) -> _Tests:
+    return [(column, each) for column, each in patterns if isinstance(each, t.Split | t.Equals)]
 
 
 def _without(row: _Row, column: Column, passed: t.Split | t.Equals, parts: list[Column]) -> _Row:
@@ -193,7 +191,7 @@ def _without(row: _Row, column: Column, passed: t.Split | t.Equals, parts: list[
         if test[0] is not column:
             tests.append(test)
         elif isinstance(passed, t.Split):
-            tests += _tests(parts, passed.inner)
+            tests += _tests([(parts[position], inner) for position, inner in passed.nested()])
     return _Row(row.number, tests, row.guarded)
 
 

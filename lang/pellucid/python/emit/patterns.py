@@ -55,5 +55,7 @@ def fit(unit: Unit, pattern: ir.Pattern, subject: ast.expr, claim: Callable[[str
                     identity = py.call("type", path) if variant.fields else path
                     fitting.tests.append(py.compare(identity, ast.Is(), py.load(unit.outers[variant])))
                 parts = [(item, part(unit, path, variant, position)) for position, item in enumerate(fields)]
+        if isinstance(pattern, (ir.IsVariant, ir.IsTuple)) and pattern.order:
+            parts = [parts[position] for position in pattern.order]
         pending += [(inner, inner_path, length + 1) for inner, inner_path in reversed(parts)]
     return fitting

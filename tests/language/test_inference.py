@@ -1,0 +1,174 @@
+"""What the checker works out whichever way round a program says it."""
+
+from programs import accepts, reports, table
+
+LIBRARY = "import Data.Nat, open: true\nimport Data.Equal, open: true\n"
+
+test_lambdas_in_equations = table(
+    LIBRARY,
+    accepts(
+        "an overloaded body waits for its parameter's type",
+        """
+        def shift(c : Nat, e : Equal(n, m)) : Equal(add(c, n), add(c, m)) do
+          trans(cong(fn(x) -> add(c, x) end, e), refl)
+        end
+        """,
+    ),
+    accepts(
+        "at either end of a chain",
+        """
+        def both(b : Nat, n : Nat, p : Equal(a, b), q : Equal(n, m)) : Equal(add(succ(a), n), add(succ(b), m)) do
+          trans(cong(fn(x) -> add(succ(x), n) end, p), sym(cong(fn(y) -> add(succ(b), y) end, sym(q))))
+        end
+        """,
+    ),
+    accepts(
+        "an operator, and a field",
+        """
+        record Point do x : Int end
+        def up(n : Int, m : Int, e : Equal(n, m)) : Equal(n + 1, m + 1) do trans(cong(fn(x) -> x + 1 end, e), refl) end
+        def xs(p : Point, q : Point, e : Equal(p, q)) : Equal(p.x, q.x) do trans(cong(fn(r) -> r.x end, e), refl) end
+        """,
+    ),
+    reports(
+        "the wrong function",
+        """
+        def shift(c : Nat, e : Equal(n, m)) : Equal(add(c, n), add(c, m)) do
+          trans(cong(fn(x) -> add(x, c) end, e), refl)
+        end
+        """,
+        "type-mismatch",
+        "add(n, c)",
+    ),
+)
+
+test_witness_on_the_right = table(
+    """
+    type Kind(t : Type) = flag : Kind(Bool) | count : Kind(Int) | pair : Kind((Int, Int)) | items : Kind(List(Int))
+    type Dynamic = dynamic({t : Type}, t, Kind(t))
+    """,
+    accepts(
+        "in a tuple",
+        """
+        def code(x : t, k : Kind(t)) : Int do
+          case (x, k) do
+            ((0, b), pair) -> b
+            ((a, _), pair) -> a
+            (cons(first, _), items) -> first
+            ([], items) -> -1
+            (true, flag) -> 1
+            (false, flag) -> 0
+            (n, count) -> n
+          end
+        end
+        println([code(true, flag), code(7, count), code((0, 2), pair), code((3, 4), pair), code([5], items)])
+        """,
+        "[1, 7, 2, 3, 5]",
+    ),
+    accepts(
+        "in a constructor, and computed in a type",
+        """
+        type Is(n : Int) = is(m : Int) : Is(m)
+        @total
+        def code(d : Dynamic, o : Option(Int)) : Int do
+          case (d, o) do (dynamic((a, b), pair), some(c)) -> a - b - c; _ -> 0 end
+        end
+        let seven : Is(code(dynamic((10, 1), pair), some(2))) = is(7)
+        println([code(dynamic(1, count), none), code(dynamic((10, 1), pair), some(2))])
+        """,
+        "[0, 7]",
+    ),
+    accepts(
+        "inside another part",
+        """
+        def code(x : (Option(t), Int), k : Option(Kind(t))) : Int do
+          case (x, k) do ((some((a, b)), c), some(pair)) -> a + b + c; _ -> 0 end
+        end
+        println([code((some(1), 1), some(count)), code((some((1, 2)), 3), some(pair))])
+        """,
+        "[0, 6]",
+    ),
+    reports(
+        "a case is missing",
+        "def code(x : t, k : Kind(t)) : Int do case (x, k) do (true, flag) -> 1; (_, count) -> 0 end end",
+        "missing-cases",
+        "(false, flag)",
+    ),
+    reports(
+        "the witness is of another type",
+        "def code(x : t, k : Kind(t)) : Int do case (x, k) do (true, count) -> 1; _ -> 0 end end",
+        "type-mismatch",
+    ),
+    reports(
+        "there is no witness",
+        "def code(x : t, k : Kind(t)) : Int do case (x, k) do (true, _) -> 1; _ -> 0 end end",
+        "type-mismatch",
+    ),
+)
+
+test_implicit_parameters_of_the_result = table(
+    "",
+    accepts("bound by the fn", "def same : {a : Type} -> a -> a do fn({b : Type}, x : b) -> x end end"),
+    accepts("used by name", "def same : {a : Type} -> a -> a do fn(x : a) -> x end end\nprintln(same(1))", "1"),
+    accepts(
+        "after a step, and in one branch",
+        """
+        def choose(left : Bool) : {a : Type} -> a -> a -> a do
+          let right = not left
+          if right do fn({a : Type}, x : a, y : a) -> y end else fn(x, y) -> x end end
+        end
+        println([choose(true)(1, 2), choose(false)(1, 2)])
+        """,
+        "[1, 2]",
+    ),
+    accepts(
+        "a function of that name is not hidden",
+        "def a() : Int do 5 end\ndef five : {a : Type} -> a -> Int do fn(_) -> a() end end\nprintln(five(true))",
+        "5",
+    ),
+    reports(
+        "it is still any type", "def same : {a : Type} -> a -> a do fn({a : Type}, x : a) -> 1 end end", "type-mismatch"
+    ),
+)
+
+test_equations_between_generic_functions = table(
+    LIBRARY + "@total\ndef Same : Type do {a : Type} -> a -> a end\n",
+    accepts(
+        "with their type left out",
+        "def at(f : Same, g : Same, p : Equal(f, g)) : Equal(f(1), g(1)) do case p do refl -> refl end end",
+    ),
+    accepts(
+        "with their type stated",
+        """
+        def turn(f : Same, g : Same, p : Equal({a = Same}, f, g)) : Equal({a = Same}, g, f) do
+          case p do refl -> refl end
+        end
+        """,
+    ),
+    accepts(
+        "as indices",
+        """
+        type Alike(f : Same, g : Same) = alike : Alike(f, f)
+        def turn(f : Same, g : Same, p : Alike(f, g)) : Alike(g, f) do case p do alike -> alike end end
+        """,
+    ),
+    reports(
+        "equal at one type is not equal",
+        """
+        def at(f : Same, g : Same, p : Equal(f({a = Bool}), g({a = Bool}))) : Equal(f(1), g(1)) do
+          case p do refl -> refl end
+        end
+        """,
+        "type-mismatch",
+    ),
+    reports(
+        "nor is equal with the arguments exchanged",
+        """
+        def at(f : (Int, Int) -> Int, g : (Int, Int) -> Int,
+               p : Equal(fn(x : Int, y : Int) -> f(y, x) end, fn(x : Int, y : Int) -> g(x, y) end)) : Equal(f, g) do
+          case p do refl -> refl end
+        end
+        """,
+        "type-mismatch",
+    ),
+)
