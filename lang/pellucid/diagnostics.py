@@ -5,12 +5,14 @@ templates over those fields and its properties. Nothing is laid out until someon
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass, field
+from os.path import commonprefix
+from textwrap import dedent
+from typing import ClassVar, Literal, NamedTuple
 
 from pellucid.reports import Conformance, Equation, Goal, Safety, SearchTree, Totality
 from pellucid.reports.record import Record
-from pellucid.source import Span
+from pellucid.source import Source, Span
 
 Explanation = SearchTree | Goal | tuple[Equation, ...] | Totality | Conformance | Safety
 
@@ -20,6 +22,34 @@ class Mark(NamedTuple):
 
     span: Span
     label: str
+
+
+class Replacement(NamedTuple):
+    """New text for a place, which has been tried and clears the error. One that is not `shown` is for editors alone."""
+
+    span: Span
+    text: str
+    shown: bool = True
+
+    @staticmethod
+    def between(old: Source, new: str, *, shown: bool = True) -> "Replacement":
+        """The least that turns one text into the other."""
+        start = len(commonprefix([old.text, new]))
+        kept = len(commonprefix([old.text[start:][::-1], new[start:][::-1]]))
+        return Replacement(Span(old, start, len(old.text) - kept), new[start : len(new) - kept], shown)
+
+    @property
+    def applied(self) -> str:
+        """The whole of the source's text afterwards."""
+        source, start, end = self.span
+        return source.text[:start] + self.text + source.text[end:]
+
+    @property
+    def line(self) -> str:
+        """The lines that it touches, afterwards."""
+        source, start, end = self.span
+        before, after = source.text[:start].rpartition("\n")[2], source.text[end:].partition("\n")[0]
+        return dedent(before + self.text + after).strip()
 
 
 class _Attributes(dict[str, object]):
@@ -39,6 +69,9 @@ class Diagnostic(Record):
     advises: ClassVar[str] = ""
 
     span: Span | None
+    diagnosis: str = field(default="", kw_only=True)
+    """What a later look has found the cause to be. It takes the place of the hint."""
+    replacements: tuple[Replacement, ...] = field(default=(), kw_only=True)
 
     def worded(self, template: str) -> str:
         return template.format_map(_Attributes(self))
@@ -56,6 +89,16 @@ class Diagnostic(Record):
     def notes(self) -> tuple[str, ...]:
         """Further facts. One may span several lines."""
         return ()
+
+    @property
+    def suggestions(self) -> tuple[tuple[Literal["note", "hint"], str], ...]:
+        """The advice that follows the notes."""
+        lines = [each.line for each in self.replacements if each.shown]
+        said: list[tuple[Literal["note", "hint"], str]] = [
+            ("note", f"in Pellucid this is\n{line}" if "\n" in line else f"in Pellucid this line is `{line}`")
+            for line in lines
+        ]
+        return (*said, ("hint", hint)) if (hint := self.diagnosis or self.hint) else tuple(said)
 
     @property
     def related(self) -> tuple[Mark, ...]:

@@ -67,4 +67,4 @@ def test_the_whole_table_of_habits_is_read():
 @pytest.mark.parametrize(("habit", "spelling"), HABITS, ids=[habit for habit, _ in HABITS])
 def test_a_habit_is_shown_its_spelling(habit, spelling):
     (diagnostic,) = run(habit).diagnostics
-    assert f"`{spelling}`" in "\n".join([*diagnostic.notes, diagnostic.hint])
+    assert f"`{spelling}`" in "\n".join([words for _, words in diagnostic.suggestions])

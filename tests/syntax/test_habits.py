@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pellucid.diagnostics import Failure
 from pellucid.source import Source
 from pellucid.syntax.errors import ForeignHabit
-from pellucid.syntax.parser import parse_expression, parse_program
+from pellucid.syntax.parser import parse_expression, parse_program, parse_tolerantly
 from programs import accepts, reports, run, table
 
 # A `‸` stands where the diagnostic must point. An empty line means that none may be offered.
@@ -41,7 +41,30 @@ RESPELT = {
     "case x do\n  Just ‸y -> y\nend": "some(y) -> y",
     "case x do\n  0 -> 1\n  _ ‸=> 2\nend": "_ -> 2",
     "let f = fn(x) ‸=> x end": "let f = fn(x) -> x end",
-    "let f = x ‸=> x + 1": "",
+    "let f = x ‸=> x + 1": "let f = fn(x) -> x + 1 end",
+    "fold(xs, 0, (x, y) ‸=> { return x + y; })": "fold(xs, 0, fn(x, y) -> x + y end)",
+    "let f = (x) ‸=> {\n  x\n}": "",
+    "case n do\n  0 -> 1\n  m ‸=> m\nend": "m -> m",
+    "case n do 0 ‸=> 1; m => m end": "case n do 0 -> 1; m -> m end",
+    "‸function f(n) {\n}": "",
+    "if mod ‸n 2 == 0 do 1 end": "if mod(n, 2) == 0 do 1 end",
+    'f ‸(g x) (1, 2) "a b"': 'f(g(x), (1, 2), "a b")',
+    "if n + 1 ‸mod 2 == 0 do 1 end": "if n + mod(1, 2) == 0 do 1 end",
+    "n ‸`div` 2": "n / 2",
+    "‸mod shapes;": "",
+    "while (n ‸= 0) && m = 1 do 1 end": "while (n == 0) && m == 1 do 1 end",
+    "assert f(x) ‸= 3": "assert f(x) == 3",
+    'let b = %{‸...book, pages, title: "a, b"}': 'let b = %{book | pages: pages, title: "a, b"}',
+    "{pages: 3, ‸...book}": "",
+    "f([0, 1, ‸...xs, 2, ...g(x, y)])": "f([0, 1] ++ xs ++ [2] ++ g(x, y))",
+    "case xs do [h, ‸...t] -> 1; _ -> 2 end": "case xs do cons(h, t) -> 1; _ -> 2 end",
+    '‸Book(title="a", pages=f(1, 2))': '%Book{title: "a", pages: f(1, 2)}',
+    "book ‸{ pages = 3 }": "%{book | pages: 3}",
+    "f(a + 1 ‸if n > 2 else b if c else d, e)": "f(if n > 2 do a + 1 else if c do b else d end end, e)",
+    'let z = n >= 0 ‸? "a : b" : c ? 1 : 2': 'let z = if n >= 0 do "a : b" else if c do 1 else 2 end end',
+    "case a‸, b do 0, 0 -> 1; _, _ -> 2 end": "case (a, b) do (0, 0) -> 1; (_, _) -> 2 end",
+    "n : ‸number": "",
+    "record R do\n  x ‸Int\nend": "",
     "let y = ‸match x do": "let y = case x do",
     "if x > 0 do ‸return 1 end": "",
     "‸newtype Age = Age Int": "",
@@ -56,12 +79,13 @@ RESPELT = {
 
 @pytest.mark.parametrize("marked", RESPELT)
 def test_the_line_is_written_again_with_the_meaning_that_it_had(marked):
-    (diagnostic,) = run(marked.replace("‸", "")).diagnostics
-    assert (diagnostic.span.start, diagnostic.respelt) == (marked.index("‸"), RESPELT[marked])
+    (diagnostic,) = parse_tolerantly(Source("cell", marked.replace("‸", ""))).diagnostics
+    lines = "".join(each.line for each in diagnostic.replacements)
+    assert (diagnostic.span.start, lines) == (marked.index("‸"), RESPELT[marked])
 
 
 @pytest.mark.parametrize(
-    "text", ["f(a b)", '"a % b" )', "1 + ) # x % 2", "for x in xs do ) end", '%{"a" => 1, )', "%P{x: 1 y: 2}"]
+    "text", ["f(1 b)", '"a % b" )', "1 + ) # x % 2", "for x in xs do ) end", '%{"a" => 1, )', "%P{x: 1 y: 2}"]
 )
 def test_what_is_right_is_not_blamed_for_another_mistake(text):
     (diagnostic,) = run(text).diagnostics
@@ -71,7 +95,7 @@ def test_what_is_right_is_not_blamed_for_another_mistake(text):
 def test_only_the_part_that_is_parsed_is_written_again():
     with pytest.raises(Failure) as failure:
         parse_expression(Source("cell", "%type 7 % 2 : T"), 6, 11)
-    assert failure.value.diagnostics[0].respelt == "mod(7, 2)"
+    assert failure.value.diagnostics[0].replacements[0].applied == "%type mod(7, 2) : T"
 
 
 PIECES = [*"x1T()[]{}<>|:,!%'\"\\=“”→ \n#", " and ", "::", "..", "->", "=>", "//", "--", "+=", "def ", "fn ", " then "]
@@ -84,6 +108,10 @@ def test_any_mixture_of_habits_gets_a_report_inside_the_text(text):
         parse_program(Source("cell", text))
     except Failure as failure:
         assert all(each.message and 0 <= each.span.start <= each.span.end <= len(text) for each in failure.diagnostics)
+        for error in failure.diagnostics:
+            for replacement in error.replacements:
+                after = parse_tolerantly(Source("cell", replacement.applied)).diagnostics
+                assert (error.message, error.span.line) not in [(each.message, each.span.line) for each in after]
 
 
 test_names = table(

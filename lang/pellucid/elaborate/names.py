@@ -9,7 +9,7 @@ from pellucid.core import terms as t
 from pellucid.core.symbols import Alias, Class, Constructor, DataType, Function, Interface, Protocol, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
-from pellucid.elaborate.errors.habits import ForeignName, as_habit
+from pellucid.elaborate.errors.habits import as_habit, unknown_type
 from pellucid.elaborate.errors.interfaces import NotAValueType
 from pellucid.elaborate.errors.names import (
     Capitalisation,
@@ -27,7 +27,7 @@ from pellucid.elaborate.scope import Job, Scope, Typed
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
 from pellucid.syntax import tree
-from pellucid.syntax.spellings import SPELLINGS
+from pellucid.syntax.habits.spellings import SPELLINGS
 
 ANY_NAME = "*"
 """Is unusable after an open import has failed, since any unknown name may have been one of its."""
@@ -153,10 +153,9 @@ def unknown_name(scope: Scope, name: str, span: Span) -> Diagnostic:
     names = [entry.name for entry in scope.entries() if entry.name] + [each.name for each in job.declared]
     names += [*job.namespace.visible_names(), *(job.variables if job.sees_variables else ())]
     unknown = UnknownName(span, name, similar(name, names))
-    if job.implicit_parameter and not is_capitalised(name) and not unknown.similar:
-        advice = f"a type variable is one letter, such as `a`; a longer name has to be declared, as `{{{name} : Type}}`"
-        return ForeignName(span, name, (), advice)
-    return as_habit(unknown, span)
+    return (
+        unknown_type(unknown, span) if job.implicit_parameter and not is_capitalised(name) else as_habit(unknown, span)
+    )
 
 
 def similar(name: str, names: Iterable[str]) -> tuple[str, ...]:
@@ -164,7 +163,11 @@ def similar(name: str, names: Iterable[str]) -> tuple[str, ...]:
     by_lower = {each.lower(): each for each in names if each != name}
     if (own := SPELLINGS.get(name)) and own in by_lower.values() and by_lower.get(name.lower(), own) == own:
         return (own,)
-    return tuple(by_lower[each] for each in get_close_matches(name.lower(), by_lower, n=2, cutoff=0.7))
+    # A capital makes another kind of name, so only a very close one is likely to have been meant.
+    very_close = get_close_matches(name.lower(), by_lower, n=2, cutoff=0.8)
+    alike = [lower for lower, each in by_lower.items() if is_capitalised(each) == is_capitalised(name)]
+    close = dict.fromkeys([*very_close, *get_close_matches(name.lower(), alike, n=2, cutoff=0.75)])
+    return tuple(by_lower[each] for each in close)[:2]
 
 
 def require_case(name: tree.Name, what: str, *, capital: bool) -> None:

@@ -129,17 +129,10 @@ class Unexpected(Malformed):
 
 
 class ForeignHabit(Malformed):
-    """`respelt` is the whole line in Pellucid, or nothing."""
-
     says = "{complaint}"
     advises = "{advice}"
     complaint: str
     advice: str
-    respelt: str
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return (f"in Pellucid this line is `{self.respelt}`",) if self.respelt else ()
 
 
 class NestedDeclaration(Malformed):

@@ -7,7 +7,8 @@ a place to go on from. All of it takes linear time.
 
 import hashlib
 import sys
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -26,7 +27,6 @@ from pellucid.syntax.layout import lay_out
 from pellucid.syntax.lexer import Token
 from pellucid.syntax.mistakes import collecting
 from pellucid.syntax.recovery import Reader
-from pellucid.syntax.respelling import as_habit
 
 GRAMMAR = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
 START_RULES = ["program", "lone_expression"]
@@ -56,7 +56,7 @@ def parse_tolerantly(source: Source, start: int = 0, end: int | None = None) -> 
     for item in items:
         if isinstance(item, tree.Declaration):
             item.fingerprint = _fingerprint(tokens, item.span)
-    return Parsed(items, _explained(mistakes, within))
+    return Parsed(items, _explained(mistakes, within, items))
 
 
 def parse_program(source: Source, start: int = 0, end: int | None = None) -> list[tree.Item]:
@@ -77,12 +77,27 @@ def parse_expression(source: Source, start: int = 0, end: int | None = None) -> 
     return expression
 
 
-def _explained(mistakes: list[Diagnostic], within: Span) -> tuple[Diagnostic, ...]:
-    return tuple(as_habit(each, within, _first_mistake) for each in mistakes)
+def _explained(mistakes: list[Diagnostic], within: Span, items: Sequence[tree.Item] = ()) -> tuple[Diagnostic, ...]:
+    if not mistakes:
+        return ()
+    from pellucid.syntax.habits.respelling import as_habit
+
+    def around(mistake: Diagnostic) -> Span:
+        """From the last item that starts a line before it, to the first that starts a line after it."""
+        after = bisect_right(starts, mistake.span.start if mistake.span else 0)
+        return Span(within.source, starts[max(after - 1, 0)], starts[after] - 1 if after < len(starts) else within.end)
+
+    text = within.source.text
+    starts = [within.start, *[each.span.start for each in items if text[each.span.start - 1 : each.span.start] == "\n"]]
+    # Mistakes that one replacement mends are one habit.
+    explained: dict[object, Diagnostic] = {}
+    for each in [as_habit(mistake, around(mistake), _mistakes_in) for mistake in mistakes]:
+        explained.setdefault(each.replacements or id(each), each)
+    return tuple(explained.values())
 
 
-def _first_mistake(source: Source) -> Diagnostic | None:
-    return next(reversed(_read("program", Span(source, 0, len(source.text))).mistakes), None)
+def _mistakes_in(source: Source) -> list[Diagnostic]:
+    return _read("program", Span(source, 0, len(source.text))).mistakes
 
 
 def _read(rule: str, within: Span) -> _Reading:

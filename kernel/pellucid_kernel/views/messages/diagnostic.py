@@ -47,12 +47,19 @@ def diagnostic_view(diagnostic: Diagnostic, instead_of_notes: doc.Block | None =
         blocks.append(doc.Listing(pieces[:-1], aligned=True))
     notes = [] if instead_of_notes else diagnostic.notes
     blocks += [instead_of_notes] if instead_of_notes else []
-    blocks += [doc.Listing([("plain", each)]) if "\n" in each else doc.prose(each) for each in notes]
-    blocks += [doc.prose(diagnostic.hint, doc.Badge("hint", "info"))] if diagnostic.hint else []
+    blocks += map(_note, notes)
+    blocks += [
+        doc.prose(words, doc.Badge("hint", "info")) if kind == "hint" else _note(words)
+        for kind, words in diagnostic.suggestions
+    ]
     card = doc.Card(_heading(diagnostic), doc.prose(diagnostic.message), blocks, _severity(diagnostic))
     text = "\n".join("".join(text for _, text in row) for row in _rows(diagnostic, with_notes=not instead_of_notes))
     plain = doc.Listing([("plain", text)])
     return doc.Twofold(card, doc.Stack([plain, instead_of_notes]) if instead_of_notes else plain)
+
+
+def _note(words: str) -> doc.Block:
+    return doc.Listing([("plain", words)]) if "\n" in words else doc.prose(words)
 
 
 def _rows(diagnostic: Diagnostic, with_notes: bool = True) -> Iterator[Row]:
@@ -63,8 +70,7 @@ def _rows(diagnostic: Diagnostic, with_notes: bool = True) -> Iterator[Row]:
     remarks = [("note", each) for each in diagnostic.notes[:_MOST_PARTS] if with_notes]
     if with_notes and len(diagnostic.notes) > _MOST_PARTS:
         remarks.append(("note", f"… {len(diagnostic.notes) - _MOST_PARTS:,} more left out"))
-    remarks += [("hint", diagnostic.hint)] if diagnostic.hint else []
-    for kind, remark in remarks:
+    for kind, remark in [*remarks, *diagnostic.suggestions]:
         lead = f"{'':{margin(marks)}} = {kind}: "
         yield [("quiet", lead), ("plain", clip(remark, _LONGEST_SENTENCE).replace("\n", "\n" + " " * len(lead)))]
 

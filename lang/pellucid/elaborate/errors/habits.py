@@ -5,11 +5,12 @@ import re
 from pellucid.elaborate.errors.names import UnknownName
 from pellucid.source import Span
 from pellucid.syntax import tree
-from pellucid.syntax.habits import COMMENT, ELSE_IF, NO_RETURN, NO_WHERE
-from pellucid.syntax.spellings import SPELLINGS
+from pellucid.syntax.habits.spellings import SPELLINGS
+from pellucid.syntax.habits.words import COMMENT, ELSE_IF, NEEDS_TYPE, NO_RETURN, NO_WHERE
 
 _NO_JUMPS = "a loop cannot be left early; put the test in the condition of a `while`, or use recursion"
 _FOLD = "write `fold(xs, start, fn(total, x) -> … end)`"
+_TAKE_APART = "a list may be empty, so take it apart with `case`: `case xs do cons(x, rest) -> …; nil -> … end`"
 _ADVICE = {
     "return": f"there is no `return`; {NO_RETURN}",
     "elif": ELSE_IF,
@@ -19,6 +20,11 @@ _ADVICE = {
     "otherwise": "the pattern that fits anything is `_`",
     "undefined": "leave a hole, such as `?todo`",
     "null": "a value that may be missing is an `Option`: `none` or `some(x)`",
+    "console": "print with `println(x)`",
+    "Math": "`floor(x)` and `round(x)` need no module, and `@extern math.sqrt` above a signature calls Python's",
+    "this": "a method calls its receiver `self`",
+    "help": "`%help` lists the magics, and `%help topic` explains one, or an error code",
+    **dict.fromkeys(("head", "tail"), _TAKE_APART),
     "IO": "any function may print, with `println(x)`; one that gives nothing back has the result type `Unit`",
     "Enum": "the list functions need no module, as in `xs |> map(f) |> sum`",
     "Vec": "a sequence that grows is an `Array(a)`; for vectors with a length, write `import Data.Vec, open: true`",
@@ -36,6 +42,7 @@ _CONVERSIONS = {
 _ASSIGNED = re.compile(r" *=(?![=>])")
 _STARTS_STATEMENT = re.compile(r"(?:^|;|\bdo|\belse|->)\s*$")
 _IN_DASHED_COMMENT = re.compile(r"(?:^|\s)-- *$")
+_OPENS_FIELD = re.compile(r"\b[a-z]\w*\((?:(?:[^()]|\([^()]*\))*, *)?$")
 _CONTEXT = 40
 
 
@@ -67,6 +74,18 @@ def _advice(unknown: UnknownName, span: Span) -> str:
     if unknown.similar == (SPELLINGS.get(name),):
         return f"Pellucid calls it `{SPELLINGS[name]}`"
     return _ADVICE.get(name, "")
+
+
+def unknown_type(unknown: UnknownName, span: Span) -> UnknownName:
+    """For a small name in a signature, which may be another language's type, or have been meant as a field's name."""
+    name = unknown.name
+    if unknown.similar == (SPELLINGS.get(name),):
+        return ForeignName(span, name, unknown.similar, f"{NEEDS_TYPE}; Pellucid calls this one `{SPELLINGS[name]}`")
+    before = span.source.text[max(span.start - _CONTEXT, 0) : span.start]
+    example = f": `{name} : Int`" if _OPENS_FIELD.search(before) else ""
+    variable = f"A type variable is one letter, such as `a`, or is declared, as `{{{name} : Type}}`"
+    close = f"{unknown.hint} If not, " if unknown.similar else ""
+    return ForeignName(span, name, unknown.similar, f"{close}{NEEDS_TYPE}{example}. {variable}")
 
 
 def square_type_advice(node: tree.Index) -> str:

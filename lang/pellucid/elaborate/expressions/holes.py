@@ -1,9 +1,12 @@
 """What a hole shows: its goal, what there is to build it from, and some ways to go on."""
 
+from itertools import count
+
 from pellucid.core import values as v
 from pellucid.core.evaluation import result_of
 from pellucid.core.printing import unused_name
-from pellucid.core.symbols import Constructor, DataType, Function
+from pellucid.core.readback import contents
+from pellucid.core.symbols import Constructor, DataType, Function, Symbol
 from pellucid.core.variables import Variable
 from pellucid.elaborate.classes.search import matches
 from pellucid.elaborate.patterns.coverage import DecisionTree
@@ -57,24 +60,45 @@ def _fits(scope: Scope, goal: v.Value, variables: list[Variable]) -> list[str]:
     symbols += [each for each in job.declared if type(each) is Function and each.parameters]
     candidates = [*variables, *(job.variables.values() if job.sees_variables else ()), *symbols]
     found = [
-        (count, each.name) for each in candidates if (count := _arguments_needed(scope, each.type, goal)) is not None
+        (each.name, arguments)
+        for each in candidates
+        for given in _ways_to_call(scope, each, variables)
+        if (arguments := _arguments_needed(scope, each.type, goal, given)) is not None
     ]
     return [
-        name + f"({', '.join('_' * count)})" * bool(count)
-        for count, name in sorted(found, key=lambda each: bool(each[0]))
+        name + f"({', '.join(arguments)})" * bool(arguments)
+        for name, arguments in sorted(found, key=lambda each: bool(each[1]))
     ]
 
 
-def _arguments_needed(scope: Scope, type: v.Value, goal: v.Value) -> int | None:
-    count = 0
-    while True:
+def _ways_to_call(scope: Scope, callee: Variable | Symbol, variables: list[Variable]) -> list[dict[int, Variable]]:
+    """The arguments that are not free to choose, by position. A total function calls itself on a part of one."""
+    in_scope = {entry.variable for entry in scope.entries()}
+    if not (isinstance(callee, Function) and callee.total and in_scope.issuperset(callee.parameters)):
+        return [{}]
+    return [
+        {position: part}
+        for position, parameter in enumerate(callee.parameters)
+        if parameter.plicity == "explicit" and isinstance(whole := scope.head(v.Rigid(parameter)), v.Con)
+        for part in variables
+        if part in contents(scope.reducer, whole).free
+        and v.data_type(scope.head(part.type)) is v.data_type(scope.head(parameter.type))
+    ]
+
+
+def _arguments_needed(scope: Scope, type: v.Value, goal: v.Value, given: dict[int, Variable]) -> list[str] | None:
+    arguments: list[str] = []
+    for position in count():
         arrow = scope.head(type)
         is_hidden = isinstance(arrow, v.Pi) and arrow.parameter.plicity != "explicit"
-        if not is_hidden and matches(scope, type, goal, or_may=True):
-            return count
+        if not is_hidden and position > max(given, default=-1) and matches(scope, type, goal, or_may=True):
+            return arguments
         if not isinstance(arrow, v.Pi):
-            return None
-        type, count = result_of(arrow, v.Flex(scope.unknown(arrow.domain), scope.env)), count + (not is_hidden)
+            break
+        part = given.get(position)
+        type = result_of(arrow, v.Rigid(part) if part else v.Flex(scope.unknown(arrow.domain), scope.env))
+        arguments += [] if is_hidden else [part.name if part else "_"]
+    return None
 
 
 def _skeleton(scope: Scope, hole: str, variable: Variable) -> str | None:

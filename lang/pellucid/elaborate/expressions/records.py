@@ -56,7 +56,7 @@ def field_of(scope: Scope, target: Typed, node: tree.Field, methods: Sequence[st
     if not isinstance(type, v.Con) or not data or not data.record:
         fix = "take it apart with `case`" if isinstance(type, v.Tuple) or (data and data.constructors) else ""
         if scope.job.visible(name.text):
-            fix = f"`{name.text}` is a function: write `{name.text}(x)`, or `x |> {name.text}`"
+            fix = f"`{name.text}` is a function, and no function is called with a dot"
         raise Failure(NoFields(node.span, show(scope, type), name.text, fix))
     scope.job.used.add(data)
     position = position_of(data.record, name)

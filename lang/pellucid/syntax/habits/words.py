@@ -1,0 +1,31 @@
+"""The advice and the complaints that several habits share."""
+
+BLOCK = "a body stands between `do` and `end`, and indentation means nothing"
+DEF = "a function states its types, and its body stands between `do` and `end`: `def f(x : Int) : Int do x + 1 end`"
+FN = "a function without a name is written `fn(x) -> x + 1 end`"
+CASE = "take a value apart with `case x do some(n) -> n; none -> 0 end`"
+TYPE = "declare a type as `type Shape = dot | rect(Int, Int)`, with constructors in small letters"
+RECORD = "fields and methods go in a record: `record Point do x : Int; y : Int end`"
+CONS = "a list with a head and a tail is `cons(x, xs)`, as a value and as a pattern"
+ARGUMENTS = "a type's arguments go in parentheses, as in `List(Int)`"
+QUOTES = 'a string stands between straight double quotes, as in `"text"`'
+ASSIGN = "write the assignment in full, as in `x = x + 1`, and declare the variable with `mut`"
+CALL = "the arguments of a call go in parentheses, as in `f(x, y)`"
+DERIVE = "write `@derive Eq, Show` on the line above the type"
+IMPORT = "write `import Data.Nat, open: [add]`, or `open: true` for all its names; `@extern` calls Python"
+
+NO_RETURN = "a block's value is that of its last statement; in place of leaving early, put the rest in an `else`"
+COMMENT = "a comment starts with `#`"
+NO_WHERE = "name the parts with `let`, above the line that uses them"
+ELSE_IF = "write `else if … do`; each `if` has an `end` of its own"
+
+ABSENT = "Pellucid has no `{at}`"
+NO_OPERATOR = "there is no `{at}` operator"
+NOT_A_COMMENT = "`{at}` does not start a comment"
+COMPARES = "`<` and `>` only compare"
+NOT_A_BLOCK = "`{at}` does not open a block"
+RECORD_VALUE = "a record is built with `%`, as in `%Point{x: 1, y: 2}`"
+UPDATE = "a copy of a record in which some fields differ is `%{point | x: 1}`"
+CONDITIONAL = "`if` gives a value: `if c do a else b end`"
+JOIN = 'join the parts, as in `"n is " ++ show(n)`'
+NEEDS_TYPE = "a field or parameter needs a type, such as `Int`"
