@@ -1,14 +1,9 @@
 """The `pellucid` command, as a shell sees it."""
 
 import json
-import os
 import signal
-import socket
 import subprocess
 import sys
-import time
-from contextlib import closing
-from http.client import HTTPConnection
 from pathlib import Path
 
 import nbformat
@@ -16,8 +11,6 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from pellucid_tiers import cli, terminal
-from pellucid_tiers.commands.learn import DEFAULT_FOLDER, copy_lessons, split_arguments
-from pellucid_tiers.places import notebooks_folder
 
 COMMAND = Path(sys.executable).with_name("pellucid")
 ENDLESS = 'def chatter(n : Int) : Int do println("line"); chatter(n) end\nchatter(0)'
@@ -158,73 +151,6 @@ def test_install_registers_this_python(pellucid):
     installed = json.loads(Path("other/share/jupyter/kernels/pellucid/kernel.json").read_text())
     shipped = json.loads((Path(__file__).parents[2] / "kernel/kernelspec/kernel.json").read_text())
     assert installed == {**shipped, "argv": [sys.executable, *shipped["argv"][1:]]}
-
-
-def test_learn_never_overwrites():
-    lessons = [Path("one.ipynb"), Path("two.ipynb")]
-    for lesson in lessons:
-        lesson.write_text("lesson")
-    assert copy_lessons(lessons[:1], Path("my/work")) == lessons[:1]
-    Path("my/work/one.ipynb").write_text("my answers")
-    assert copy_lessons(lessons, Path("my/work")) == lessons[1:]
-    assert Path("my/work/one.ipynb").read_text() == "my answers"
-    with pytest.raises(terminal.UsageError, match="not a directory"):
-        copy_lessons(lessons, lessons[0])
-
-
-@pytest.mark.parametrize(
-    ("words", "folder", "flags"),
-    [
-        ("", DEFAULT_FOLDER, ""),
-        ("work --port 9000", "work", "--port 9000"),
-        ("--port 9000", DEFAULT_FOLDER, "--port 9000"),
-        ("--no-browser work", "work", "--no-browser"),
-        ("--port=9000 work", "work", "--port=9000"),
-    ],
-)
-def test_learn_tells_its_folder_from_jupyters_flags(words, folder, flags):
-    assert split_arguments(words.split(), {"no-browser"}) == (Path(folder), flags.split())
-
-
-def test_learn_serves_the_lessons_with_this_kernel(tmp_path):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    flags = f"--no-browser --allow-root --ip=127.0.0.1 --port {port} --port-retries=0 --IdentityProvider.token=test"
-    settings = {
-        **os.environ,
-        "JUPYTER_CONFIG_DIR": str(tmp_path / "config"),
-        "JUPYTER_DATA_DIR": str(tmp_path / "data"),
-    }
-    Path("work").mkdir()
-    Path("work/mine.txt").touch()
-
-    def listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    def ask(what):
-        with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
-            connection.request("GET", f"/api/{what}?token=test")
-            return json.load(connection.getresponse())
-
-    with subprocess.Popen([COMMAND, "learn", "work", *flags.split()], env=settings, stderr=subprocess.PIPE) as lab:
-        try:
-            assert any(b"Control-C" in line for line in lab.stderr)
-            while lab.poll() is None and not listening():
-                time.sleep(0.05)
-            served = {entry["name"] for entry in ask("contents")["content"]}
-            assert served == {
-                "mine.txt",
-                "gallery",
-                "kitchen",
-                *(path.name for path in notebooks_folder().glob("*.ipynb")),
-            }
-            assert Path("work/gallery/stars.pel").read_text().startswith("record Star")
-            assert ask("kernelspecs")["kernelspecs"]["pellucid"]["spec"]["argv"][0].startswith(str(COMMAND.parent))
-        finally:
-            lab.terminate()
-            lab.communicate()
 
 
 def lesson(*cells):

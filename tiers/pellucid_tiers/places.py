@@ -6,6 +6,7 @@ _PACKAGE = Path(__file__).parent
 
 LESSONS = _PACKAGE / "lessons"
 NEW_COURSE = _PACKAGE / "new_course"
+FIRST_EDITIONS = _PACKAGE / "first_editions.json"
 
 
 def is_checkout() -> bool:

@@ -2,16 +2,16 @@
 
 # mypy: allow-untyped-calls
 
-import os
 from argparse import Namespace
 from collections.abc import Collection
 from pathlib import Path
-from urllib.parse import quote
 
 from pellucid_tiers import kernelspec, terminal
+from pellucid_tiers.delivery import Delivery, deliver
 from pellucid_tiers.places import notebooks_folder
 
 DEFAULT_FOLDER = Path("pellucid-lessons")
+START_PAGE = Path("00_start_here.ipynb")
 
 
 def main(arguments: Namespace) -> int:
@@ -20,17 +20,11 @@ def main(arguments: Namespace) -> int:
     from jupyterlab.labapp import LabApp
 
     folder, flags = split_arguments(arguments.passed_on, switches={*LabApp.flags, *serverapp.flags})
-    lessons = sorted(notebooks_folder().glob("*.ipynb"))
-    copied = copy_lessons(lessons, folder)
-    for module in notebooks_folder().rglob("*.pel"):
-        copy_lessons([module], folder / module.parent.relative_to(notebooks_folder()))
-    print(
-        f"The lessons are in {folder}: {len(copied)} new, {len(lessons) - len(copied)} left as they were.", flush=True
-    )
+    delivery = deliver(notebooks_folder(), folder)
+    print(_summary(folder, delivery), flush=True)
     defaults = {"ServerApp.root_dir": str(folder.absolute())}
-    if lessons and lessons[0] in copied:
-        # A learner who comes back gets the tabs that they left open instead.
-        defaults["LabApp.default_url"] = f"/lab/tree/{quote(lessons[0].name)}"
+    if START_PAGE in delivery.new or not has_saved_tabs(folder):
+        defaults["LabApp.default_url"] = f"/lab/tree/{START_PAGE}"
     given = {flag.partition("=")[0] for flag in flags}
     flags += [f"--{name}={value}" for name, value in defaults.items() if f"--{name}" not in given]
     with kernelspec.findable():
@@ -47,27 +41,22 @@ def split_arguments(words: list[str], switches: Collection[str]) -> tuple[Path, 
     return DEFAULT_FOLDER, words
 
 
-def copy_lessons(lessons: list[Path], folder: Path) -> list[Path]:
-    """Copy those that the folder lacks, and say which they were."""
-    if os.path.lexists(folder) and not os.path.isdir(folder):
-        raise terminal.UsageError(f"{folder} is not a directory")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        return [lesson for lesson in lessons if _copy_new(lesson, folder / lesson.name)]
-    except OSError as error:
-        raise terminal.UsageError(f"cannot copy the lessons to {folder}: {error.strerror}") from None
+def has_saved_tabs(folder: Path) -> bool:
+    """JupyterLab keeps one workspace for all folders, so it may be that of some other work."""
+    from jupyterlab.commands import get_workspaces_dir
+    from jupyterlab_server.workspaces_handler import WorkspacesManager
 
-
-def _copy_new(lesson: Path, copy: Path) -> bool:
     try:
-        file = copy.open("xb")
-    except FileExistsError:
+        widgets = WorkspacesManager(get_workspaces_dir()).load("default")["data"].values()
+        paths = [each["data"].get("path") for each in widgets if isinstance(each, dict) and "data" in each]
+        return any(path and (folder / path).is_file() for path in paths)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return False
-    try:
-        with file:
-            file.write(lesson.read_bytes())
-    except BaseException:
-        # Half a notebook would pass for the learner's work next time.
-        copy.unlink()
-        raise
-    return True
+
+
+def _summary(folder: Path, delivery: Delivery) -> str:
+    counts = {"new": delivery.new, "brought up to date": delivery.refreshed, "left as they were": delivery.kept}
+    lessons = {what: sum(each.suffix == ".ipynb" for each in files) for what, files in counts.items()}
+    lines = [f"The lessons are in {folder}: {', '.join(f'{n} {what}' for what, n in lessons.items() if n)}."]
+    lines += [f"You have changed {old}, so its new edition is beside it: {new}" for old, new in delivery.offers.items()]
+    return "\n".join(lines)

@@ -24,7 +24,7 @@ def lesson_view(outline: Outline, outlines: dict[str, Outline], results: Results
 def tiers_view(outlines: dict[str, Outline], results: Results) -> doc.Block:
     if not outlines:
         return doc.prose("There are no lessons in this folder. `pellucid learn` opens the built-in ones.")
-    rows = [[doc.line(_link(file, each)), _standing(each, results)] for file, each in outlines.items()]
+    rows = [[_heading(file, each), _standing(each, results)] for file, each in outlines.items()]
     lessons = {each.lesson: each for each in outlines.values()}.values()
     passed, total = sum(_passed(each, results) for each in lessons), sum(len(each.exercises) for each in lessons)
     return doc.Card("Lessons", doc.line(f"{passed} of {counted(total, 'exercise')} passed"), [doc.Table([], rows)])
@@ -41,6 +41,11 @@ def _anchor(heading: str) -> str:
 
 def _link(file: str, outline: Outline) -> doc.Link:
     return doc.Link(outline.title, quote(file, errors="replace"))
+
+
+def _heading(file: str, outline: Outline) -> doc.Block:
+    """A copy or a new edition has the same title, so its file is named."""
+    return doc.line(_link(file, outline), *[doc.Quiet(file)] * (file != f"{outline.lesson}.ipynb"))
 
 
 def _passed(outline: Outline, results: Results) -> int:
