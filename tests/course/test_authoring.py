@@ -34,7 +34,7 @@ def course(tmp_path, monkeypatch, capsys):
         ("## Exercise 4", "```{code-cell}\ndef size(xs : List(Int)) : Int do 2 end\n```\n## 4", "no longer passes"),
         ("length(xs) end", "length(ys) end", "the cell that starts `import Data.Nat, open: true` fails"),
         ("### END HIDDEN TESTS", "", "marker has no partner"),
-        ("### BEGIN HIDDEN TESTS", "### Begin hidden tests", "marker has no partner"),
+        ("### BEGIN HIDDEN TESTS", "### Begin hidden tests", "is nearly a marker"),
         ("%%check proof", "%%check evens", "a name of its own"),
         ("%%check sizes\n", "", "no `%%check` below it"),
         ("%%check bill", ":points: lots\n\n%%check bill", "`:points:` takes a number"),
