@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,8 +11,10 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_output
+from nbgrader.api import Gradebook
 from nbgrader.nbgraderformat import MetadataValidator
 
+from course.sample import FIXTURES
 from pellucid_tiers.course.answers import solved
 from pellucid_tiers.course.editions import notebook_for
 from pellucid_tiers.course.lesson import read_lesson
@@ -58,10 +61,14 @@ SUBMISSIONS = {
 }
 
 
-def run(folder, *words):
+# Each has three right answers. JupyterLab saved them, after real edits to the first release's assignment.
+UNTIDY = {file.stem: file for file in (FIXTURES / "submissions").glob("*.ipynb")}
+
+
+def run(folder, *words, **variables):
     # nbgrader looks for `alembic` on the path, so this environment must be on it even if it was never activated.
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    return subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, timeout=240)
+    environment = os.environ | variables | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    return subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, timeout=900)
 
 
 def submit(course, student, answers):
@@ -83,20 +90,45 @@ def submit(course, student, answers):
     nbformat.write(notebook, folder / "ps1.ipynb")
 
 
-@pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("course")
-    for command in (["pellucid", "course", "new", "."], ["nbgrader", "generate_assignment", "ps1"]):
-        done = run(folder, *command)
+def hand_in(course, student, content):
+    (course / "submitted" / student / "ps1").mkdir(parents=True)
+    (course / "submitted" / student / "ps1/ps1.ipynb").write_bytes(content)
+
+
+def succeed(course, *commands, **variables):
+    for command in commands:
+        done = run(course, *command.split(), **variables)
         assert done.returncode == 0, done.stderr
-    for student, (_, answers) in SUBMISSIONS.items():
-        submit(folder, student, answers)
-    (folder / "submitted/a_torn_file/ps1").mkdir(parents=True)
-    (folder / "submitted/a_torn_file/ps1/ps1.ipynb").write_text('{"cells": [')
+
+
+def scores(course):
+    succeed(course, "nbgrader export")
+    rows = csv.DictReader((course / "grades.csv").read_text().splitlines())
+    return {row["student_id"]: float(row["score"]) for row in rows}
+
+
+@pytest.fixture(scope="module")
+def new_course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    succeed(folder, "pellucid course new .", "nbgrader generate_assignment ps1")
     return folder
 
 
+@pytest.fixture
+def course(new_course, tmp_path):
+    return shutil.copytree(new_course, tmp_path / "course")
+
+
+@pytest.mark.slow
 def test_an_assignment_is_released_graded_and_returned(course):
+    for student, (_, answers) in SUBMISSIONS.items():
+        submit(course, student, answers)
+    for student, file in UNTIDY.items():
+        hand_in(course, student, file.read_bytes())
+    hand_in(course, "a_torn_file", b'{"cells": [')
+    hand_in(course, "notepad", b"\xef\xbb\xbf" + UNTIDY["split"].read_bytes().replace(b"\n", b"\r\n"))
+    unmarked = (course / "submitted/right/ps1/ps1.ipynb").read_bytes()
+    hand_in(course, "no_metadata", unmarked.replace(b'"nbgrader": {', b'"nbgrader": {}, "x": {'))
     released = (course / "release/ps1/ps1.ipynb").read_text(encoding="utf-8")
     assert "?answer" in released
     assert [each for each in ("number(7)", "HIDDEN", "sum(map", "cong(succ", "Solution") if each in released] == []
@@ -106,10 +138,9 @@ def test_an_assignment_is_released_graded_and_returned(course):
     assert len(failures) == 1 and "a_torn_file" in failures[0], graded.stderr
     assert not [*course.rglob("python-ran"), *course.rglob(".pellucid-progress*")]
 
-    assert run(course, "nbgrader", "export").returncode == 0
-    rows = csv.DictReader((course / "grades.csv").read_text().splitlines())
-    scores = {row["student_id"]: float(row["score"]) for row in rows}
-    assert scores == {"a_torn_file": 0} | {student: score for student, (score, _) in SUBMISSIONS.items()}
+    expected = {student: score for student, (score, _) in SUBMISSIONS.items()}
+    expected |= {"a_torn_file": 0} | dict.fromkeys([*UNTIDY, "notepad", "no_metadata"], 10)
+    assert scores(course) == expected
 
     assert run(course, "nbgrader", "generate_feedback", "ps1").returncode == 0
     pages = {each: (course / "feedback" / each / "ps1/ps1.html").read_text(encoding="utf-8") for each in SUBMISSIONS}
@@ -120,6 +151,46 @@ def test_an_assignment_is_released_graded_and_returned(course):
     assert "a hidden test fails" in pages["partly_right"]
     assert "python-disabled" in pages["python"]
     assert "is not the one that the lesson provided" in pages["tampering"]
+
+
+@pytest.mark.slow
+def test_the_checks_after_a_lost_kernel_still_count(course):
+    """Only Python can be relied on to kill the kernel or to ignore an interrupt, so this course allows it."""
+    dying = "@extern os._exit\ndef quit(status : Int) : Int\n"
+    deaf = "%%python\nimport signal, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\ntime.sleep(600)"
+    submit(course, "dies_in_a_check", RIGHT | {"score": dying + SCORE("quit(1)")})
+    submit(course, "dies_trying_it_out", RIGHT | {"score": f"{dying}{RIGHT['score']}\nquit(1)"})
+    submit(course, "stuck", RIGHT | {"equality": deaf})
+    succeed(course, "nbgrader autograde ps1 --Execute.timeout=10", PELLUCID_ALLOW_PYTHON="1")
+    assert scores(course) == {"dies_in_a_check": 8, "dies_trying_it_out": 10, "stuck": 7}
+    assert "The kernel died in this cell" in (course / "autograded/dies_in_a_check/ps1/ps1.ipynb").read_text("utf-8")
+    assert "could not be interrupted" in (course / "autograded/stuck/ps1/ps1.ipynb").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_an_assignment_can_be_revised_after_grading_has_begun(course):
+    submit(course, "early", RIGHT)
+    succeed(course, "nbgrader autograde ps1")
+    with Gradebook(f"sqlite:///{course}/gradebook.db") as gradebook:
+        gradebook.find_grade("equality", "ps1", "ps1", "early").manual_score = 0.5
+        gradebook.db.commit()
+    text = LESSON.source.read_text(encoding="utf-8")
+    for old, new in {
+        "type Card": "# A joker is no card.\ntype Card",
+        "ace -> 11": "ace -> 10 + 1",
+        "## Exercise 2": "```{code-cell}\ndef ten : Card do number(10) end\n```\n\n## Exercise 2",
+        "eq(face, number(10))": "eq(face, ten)",
+        "%%check equality": "%%check worth",
+        ":points: 5\n\n%%check proof": ":points: 15\n\n%%check lemma",
+    }.items():
+        assert old in text
+        text = text.replace(old, new)
+    (course / "lessons/ps1.md").write_text(text, encoding="utf-8")
+    succeed(course, "pellucid course build .", "nbgrader generate_assignment ps1 --force")
+    assert "A joker is no card" in (course / "release/ps1/ps1.ipynb").read_text(encoding="utf-8")
+    submit(course, "late", RIGHT | {"lemma": RIGHT["proof"]})
+    succeed(course, "nbgrader autograde ps1 --force", "nbgrader generate_feedback ps1")
+    assert scores(course) == {"early": 20.5, "late": 17}
 
 
 def test_a_check_may_be_named_in_any_script(tmp_path):
