@@ -300,19 +300,6 @@ test_computation = table(
         "type-mismatch",
     ),
     reports("only total functions", "def f(v : Vec(Int, wild(zero))) : Int do 0 end", "not-total"),
-    reports(
-        "a parameter in a type must be total",
-        "def law(f : Nat -> Nat, n : Nat) : Equal(f(n), f(n)) do refl end\nlaw(wild, 1)",
-        "not-total",
-    ),
-    reports(
-        "also under another name",
-        """
-        def law(f : Nat -> Nat, n : Nat) : Equal(f(n), f(n)) do refl end
-        def via(g : Nat -> Nat) : Int do law(g, 1); 0 end
-        """,
-        "not-total",
-    ),
     accepts(
         "a let names its unknown",
         """

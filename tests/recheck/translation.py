@@ -281,7 +281,8 @@ class Translator:
         if variable in self.bound:
             return s.Var(self.bound[variable])
         if variable.stands_for:
-            self.opaque.add(variable.stands_for[0])
+            if not variable.definition:
+                self.opaque.add(variable.stands_for[0])
             return self._expression(*variable.stands_for, variable.type)
         if variable.positional or variable.level:
             raise Rejected(f"{variable.name} has escaped its scope")

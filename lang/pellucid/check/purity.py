@@ -1,7 +1,10 @@
 """What a type may compute.
 
-Two calls with equal arguments are equal in a type, so a type may only compute with what always ends and always
-gives the same answer. Any other expression is represented there by a variable of its own, equal to nothing else.
+A type may call what is total, and any variable that cannot change. Any other expression is represented there by a
+variable of its own, equal to nothing else.
+
+A variable may hold an impure function, so an expression that calls one has such a *stand-in* too, which equals itself
+whatever happens. This one is defined as the call, for the equations that need more; `reliance` answers for those.
 """
 
 from dataclasses import dataclass
@@ -12,7 +15,7 @@ from pellucid.core import values as v
 from pellucid.core.evaluation import evaluate
 from pellucid.core.functional import holds_code
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import Constructor, DataType, Dispatch, Function, Instance, Method
+from pellucid.core.symbols import Constructor, DataType, Dispatch, Function, Instance, Interface, Method
 from pellucid.core.variables import Variable
 from pellucid.source import Span
 
@@ -38,16 +41,14 @@ class Obstacle:
 class Survey:
     """Looks through a term that lies under `level` variables. `trusted` functions are being checked with it."""
 
-    def __init__(self, reducer: Reducer, level: int, trusted: frozenset[Function] = frozenset()) -> None:
-        self.reducer = reducer
+    def __init__(self, level: int, trusted: frozenset[Function] = frozenset()) -> None:
         self.level = level
         self.trusted = trusted
         self.obstacles: list[Obstacle] = []
         # A total function may use `?`, but an expression in a type has nothing to return from.
         self.in_definition = self.leaves_early = False
-        # A value of variable type could be any function, but only a function parameter could get it called.
-        self.opaque: t.Var | t.Free | None = None
-        self.calls_parameter = False
+        self.variables: list[Variable] = []
+        self.makes_call = False
 
     def look(self, term: t.Term) -> list[Obstacle]:
         waiting = [term]
@@ -55,23 +56,12 @@ class Survey:
             term = waiting.pop()
             if isinstance(term, t.Var | t.Free):
                 self._variable(term)
-            elif isinstance(term, t.Project) and (root := self._read_for_plain_data(term)):
-                self._variable(root, is_plain=True)
             elif isinstance(term, t.Global):
                 self._global(term)
             else:
                 self._construct(term)
                 waiting += reversed(term.children())
-        if self.opaque and self.calls_parameter:
-            self._unvouched(self.opaque)
         return self.obstacles
-
-    def _read_for_plain_data(self, term: t.Project) -> t.Var | t.Free | None:
-        """The variable, if this reads a field of it that holds no function, whatever its other fields hold."""
-        root, record = t.bare(term.target), term.constructor
-        if not isinstance(root, t.Var | t.Free) or not record or not record.data.positive:
-            return None
-        return root if holds_code(self.reducer, record.parameters[term.position].type) == "no" else None
 
     def _construct(self, term: t.Term) -> None:
         match term:
@@ -85,7 +75,10 @@ class Survey:
                 self.obstacles.append(
                     Obstacle(term.span, _EFFECTS.get(type(term), "it uses an `Array`, a `Dict` or a box"))
                 )
+            case t.App(function=function):
+                self.makes_call |= not isinstance(function, t.Global) or isinstance(function.symbol, Function)
             case t.Project(constructor=Constructor(data=data)):
+                self.makes_call |= isinstance(data, Interface)
                 self._taken_apart(data, term.span)
             case t.Match():
                 for branch in term.branches:
@@ -127,32 +120,15 @@ class Survey:
             obstacle = Obstacle(term.span, f"`{symbol.name}` is not marked `@total`", fix)
         self.obstacles.append(obstacle)
 
-    def _variable(self, term: t.Var | t.Free, *, is_plain: bool = False) -> None:
+    def _variable(self, term: t.Var | t.Free) -> None:
         variable = term.variable
         if variable.positional and variable.level >= self.level:
             return
         if variable.changes:
             fix = f"copy it first, with `let fixed = {variable.name}`"
             self.obstacles.append(Obstacle(term.span, f"`{variable.name}` can change from one read to the next", fix))
-            return
-        held = "no" if is_plain else holds_code(self.reducer, variable.type)
-        origin = variable.definition or variable.part_of
-        if held == "no":
-            return
-        if isinstance(origin, Expression) and not origin.obstacles and not origin.has_opaque:
-            self.calls_parameter |= origin.calls_parameter
-        elif variable.vouched:
-            self.calls_parameter |= held == "yes"
-        elif held == "yes":
-            self._unvouched(term)
-        else:
-            self.opaque = term
-
-    def _unvouched(self, term: t.Var | t.Free) -> None:
-        variable = term.variable
-        what = "this dictionary" if variable.plicity == "instance" and not variable.name else f"`{variable.name}`"
-        fix = "a function or dictionary parameter counts as total only if the signature's types mention it"
-        self.obstacles.append(Obstacle(term.span, f"{what} may hold a function that is not total", fix))
+        elif not variable.erased:
+            self.variables.append(variable)
 
 
 def _is_fixed(term: t.Term) -> bool:
@@ -165,38 +141,36 @@ def _is_fixed(term: t.Term) -> bool:
 class Expression(v.Lazy):
     """An argument, or the value of a `let`, as a type sees it. `term` is filled in once it has been checked."""
 
-    __slots__ = ("_stand_in", "_survey", "_value", "depth", "env", "level", "reducer", "span", "term", "type")
+    __slots__ = ("_calls", "_stand_in", "_survey", "_value", "depth", "env", "level", "reducer", "span", "term", "type")
 
     def __init__(self, reducer: Reducer, env: v.Env, level: int, depth: int, type: v.Value, span: Span) -> None:
         self.reducer, self.env, self.level, self.depth = reducer, env, level, depth
         self.type, self.span = type, span
         self.term: t.Term | None = None
         self._survey: Survey | None = None
+        self._calls: bool | None = None
         self._value: v.Value | None = None
         self._stand_in: v.Value | None = None
 
     @property
     def obstacles(self) -> list[Obstacle]:
         if self._survey is None and self.term is not None:
-            survey = Survey(Reducer(refinements=self.reducer.refinements), self.level)
+            survey = Survey(self.level)
             survey.look(self.term)
             self._survey = survey
         return self._survey.obstacles if self._survey else []
 
-    @property
-    def obstacles_if_called(self) -> list[Obstacle]:
-        """Its obstacles, once a value of variable type inside it is taken for a function."""
-        survey = Survey(Reducer(refinements=self.reducer.refinements), self.level)
-        survey.calls_parameter = True
-        return survey.look(self.term) if self.term else []
-
-    @property
-    def has_opaque(self) -> bool:
-        return bool(self._survey and self._survey.opaque)
-
-    @property
-    def calls_parameter(self) -> bool:
-        return bool(self._survey and self._survey.calls_parameter)
+    def calls_variable(self) -> bool:
+        if self._calls is None and self.term is not None:
+            survey, reducer = None if self.obstacles else self._survey, Reducer(refinements=self.reducer.refinements)
+            self._calls = (
+                survey is not None
+                and survey.makes_call
+                and not isinstance(t.bare(self.term), t.Lam)
+                and any(holds_code(reducer, each.type) == "yes" for each in survey.variables)
+                and not isinstance(reducer.head(self.type), v.Sort)
+            )
+        return bool(self._calls)
 
     def computed(self) -> v.Value | None:
         if self._value is None and self.term is not None and (_is_fixed(self.term) or not self.obstacles):
@@ -204,12 +178,13 @@ class Expression(v.Lazy):
         return self._value
 
     def force(self) -> v.Value:
-        if self._stand_in is None and (value := self.computed()) is not None:
+        if self._stand_in is None and (value := self.computed()) is not None and not self.calls_variable():
             return value
         if self._stand_in is None:
             text = " ".join(self.span.text.split())
             name = f"‹{text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME] + '…'}›"
             variable = Variable(name, self.type, span=self.span, level=self.level, depth=self.depth, positional=False)
             variable.stands_for = (self.term, self.env) if self.term else None
+            variable.definition = self if self.calls_variable() else None
             self._stand_in = v.Rigid(variable)
         return self._stand_in

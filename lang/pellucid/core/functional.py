@@ -1,12 +1,15 @@
-"""Whether a type's values can be, or hold, functions. Only a function can fail to end, or answer twice differently."""
+"""Whether a type's values can be, or hold, functions. Only a function can answer twice differently."""
 
+from itertools import dropwhile
 from typing import Literal
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.evaluation import opened
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import DataType, Function
+from pellucid.core.solving import Blocked, type_of_neutral
+from pellucid.core.symbols import Constructor, DataType, Function
 
 
 def holds_code(reducer: Reducer, type: v.Value) -> Literal["yes", "maybe", "no"]:
@@ -18,14 +21,47 @@ def holds_code(reducer: Reducer, type: v.Value) -> Literal["yes", "maybe", "no"]
         part = reducer.head(waiting.pop())
         if isinstance(part, v.Con) and isinstance(part.symbol, DataType) and not part.symbol.holds_code:
             given = zip(part.symbol.parameters, part.arguments, strict=False)
-            waiting += [argument for parameter, argument in given if isinstance(parameter.type, v.Sort | v.Pi)]
+            waiting += [argument for parameter, argument in given if _is_kind(reducer, parameter.type)]
         elif isinstance(part, v.Tuple):
             waiting += part.items
         elif isinstance(part, v.Rigid):
             verdict = "maybe"
-        elif not isinstance(part, v.Sort | v.Anything):
+        elif not isinstance(part, v.Anything) and not _is_kind(reducer, part):
             return "yes"
     return verdict
+
+
+def _is_kind(reducer: Reducer, type: v.Value) -> bool:
+    """Whether its values are types, or families of them."""
+    while isinstance(type := reducer.head(type), v.Pi):
+        type = opened(type)[1]
+    return isinstance(type, v.Sort)
+
+
+def makes_type(reducer: Reducer, call: v.Value) -> bool:
+    """Whether a stuck call plainly gives a type, and not something that has a type inside."""
+    if isinstance(call, v.Call):
+        return not call.spine and _is_kind(reducer, call.function.result)
+    if not isinstance(call, v.Rigid | v.Flex) or not call.spine:
+        return False
+    if any(isinstance(step, v.Projected) for step in dropwhile(lambda each: isinstance(each, v.Projected), call.spine)):
+        return False
+    try:
+        return _is_kind(reducer, type_of_neutral(reducer, call))
+    except Blocked:
+        return False
+
+
+def hides_type(reducer: Reducer, constructor: Constructor) -> bool:
+    """Whether a field has a type that the header does not show, and which may therefore be a function's."""
+    shown = [constructor.parameters[position] for position in constructor.forced]
+    fields = [each.type for each in constructor.parameters if not each.erased]
+    return any(
+        isinstance(part, t.Project | t.Match)
+        or (isinstance(part, t.Free) and part.variable not in shown and _is_kind(reducer, part.variable.type))
+        for field in fields
+        for part in t.subterms(ReadBack(reducer).term(field))
+    )
 
 
 def mentions_code(reducer: Reducer, type: v.Value) -> bool:

@@ -59,7 +59,14 @@ def _examine(reducer: Reducer, one: v.Value, other: v.Value) -> Fact | list[tupl
     left, right = _contracted(reducer, one), _contracted(reducer, other)
     if left is right or v.ANYTHING in (left, right) or same_form(left, right) == []:
         return []
-    variables = [(a, b) for a, b in ((left, right), (right, left)) if isinstance(a, v.Rigid) and not a.spine]
+    sides = [(left, _by_name(reducer, other, right)), (right, _by_name(reducer, one, left))]
+    if same_form(sides[0][1], sides[1][1]) == []:
+        return []
+    variables = [(a, b) for a, b in sides if isinstance(a, v.Rigid) and not a.spine]
+    if not variables:
+        # Nothing follows about a stuck call, but something does about the answer that one evaluation of it gave.
+        named = [side for _, side in sides]
+        variables = [(a, b) for a, b in (named, named[::-1]) if isinstance(a, v.Rigid) and not a.spine]
     if variables:
         # Of two variables the inner one is solved, so that types keep the names they were declared with.
         variable, value = max(variables, key=lambda pair: (pair[0].variable.positional, pair[0].variable.level))
@@ -69,6 +76,12 @@ def _examine(reducer: Reducer, one: v.Value, other: v.Value) -> Fact | list[tupl
     if isinstance(left, _CONSTRUCTED) and isinstance(right, _CONSTRUCTED) and not (_partial(left) or _partial(right)):
         return _constructed(reducer, left, right)
     return [] if _already_equal(reducer, left, right) else Fact(left, right, "stuck")
+
+
+def _by_name(reducer: Reducer, value: v.Value, head: v.Value) -> v.Value:
+    """The variable that names a stuck call, if the value came to its head through one, or else the head."""
+    names = reducer.names_on_the_way(value) if v.calls_in(head) else []
+    return names[-1] if names and not names[-1].spine and names[-1].variable not in reducer.refinements else head
 
 
 def _contracted(reducer: Reducer, value: v.Value) -> v.Value:

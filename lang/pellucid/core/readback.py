@@ -6,7 +6,7 @@ free variables and the unknowns, which is all that separates printing a type fro
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.evaluation import entries, evaluate, extended, opened
+from pellucid.core.evaluation import eliminate, entries, evaluate, extended, opened
 from pellucid.core.reduction import Reducer
 from pellucid.core.variables import Variable
 from pellucid.source import Span
@@ -17,6 +17,9 @@ class ReadBack:
 
     `refine` applies the equations in force, and `unfold` computes the normal form.
     """
+
+    # Whether an expression that calls a variable stays behind the variable that stands for its one evaluation.
+    keeps_stand_ins = False
 
     def __init__(self, reducer: Reducer, *, refine: bool = False, unfold: bool = False) -> None:
         self.reducer = reducer
@@ -95,6 +98,9 @@ class ReadBack:
             if self.unfold and type(value) is not v.Numeral:
                 return reducer.head(value)
             refined = self.refine and type(value) is v.Rigid and value.variable in reducer.refinements
+            if type(value) is v.Rigid and not (refined or self.keeps_stand_ins) and (call := stood_for(value)):
+                self.free[value.variable], value = None, call
+                continue
             if not (refined or type(value) is v.Suspended) or (reduced := reducer.step(value)) is None:
                 return value
             value = reduced
@@ -115,6 +121,8 @@ class ReadBack:
 class InScope(ReadBack):
     """Reads a value back as a term of the scope that it lives in, whose size is the `level` to start from."""
 
+    keeps_stand_ins = True
+
     def __init__(self, reducer: Reducer, span: Span | None = None) -> None:
         super().__init__(reducer)
         self.span = span
@@ -132,6 +140,14 @@ class InScope(ReadBack):
         if value.env is unknown.env:
             return self.spine(t.Meta(unknown, level - unknown.level), value.spine, level)
         return self.spine(t.Meta(unknown, 0, self.terms(tuple(entries(value.env)), level)), value.spine, level)
+
+
+def stood_for(value: v.Value) -> v.Value | None:
+    """The expression behind a stand-in, if a type may compute it."""
+    if type(value) is not v.Rigid or not value.variable.stands_for or not value.variable.definition:
+        return None
+    expression = value.variable.definition.computed()
+    return expression and eliminate(expression, value.spine)
 
 
 def renamed(pattern: t.Pattern) -> t.Pattern:

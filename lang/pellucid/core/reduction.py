@@ -8,7 +8,7 @@ force, and nothing that used one is remembered.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
@@ -36,6 +36,15 @@ class Work:
     refinements_used: int = 0
     # During a trial, the unknowns solved so far; they may be unsolved again, so no unfolding is remembered.
     trial: list[Unknown] | None = None
+    # The calls that were taken to give the same answer as another. `check.reliance` sees to it that they do.
+    relied_on: list[v.Value] = field(default_factory=list)
+    # How often a variable that names a call has been replaced by that call.
+    names_opened: int = 0
+
+    @property
+    def assumed(self) -> int:
+        """Grows with each step that must be seen to be taken, so that no unfolding with one is remembered."""
+        return self.refinements_used + self.names_opened
 
 
 class Reducer:
@@ -77,12 +86,26 @@ class Reducer:
         if type(value) in _FINISHED:
             return value
         start, work = value, self.work
-        used = work.refinements_used
+        used = work.assumed
         while type(value) not in _FINISHED and (reduced := self.step(value)) is not None:
             value = reduced
-        if type(start) is v.Call and value is not start and used == work.refinements_used and work.trial is None:
+        if type(start) is v.Call and value is not start and work.trial is None and used == work.assumed:
             start.reduced = value
         return value
+
+    def names_on_the_way(self, value: v.Value) -> list[v.Rigid]:
+        """What the value reduces to on its way to its head, wherever that starts with the name of a call."""
+        names = []
+        reduced: v.Value | None = value
+        while reduced is not None:
+            if type(reduced) is v.Rigid and reduced.variable.names_call:
+                names.append(reduced)
+            reduced = self.step(reduced)
+        return names
+
+    def forgetting_names(self) -> Reducer:
+        """One in which each name of a call is that call, whatever a pattern has shown its answer to be."""
+        return Reducer(self.work, {each: known for each, known in self.refinements.items() if not each.names_call})
 
     def step(self, value: v.Value) -> v.Value | None:
         """One reduction at the head, if there is one."""
@@ -109,6 +132,7 @@ class Reducer:
             self.work.refinements_used += 1
         elif variable.definition is not None:
             known = variable.definition.computed()
+            self.work.names_opened += variable.names_call
         if known is None:
             self.waiting_for = value
             return None

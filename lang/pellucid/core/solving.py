@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import eliminate, entries, evaluate, field_type, result_of
-from pellucid.core.readback import ReadBack, contents
+from pellucid.core.readback import ReadBack, contents, stood_for
 from pellucid.core.reduction import Reducer
 from pellucid.core.variables import Unknown, Variable
 
@@ -42,13 +42,6 @@ class Infinite(Mismatch):
     unknown: Unknown
 
 
-@dataclass
-class ComputesWith(Mismatch):
-    """Only one of two function types mentions its parameter, and so needs a total argument."""
-
-    parameter: Variable
-
-
 class Blocked(Exception):
     """The equation cannot be decided until some other unknown is solved."""
 
@@ -75,7 +68,7 @@ def spine_variables(reducer: Reducer, spine: v.Spine) -> list[Variable] | None:
     variables: list[Variable] = []
     for step in spine:
         argument = reducer.resolve(step.argument) if isinstance(step, v.Applied) else None
-        if not isinstance(argument, v.Rigid) or argument.spine or argument.variable in variables:
+        if not isinstance(argument, v.Rigid) or argument.spine or argument.variable in variables or stood_for(argument):
             return None
         variables.append(argument.variable)
     return variables
@@ -85,6 +78,8 @@ def solve(reducer: Reducer, flex: v.Flex, parameters: list[Variable], value: v.V
     """Solve `flex`, as a function of `parameters`, with `value`."""
     unknown = flex.unknown
     reader = _Solution(reducer, flex)
+    # A parameter has to be found inside the calls that mention it.
+    reader.keeps_stand_ins = not parameters
     reader.levels.update({parameter: unknown.level + offset for offset, parameter in enumerate(parameters)})
     solution = reader.term(value, unknown.level + len(parameters))
     if parameters or (reducer.refinements is not unknown.refinements and type(solution) is not t.Closed):
@@ -178,13 +173,23 @@ class _Solution(ReadBack):
             return t.Closed(value)
         if type(value) is v.Numeral or type(value) is v.Constant:
             return t.Closed(value)
+        relied_on = self.reducer.work.relied_on
+        noted = len(relied_on)
         try:
             return super().term(value, level)
         except Mismatch:
+            del relied_on[noted:]
             # What is out of reach may go away: a `let` has a definition, and a call may ignore an argument.
             if (reduced := self.reducer.step(value)) is None:
                 raise
             return self.term(reduced, level)
+
+    def _reduced(self, value: v.Value) -> v.Value:
+        # A solution can serve many evaluations of one call, as the type of a list serves all of its items.
+        value = super()._reduced(value)
+        if v.calls_in(value):
+            self.reducer.work.relied_on.append(value)
+        return value
 
     def variable(self, value: v.Rigid, level: int) -> t.Term:
         variable, target = value.variable, self.target

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from pellucid import ir
+from pellucid.core.conduct import Conduct
 from pellucid.core.variables import Variable
 from pellucid.source import Span
 
@@ -162,6 +163,7 @@ class Function(Symbol):
     opaque: bool = field(default=False, kw_only=True)
     # The parameters that are functions of several arguments at once when the program runs, and of how many.
     uncurried: dict[Variable, int] = field(default_factory=dict, kw_only=True)
+    conduct: Conduct | None = field(default=None, kw_only=True)
 
 
 @dataclass(eq=False, repr=False)

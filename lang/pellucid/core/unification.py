@@ -2,17 +2,20 @@
 
 Two calls of one function are first compared as they stand, and are unfolded only if that fails. An equation that
 waits on an unknown, such as `add(?n, m) = zero`, is put aside in `blocked`: guessing could lose the solution.
+
+Calls with equal arguments are equal only if they are pure, which is not known here. So wherever two evaluations are
+taken for one, the call is added to the work's `relied_on`.
 """
 
+import operator
 from collections.abc import Callable, Sequence
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import apply, evaluate, extended, instantiate, opened, project, result_of
-from pellucid.core.functional import holds_code
-from pellucid.core.readback import contents
+from pellucid.core.readback import contents, stood_for
 from pellucid.core.reduction import Reducer
-from pellucid.core.solving import Blocked, ComputesWith, Different, Mismatch, solve, spine_variables, type_of_neutral
+from pellucid.core.solving import Blocked, Different, Mismatch, solve, spine_variables, type_of_neutral
 from pellucid.core.symbols import Constructor, DataType
 from pellucid.core.variables import Unknown, Variable
 
@@ -44,8 +47,11 @@ class Unifier:
                 if type(found) is v.Call:
                     self.equal_calls.append(found)
                 return None
+            opened_before = reducer.work.names_opened
             left, left_waits = self._head(found)
             right, right_waits = self._head(expected)
+            if reducer.work.names_opened != opened_before and self._share_name(found, expected):
+                return None
             if type(left) is v.Flex or type(right) is v.Flex:
                 return self._flexible(left, right)
             if left_waits or right_waits:
@@ -73,6 +79,16 @@ class Unifier:
         stuck = type(value) is v.Call or type(value) is v.Suspended
         return value, stuck and type(self.reducer.waiting_for) is v.Flex
 
+    def _share_name(self, one: v.Value, other: v.Value) -> bool:
+        """Whether both come to the answer of the very same call, so that its purity does not matter."""
+        mine, theirs = self.reducer.names_on_the_way(one), self.reducer.names_on_the_way(other)
+        return any(self._alike(left, right) for left in mine for right in theirs if left.variable is right.variable)
+
+    def _rely(self, one: v.Value, other: v.Value) -> None:
+        mine, theirs = v.calls_in(one), v.calls_in(other)
+        if len(mine) != len(theirs) or any(map(operator.is_not, mine, theirs)):
+            self.reducer.work.relied_on += [one, other]
+
     def _alike(self, left: v.Value, right: v.Value) -> bool:
         """Whether two values are equal as they stand, with nothing unfolded or solved."""
         self.reducer.spend()
@@ -86,9 +102,12 @@ class Unifier:
         parts = same_form(left, right)
         if parts is None:
             return False
-        for one, other in parts:  # noqa: SIM110 - `all` would recurse through C
+        noted = len(self.reducer.work.relied_on)
+        for one, other in parts:
             if not self._alike(one, other):
+                del self.reducer.work.relied_on[noted:]
                 return False
+        self._rely(left, right)
         return True
 
     def _pairwise(self, found: Sequence[v.Value], expected: Sequence[v.Value]) -> None:
@@ -98,16 +117,20 @@ class Unifier:
     def _waiting(self, found: v.Value, expected: v.Value, left: v.Value, right: v.Value) -> None:
         if left is v.ANYTHING or right is v.ANYTHING or self._alike(left, right):
             return
-        parts = (same_form(found, expected) or same_form(left, right)) if self.last_resort else None
-        if parts is None:
-            self.blocked.append((found, expected))
-        for one, other in parts or ():
-            self.unify(one, other)
+        as_written = stood_for(found) or found, stood_for(expected) or expected
+        for calls in (as_written, (left, right)) if self.last_resort else ():
+            if parts := same_form(*calls):
+                self._rely(*calls)
+                for one, other in parts:
+                    self.unify(one, other)
+                return
+        self.blocked.append((found, expected))
 
     def _by_shape(self, left: v.Value, right: v.Value) -> None:
         if left is v.ANYTHING or right is v.ANYTHING:
             return None
         if (parts := same_form(left, right)) is not None:
+            self._rely(left, right)
             for one, other in parts:
                 self.unify(one, other)
             if type(left) is v.Call:
@@ -123,8 +146,7 @@ class Unifier:
                     self.curried.append(left if left.continues else right)
                 self.unify(left.domain, right.domain)
                 variable, result = opened(left)
-                self.unify(result, result_of(right, v.Rigid(variable)))
-                return self._require_same_promise(left, right)
+                return self.unify(result, result_of(right, v.Rigid(variable)))
             case v.Suspended(t.Match() as mine), v.Suspended(t.Match() as theirs) if _same_branches(mine, theirs):
                 return self._stuck_matches(left, right, mine, theirs)
         if parameter := _next_parameter(left) or _next_parameter(right):
@@ -138,15 +160,11 @@ class Unifier:
             return self._pairwise(*fields[::-1])
         raise Different(left, right)
 
-    def _require_same_promise(self, left: v.Pi, right: v.Pi) -> None:
-        one, other = left.parameter, right.parameter
-        if one.mentioned != other.mentioned and not one.erased and holds_code(self.reducer, left.domain) != "no":
-            raise ComputesWith(one if one.mentioned else other)
-
     def _stuck_matches(self, left: v.Suspended, right: v.Suspended, one: t.Match, other: t.Match) -> None:
         spines = _spine_pairs(left.spine, right.spine)
         if spines is None:
             raise Different(left, right)
+        self.reducer.work.relied_on += [left, right]
         self.unify(evaluate(one.subject, left.env), evaluate(other.subject, right.env))
         for mine, theirs in zip(one.branches, other.branches, strict=True):
             variables = [v.Rigid(each.like(each.type)) for each in t.bound_by(mine.pattern)]
@@ -162,6 +180,7 @@ class Unifier:
             spines = _spine_pairs(found.spine, expected.spine)
             if spines is None or found.env is not expected.env:
                 self.blocked.append((found, expected))
+            self._rely(found, expected)
             for one, other in spines or ():
                 self.unify(one, other)
             return None
@@ -181,6 +200,7 @@ class Unifier:
             raise Blocked
         if not flex.spine:
             return solve(self.reducer, flex, [], value)
+        self.reducer.work.relied_on.append(flex)
         variables = spine_variables(self.reducer, flex.spine)
         kind = self.reducer.head(flex.unknown.type)
         takes_types = isinstance(kind, v.Pi) and isinstance(self.reducer.head(kind.domain), v.Sort)
@@ -268,7 +288,7 @@ def attempt(reducer: Reducer, action: Callable[[], object], *, keep: bool = True
     """Whether `action` raises no `Mismatch`. What it solved is unsolved again if it does, or unless `keep`."""
     work = reducer.work
     outer, solved = work.trial, list[Unknown]()
-    work.trial, succeeded = solved, False
+    work.trial, succeeded, noted = solved, False, len(work.relied_on)
     try:
         action()
         succeeded = True
@@ -277,6 +297,7 @@ def attempt(reducer: Reducer, action: Callable[[], object], *, keep: bool = True
     finally:
         work.trial = outer
         if not (succeeded and keep):
+            del work.relied_on[noted:]
             for unknown in solved:
                 unknown.solution = unknown.value = None
         elif outer is not None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, cast
 
 from pellucid.core import terms
-from pellucid.core.symbols import Constructor, DataType, Function
+from pellucid.core.symbols import Constructor, DataType, Function, Interface
 from pellucid.core.terms import Term
 from pellucid.core.variables import Unknown, Variable
 
@@ -149,6 +149,10 @@ class Lazy(Value):
         """Its value, or else a variable that stands for it."""
         raise NotImplementedError
 
+    def calls_variable(self) -> bool:
+        """Whether a type may compute it, though it can call a function that some variable holds."""
+        return False
+
 
 @dataclass(slots=True, eq=False)
 class Later(Lazy):
@@ -178,6 +182,22 @@ ANYTHING = Anything()
 TYPE = Sort()
 OWNED = Sort(owned=True)
 UNIT = Tuple((), is_type=True)
+
+
+def calls_in(value: Value) -> list[object]:
+    """The outermost calls that a stuck value makes. Two values share these objects only if they are one evaluation."""
+    if type(value) is Suspended:
+        return [value.env, *value.spine]
+    if type(value) is Call:
+        return [value.arguments, *value.spine] if len(value.arguments) == len(value.function.parameters) else []
+    if type(value) is Rigid or type(value) is Flex:
+        # A dictionary computes a method that has no parameters each time it is read.
+        return [
+            step
+            for step in value.spine
+            if isinstance(step, Applied) or (step.constructor and isinstance(step.constructor.data, Interface))
+        ]
+    return []
 
 
 def data_type(value: Value) -> DataType | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pellucid import ir
+from pellucid.core.conduct import Holding
 from pellucid.source import Span
 from pellucid.syntax.tree import Mode, Plicity
 
@@ -24,7 +25,7 @@ class Variable:
     """One binder, shared by the term that binds it and by the values that mention it.
 
     `level` counts the variables bound outside it, and `depth` the blocks. A variable that is not `positional` has no
-    slot in the environment: it is a top-level variable, or it stands for an expression that a type may not compute.
+    slot in the environment: it is a top-level variable, or it stands for one evaluation of an expression.
     """
 
     name: str
@@ -44,25 +45,29 @@ class Variable:
     # A parameter of a function type notes whether the rest of that type mentions it.
     in_type: bool = False
     mentioned: bool = False
-    # The functions that it holds are known to be total.
-    vouched: bool = False
     # What a `let` bound it to, or what the pattern that bound it took apart.
     definition: Lazy | None = None
     part_of: Lazy | None = None
     # The expression that it stands for, with the environment of that expression.
     stands_for: tuple[Term, Env] | None = None
     link: ir.Global | None = None
+    # For a top-level variable, once its statement has been checked.
+    holding: Holding | None = None
 
     @property
     def changes(self) -> bool:
         return self.mutable or self.mode == "&mut"
+
+    @property
+    def names_call(self) -> bool:
+        """Whether it is the answer to one call of a variable. Only if that is pure does it equal the call itself."""
+        return self.definition is not None and self.definition.calls_variable()
 
     def like(self, type: Value, name: str | None = None, span: Span | None = None) -> Variable:
         """A new variable that is passed in the same way as this one."""
         name = self.name if name is None else name
         variable = Variable(name, type, self.plicity, self.erased, self.mode, span or self.span)
         variable.mentioned = self.mentioned
-        variable.vouched = self.mentioned or self.erased
         return variable
 
 

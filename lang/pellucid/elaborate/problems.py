@@ -6,14 +6,14 @@ list, is tried again when the call around it is finished, and is forced, or repo
 
 from collections.abc import Callable
 
-from pellucid.check.purity import Obstacle, Survey
+from pellucid.check.purity import Survey
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened
 from pellucid.core.readback import contents
 from pellucid.core.reduction import Reducer
 from pellucid.core.solving import Mismatch, assign
-from pellucid.core.unification import Unifier
+from pellucid.core.unification import Unifier, attempt
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.copying import require_curried
@@ -29,7 +29,11 @@ def equate(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> None:
     try:
         unifier.unify(found, expected)
     except Mismatch as reason:
-        raise Failure(mismatch(scope, span, found, expected, reason)) from None
+        # A branch that has learned the answer to a call no longer sees the call behind it.
+        unifier = Unifier(scope.reducer.forgetting_names())
+        hides_call = len(unifier.reducer.refinements) < len(scope.reducer.refinements)
+        if not hides_call or not attempt(unifier.reducer, lambda: unifier.unify(found, expected)):
+            raise Failure(mismatch(scope, span, found, expected, reason)) from None
     follow_up(scope, unifier, found, expected, span)
 
 
@@ -45,7 +49,7 @@ def follow_up(scope: Scope, unifier: Unifier, found: v.Value, expected: v.Value,
     note(unifier)
     blocked = unifier.blocked
 
-    def attempt(forced: bool) -> bool:
+    def try_again(forced: bool) -> bool:
         again = Unifier(scope.reducer, last_resort=forced)
         try:
             for one, other in blocked:
@@ -59,7 +63,7 @@ def follow_up(scope: Scope, unifier: Unifier, found: v.Value, expected: v.Value,
         return not blocked
 
     if blocked:
-        scope.job.problems.append(Problem(Urgency.EQUATION, attempt))
+        scope.job.problems.append(Problem(Urgency.EQUATION, try_again))
 
 
 def postpone(
@@ -69,7 +73,7 @@ def postpone(
     pending = t.Pending(scope.unknown(type))
     pending.placeholder.awaited = True
 
-    def attempt(forced: bool) -> bool:
+    def try_again(forced: bool) -> bool:
         term = build(forced)
         if term is None:
             return False
@@ -79,16 +83,12 @@ def postpone(
             equate(scope, v.Flex(pending.placeholder, scope.env), scope.evaluate(term), span)
         return True
 
-    scope.job.problems.append(Problem(urgency, attempt))
+    scope.job.problems.append(Problem(urgency, try_again))
     return pending
 
 
 def require_total(scope: Scope, term: t.Term, span: Span, subject: str) -> None:
-    refuse(Survey(scope.reducer, scope.size).look(term), span, subject)
-
-
-def refuse(obstacles: list[Obstacle], span: Span, subject: str) -> None:
-    if obstacles:
+    if obstacles := Survey(scope.size).look(term):
         raise Failure(NotTotal(obstacles[0].span or span, subject, obstacles[0].reason, obstacles[0].fix))
 
 

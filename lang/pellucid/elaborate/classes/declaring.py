@@ -71,14 +71,14 @@ def _define_record(
             raise Failure(NotAClass(written.span, written.span.text))
         if superclass is owner:
             raise Failure(OwnSuperclass(written.span, owner.name))
-        field.name, field.vouched = unused_name(f"{superclass.name.lower()}_dict", taken.__contains__), True
+        field.name = unused_name(f"{superclass.name.lower()}_dict", taken.__contains__)
         taken.add(field.name)
         fields.append(field)
         scope = scope.bind(field, named=False)
     for method in methods:
         require_case(method.name, "a method", capital=False)
         # A later method's type may state a law about an earlier one.
-        fields.append(Variable(method.name.text, signature_of(scope, method).type, span=method.name.span, vouched=True))
+        fields.append(Variable(method.name.text, signature_of(scope, method).type, span=method.name.span))
         scope = scope.bind(fields[-1], named=len(method.name.text) > 1)
     define_record(scope, owner, tree.Name(node.name.span, owner.record_name), header + fields)
 

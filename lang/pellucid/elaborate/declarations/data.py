@@ -57,7 +57,7 @@ def declare_type(job: Job, node: DataNode) -> DataType:
     data.documentation, data.private, data.key = node.documentation, "private" in attributes, (name.text,)
     data.stores = header.taking_owners
     if "builtin" in attributes:
-        data.kind, data.owned, data.holds_code = "primitive", True, True
+        data.kind, data.owned = "primitive", True
     job.declare(data)
     return data
 

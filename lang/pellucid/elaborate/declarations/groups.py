@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from pellucid import ir
 from pellucid.check.owners import classify_owners
 from pellucid.check.positivity import classify
+from pellucid.check.reliance import infer_conduct
 from pellucid.core import terms as t
 from pellucid.core.dictionaries import implementation, known_instance, method_call
 from pellucid.core.reduction import OutOfSteps
@@ -114,6 +115,7 @@ def check_declaration(job: Job, node: tree.Declaration) -> Checked:
                 require_copyable(
                     job.scope(), function.result, function.span or heading, "a constant is copied at each use", fix
                 )
+            types = job.typed
             settle_owners(job)
             for function, body in checked.group.bodies.items():
                 function.uncurried = uncurried_parameters(function, body, job.scope().reducer)
@@ -121,6 +123,7 @@ def check_declaration(job: Job, node: tree.Declaration) -> Checked:
                 _ = checked.erased
             if errors := checked.group.settle(job.scope().reducer):
                 raise Failure(*errors)
+            infer_conduct(checked.group.bodies, job.work.relied_on, types, heading)
     if checked.failed:
         for symbol in [*job.declared, *checked.cases]:
             if isinstance(symbol, Function):

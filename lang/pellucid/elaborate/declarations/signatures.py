@@ -99,7 +99,7 @@ class FreeNames:
 
 
 def free_variable(name: str, type: v.Value) -> Variable:
-    return Variable(name, type, "implicit", erased=True, level=0, positional=False, vouched=True)
+    return Variable(name, type, "implicit", erased=True, level=0, positional=False)
 
 
 def elaborate_signature(
@@ -117,7 +117,6 @@ def elaborate_signature(
             if node.type is None and node.plicity == "explicit":
                 raise Failure(Incomplete(node.span, "this parameter", "a type", f"{node.span.text} : Int"))
             parameter, _ = declare_parameter(scope, node)
-            parameter.vouched = True
             parameters.append(parameter)
             free.scope = scope = scope.bind(parameter)
         if written is not None and not written:
@@ -144,6 +143,8 @@ def _needed(free: FreeNames, parameters: list[Variable], result: v.Value) -> lis
 class _Binder(InScope):
     """Binds the variables of a checked signature anew, in their final order."""
 
+    keeps_stand_ins = False
+
     def __init__(self, outer: Scope, span: Span) -> None:
         super().__init__(outer.reducer)
         self.outer = self.scope = outer
@@ -161,8 +162,6 @@ class _Binder(InScope):
                 self._bind(parameter)
         result_term = self.term(result, self.scope.size)
         parameters = list(self.renamed.values())
-        for parameter in parameters:
-            parameter.vouched = parameter.mentioned or parameter.erased
         term = pi_type(parameters, self.domains, result_term)
         return Signature(self.scope, parameters, self.scope.evaluate(result_term), self.outer.evaluate(term))
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from pellucid import ir
+from pellucid.check.reliance import infer_holdings
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.conduct import Impurity
 from pellucid.core.evaluation import entries
 from pellucid.core.outlines import outline_of
 from pellucid.core.variables import Variable
@@ -32,11 +34,13 @@ class CheckedStatement:
     moves: Moves
     # Its value is an owner that no variable holds, to be dropped once it has been shown.
     gives_owner: bool
+    # Why running it again could give another answer.
+    impure: Impurity | None
 
 
 def check_statement(job: Job, node: tree.Statement, moves: Moves, *, shown: bool = False) -> CheckedStatement:
     """`moves` are the owners that earlier statements may have moved. A value that is `shown` is only borrowed."""
-    scope, bound = job.scope(), []
+    scope, bound, types = job.scope(), [], job.typed
     with within_limits(job, node.span):
         if isinstance(node, tree.Expr):
             typed = infer_alone(scope, node)
@@ -50,10 +54,11 @@ def check_statement(job: Job, node: tree.Statement, moves: Moves, *, shown: bool
             finish(job)
             settle_owners(job)
             _make_global(inner, variables, bound)
+        impure = infer_holdings(typed.term, job.work.relied_on, types, node.span)
         ownership = Ownership(moves.copy())
         code, gives_owner = erase_statement(typed.term, job.owned_terms, ownership, shown=shown)
         changed = [each for each in job.used if isinstance(each, Variable) and each.link in ownership.changed]
-        return CheckedStatement(node, scope, typed, bound, code, changed, ownership.moves, gives_owner)
+        return CheckedStatement(node, scope, typed, bound, code, changed, ownership.moves, gives_owner, impure)
 
 
 def infer_alone(scope: Scope, node: tree.Expr) -> Typed:

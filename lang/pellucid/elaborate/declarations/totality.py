@@ -35,7 +35,7 @@ class Group:
         return [each for each in self.bodies if isinstance(each, Instance)]
 
     def obstacles(self, function: Function, trusted: frozenset[Function]) -> list[Obstacle]:
-        survey = Survey(Reducer(), 0, trusted)
+        survey = Survey(0, trusted)
         survey.in_definition = True
         obstacles = survey.look(self.bodies[function])
         function.opaque = survey.leaves_early

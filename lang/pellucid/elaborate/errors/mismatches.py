@@ -7,7 +7,7 @@ from pellucid.check.purity import Expression
 from pellucid.core import values as v
 from pellucid.core.primitives import BOXED, FLOAT, INT, STRING, prelude_name
 from pellucid.core.readback import contents
-from pellucid.core.solving import ComputesWith, Different, Escapes, FitsOnlyHere, Infinite, Mismatch
+from pellucid.core.solving import Different, Escapes, FitsOnlyHere, Infinite, Mismatch
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.errors.types import AmbiguousType, HiddenTypeEscapes, TypeMismatch
@@ -40,10 +40,6 @@ def mismatch(scope: Scope, span: Span, found: v.Value, expected: v.Value, reason
 def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
     if isinstance(reason, Infinite):
         return "the type would have to contain itself"
-    if isinstance(reason, ComputesWith):
-        return (
-            f"only one of them computes with `{reason.parameter.name or '_'}`, and so needs that argument to be total"
-        )
     if isinstance(reason, Escapes):
         name = reason.variable.name
         if reason.variable.stands_for:
@@ -55,7 +51,7 @@ def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
     assert isinstance(reason, Different)
     found, expected = show(scope, reason.found), show(scope, reason.expected)
     variables = [each for side in (reason.found, reason.expected) for each in contents(scope.reducer, side).free]
-    if stand_ins := [variable for variable in variables if variable.stands_for]:
+    if stand_ins := [variable for variable in variables if variable.stands_for and not variable.definition]:
         return f"{_stand_in(stand_ins[0])}, which equals no other"
     if found == expected:
         return f"two different things are both called `{found}` here"

@@ -11,7 +11,6 @@ from pellucid.check.purity import Expression
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened, result_of
-from pellucid.core.functional import holds_code, mentions_code
 from pellucid.core.primitives import prelude_name
 from pellucid.core.readback import contents
 from pellucid.core.symbols import Constructor, DataType, Function, Symbol
@@ -26,7 +25,7 @@ from pellucid.elaborate.expressions.borrows import Receiver, check_argument
 from pellucid.elaborate.expressions.keys import require_key
 from pellucid.elaborate.judgements import package_expected
 from pellucid.elaborate.names import require_distinct, similar
-from pellucid.elaborate.problems import equate, follow_up, refuse, retry
+from pellucid.elaborate.problems import equate, follow_up, retry
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.elaborate.showing import show
 from pellucid.python.runtime.builtins import PRINTING
@@ -146,8 +145,7 @@ class _Call:
             self._keep_owners_out(arrow, flex, span)
         else:
             term = dictionary_for(scope, arrow.domain, span)
-            value = dictionary = scope.delay(term, arrow.domain, span)
-            self._vouch(parameter, dictionary)
+            value = scope.delay(term, arrow.domain, span)
         self._advance(arrow, term, value)
 
     def _place(self, arrow: v.Pi, node: tree.Expr) -> None:
@@ -206,35 +204,6 @@ class _Call:
             self.arguments[position] = argument.term = check_argument(
                 self.scope, node, self.parameters[position].mode, argument.type
             )
-            self._vouch(self.parameters[position], argument)
-
-    def _vouch(self, parameter: Variable, argument: Expression) -> None:
-        """The callee's types compute with a parameter that they mention, so any function in it has to be total."""
-        if not parameter.mentioned or parameter.erased:
-            return
-        scope, subject = self.scope, f"the type of `{self.use.name}` computes with this argument"
-
-        def vouch() -> None:
-            held = holds_code(scope.reducer, argument.type)
-            if held == "yes":
-                refuse(argument.obstacles, argument.span, subject)
-            if held != "no" and self._may_call_through_variable():
-                refuse(argument.obstacles_if_called, argument.span, subject)
-
-        scope.job.afterwards.append(vouch)
-
-    def _may_call_through_variable(self) -> bool:
-        """A type variable may stand for a function, but code that is generic in it has to be told so.
-
-        That takes a callee that can be told, and a caller with something to tell: a generic function, dictionary or
-        equation in its scope, or one that is still to come.
-        """
-        reducer, symbol = self.scope.reducer, self.symbol
-        declared = [symbol.result, *[each.type for each in symbol.parameters]] if isinstance(symbol, Function) else []
-        if symbol and not any(mentions_code(reducer, each) for each in declared):
-            return False
-        at_hand = [self.type, *[entry.variable.type for entry in self.scope.entries()]]
-        return any(mentions_code(reducer, each) and contents(reducer, each).free for each in at_hand)
 
     def _demand_arrow(self, written: list[tree.Expr], taken: int) -> v.Pi:
         """The type is not a function's yet. The arguments so far may make it one, or it may be unknown."""

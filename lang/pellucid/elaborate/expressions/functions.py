@@ -50,7 +50,7 @@ def declare_parameter(scope: Scope, node: tree.Parameter) -> tuple[Variable, t.T
     if node.plicity == "instance" and not isinstance(v.data_type(scope.head(type)), Interface):
         raise Failure(NotAClass(node.span, show(scope, type)))
     erased = node.erased or node.plicity == "implicit"
-    return Variable(name, type, node.plicity, erased, node.mode, node.span, vouched=erased), term
+    return Variable(name, type, node.plicity, erased, node.mode, node.span), term
 
 
 def owned_sort(span: Span) -> tree.Expr:
@@ -113,7 +113,7 @@ def _arrow(scope: Scope, node: tree.Arrow, expected: v.Value | None) -> Typed:
     parameters, domains = [], []
     for written in _or_unit(with_bounds(scope, node.parameters)):
         parameter, domain = declare_parameter(scope, written) if written else (unit_parameter(), t.TupleType([]))
-        parameter.in_type = parameter.vouched = True
+        parameter.in_type = True
         scope = scope.bind(parameter)
         parameters.append(parameter)
         domains.append(domain)

@@ -83,8 +83,13 @@ def _wildcard(scope: Scope, node: tree.Wildcard, expected: v.Value | None) -> Ty
     def write_out() -> None:
         if contents(scope.reducer, unknown).unknowns:
             raise Failure(AmbiguousType(node.span, what, "write the value out"))
-        written.term = InScope(scope.reducer, node.span).term(unknown, scope.size)
+        reader = InScope(scope.reducer, node.span)
+        reader.keeps_stand_ins = False
+        written.term = reader.term(unknown, scope.size)
         require_total(scope, written.term, node.span, "a `_` may only stand for something total")
+        if any(isinstance(part, t.App | t.Project) for part in t.subterms(written.term)):
+            # Its calls will be made again, and must answer as the types have assumed.
+            scope.job.work.relied_on.append(v.Tuple((scope.evaluate(written.term),)))
 
     scope.job.afterwards.append(write_out)
     return Typed(written, type)

@@ -24,7 +24,7 @@ def with_header(job: Job, data: DataType) -> tuple[Scope, list[Variable]]:
     for declared in data.parameters:
         arrow = instantiate(data.type, map(v.Rigid, variables))
         assert isinstance(arrow, v.Pi)
-        variables.append(Variable(declared.name, arrow.domain, "implicit", erased=True, vouched=True))
+        variables.append(Variable(declared.name, arrow.domain, "implicit", erased=True))
         scope = scope.bind(variables[-1])
     return scope, variables
 
@@ -49,7 +49,7 @@ def selector(kind: type[M], scope: Scope, owner: Interface, header: list[Variabl
     assert isinstance(arrow, v.Pi)
     field = record.parameters[position]
     method = new_method(kind, scope, owner, field.name, field.span, parameters, arrow.domain, position)
-    method.total, dictionary.vouched = True, dictionary.mentioned
+    method.total = True
     owner.methods.append(method)
     return method, scope
 

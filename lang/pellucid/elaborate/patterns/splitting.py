@@ -72,7 +72,7 @@ def split(scope: Scope, column: Column, constructor: Constructor | None, names: 
         name = names.get(position)
         hidden = unused_name(declared.name, scope.shows) if declared.plicity == "implicit" else ""
         variable = declared.like(rest.domain, name.text if name else hidden)
-        variable.vouched, variable.part_of = declared.erased, column.origin
+        variable.part_of = column.origin
         variable.span = name.span if name else None
         value: v.Value = v.Rigid(variable)
         if position in constructor.forced:
