@@ -9,13 +9,16 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+import nbformat
 import psutil
 from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.manager import KernelManager, start_new_kernel
 
-from benchmarks.measure import Comparison, Peer
+from benchmarks.measure import Comparison, Peer, seconds
 
 LONG_SESSION = 2_000
+LONG_NOTEBOOK = 200
+_LAST_LESSON = Path(__file__).parents[1] / "notebooks/09_boxed_protocols.ipynb"
 _DEFINITIONS = {
     "pellucid": "def f{name}(x : Int) : Int do x + {number} end",
     "python3": "def f{name}(x: int) -> int:\n    return x + {number}",
@@ -40,6 +43,16 @@ class Notebook:
                 if is_ours and message["content"].get("execution_state") == last:
                     break
         assert message["content"]["status"] == "ok", message["content"]
+
+    def arrange(self, texts: list[str]) -> None:
+        """Say what the extension would. A cell's id is its place."""
+        data = {"order": [str(at) for at in range(len(texts))], "texts": {str(at): t for at, t in enumerate(texts)}}
+        content = {"comm_id": "page", "target_name": "pellucid.notebook", "data": data}
+        self.client.shell_channel.send(self.client.session.msg("comm_open", content))
+
+    def use_first(self, cell_id: str) -> float:
+        """The round trip of a cell that is retyped each time."""
+        return seconds(lambda: self.run(f"f0({next(self.numbers)})", cell_id))
 
     def define(self, name: int | None = None) -> float:
         """The round trip of a new definition, or of a new body for the one with this name."""
@@ -76,6 +89,31 @@ def _memory(folder: Path, kernel: str) -> float:
         return float(psutil.Process(getattr(opened.manager.provisioner, "pid", None)).memory_info().rss)
 
 
+def _last_exercise(folder: Path, *, runs_all: bool) -> float:
+    texts = [cell.source for cell in nbformat.read(_LAST_LESSON, 4).cells if cell.cell_type == "code"]
+    last = max(at for at, text in enumerate(texts) if text.startswith("%%check"))
+    with notebook(folder, "pellucid") as opened:
+        start = time.perf_counter()
+        if not runs_all:
+            opened.arrange(texts)
+        for at in range(len(texts)) if runs_all else [last]:
+            opened.run(texts[at], str(at))
+        return time.perf_counter() - start
+
+
+def _with_extension(folder: Path) -> Iterator[Comparison]:
+    with notebook(folder, "pellucid") as long, notebook(folder, "pellucid") as short:
+        samples = []
+        for opened, size in ((long, LONG_NOTEBOOK), (short, 2)):
+            opened.arrange([*[_DEFINITIONS["pellucid"].format(name=at, number=at) for at in range(size)], ""])
+            samples.append(partial(opened.use_first, str(size)))
+        yield Comparison(f"A cell below {LONG_NOTEBOOK} others", samples[0], [Peer("below 2", samples[1], 1.2)], 50)
+    run_all = Peer("Run All", partial(_last_exercise, folder, runs_all=True), 1)
+    yield Comparison(
+        "Tier 9's last check, on a new kernel", partial(_last_exercise, folder, runs_all=False), [run_all], 3
+    )
+
+
 def comparisons(folder: Path) -> Iterator[Comparison]:
     for work, sample, most, unit in [
         ("Kernel start to first result", _start, 1.2, "seconds"),
@@ -92,3 +130,4 @@ def comparisons(folder: Path) -> Iterator[Comparison]:
         editing = Peer("a fresh session", partial(fresh.define, 0), 1.2)
         yield Comparison(f"Editing one of {LONG_SESSION:,} definitions", partial(long.define, 0), [editing], 50)
         yield Comparison(f"The {LONG_SESSION:,}th cell", long.define, [Peer("a fresh session", fresh.define, 1.2)], 50)
+    yield from _with_extension(folder)

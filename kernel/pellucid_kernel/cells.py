@@ -27,6 +27,32 @@ class MagicLine:
         return self.name.text.startswith("%%")
 
 
+def cell_source(text: str, name: str) -> Source:
+    return Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def cell_name(count: int | None) -> str:
+    """A cell is called by the number that its prompt shows."""
+    return f"cell[{' ' if count is None else count}]"
+
+
+def in_order(source: Source, start: int) -> list[MagicLine | Source]:
+    """A cell magic at the top is all that runs. Otherwise: the magics above the code, the code whole, the rest."""
+    lines = magic_lines(source, start)
+    if not lines:
+        return [source]
+    if lines[0].takes_cell and leads(lines[0], source, start):
+        return [lines[0]]
+    code = without_magics(source, start)
+    if (first := first_statement(code, start)) is None:
+        return [*lines]
+    return [*[each for each in lines if each.end <= first], code, *[each for each in lines if each.end > first]]
+
+
+def leads(line: MagicLine, source: Source, start: int) -> bool:
+    return first_statement(source, start) == line.name.start
+
+
 def magic_lines(source: Source, start: int) -> list[MagicLine]:
     lines = []
     for found in _MAGIC.finditer(source.text, start):

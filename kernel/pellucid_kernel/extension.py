@@ -13,6 +13,8 @@ from IPython.core.error import UsageError
 from IPython.display import publish_display_data
 
 from pellucid.diagnostics import Diagnostic
+from pellucid_kernel.cells import cell_name
+from pellucid_kernel.deletions import Deletions
 from pellucid_kernel.errors import error_content
 from pellucid_kernel.runner import Bundle, Runner
 
@@ -62,6 +64,7 @@ class Extension:
         self._shell = shell
         self._runner = Runner(Path.cwd(), self)
         self._cell_id: str | None = None
+        self._deletions = Deletions()
         self._stdout: TextIO | None = None
         """IPython's stream, while a cell runs and the runner has put its own in `sys.stdout`."""
 
@@ -92,7 +95,7 @@ class Extension:
     def _run(self, text: str, cell_id: str | None, deleted: Sequence[str] = ()) -> _Shown | None:
         outer, self._stdout = self._stdout, self._stdout or sys.stdout
         try:
-            outcome = self._runner.run(text, f"cell[{self._shell.displayhook.prompt_count}]", cell_id, deleted)
+            outcome = self._runner.run(text, cell_name(self._shell.displayhook.prompt_count), cell_id, deleted)
         finally:
             self._stdout = outer
         if outcome.errors:
@@ -102,10 +105,10 @@ class Extension:
     def _follow_cells(self, info: Any) -> None:
         """Withdraw what was declared by cells that are gone, or are no longer Pellucid."""
         request = getattr(self._shell, "parent_header", None) or {}
-        gone = list(request.get("metadata", {}).get("deletedCells") or ())
+        gone = self._deletions.news(request.get("metadata", {}).get("deletedCells") or (), info.cell_id)
         is_pellucid = info.raw_cell.lstrip().startswith("%%pellucid")
         self._cell_id = info.cell_id if is_pellucid else None
         if info.cell_id and not is_pellucid:
             gone.append(info.cell_id)
-        if any(self._runner.session.entries.by_cell.get(each) for each in gone):
+        if any(map(self._runner.notebook.knows, gone)):
             self._run("", None, gone)

@@ -20,17 +20,23 @@ from ipykernel.kernelbase import Kernel
 
 from pellucid.diagnostics import Failure
 from pellucid_kernel import errors
+from pellucid_kernel.cells import cell_name
 from pellucid_kernel.channel import Channel
+from pellucid_kernel.deletions import Deletions
 from pellucid_kernel.history import History
 from pellucid_kernel.interrupts import Interrupts
 
 if TYPE_CHECKING:
+    from pellucid.session import Session
+    from pellucid_kernel.editor_link import EditorLink
     from pellucid_kernel.runner import Outcome, Runner
 
 Content = dict[str, Any]
 
 Handler = Callable[[Any, Any, Content], Awaitable[None]]
 T = TypeVar("T")
+
+COMM_TARGET = "pellucid.notebook"
 
 _VERSION = version("pellucid")
 _SECONDS_FOR_THE_EDITOR = 3
@@ -47,9 +53,7 @@ class PellucidKernel(Kernel):
         "mimetype": "text/x-pellucid",
         "file_extension": ".pel",
         "pygments_lexer": "pellucid",
-        # The nearest mode that JupyterLab has without an extension. Ruby's and Crystal's know `do` and `end`,
-        # but take the `%` of a magic for the start of a string.
-        "codemirror_mode": "cython",
+        "codemirror_mode": "pellucid",
     }
 
     def __init__(self, **options: Any) -> None:
@@ -60,12 +64,20 @@ class PellucidKernel(Kernel):
         self._history = History()
         for kind in ("execute", "complete", "inspect", "is_complete", "history"):
             self.shell_handlers[f"{kind}_request"] = self._sure_to_reply(kind)
+        self.shell_handlers |= dict.fromkeys(("comm_open", "comm_msg", "comm_close"), self._on_comm)
+        self._deletions = Deletions()
 
     @cached_property
     def _runner(self) -> Runner:
         from pellucid_kernel.runner import Runner
 
         return Runner(Path.cwd(), self._channel)
+
+    @cached_property
+    def _editor(self) -> EditorLink:
+        from pellucid_kernel.editor_link import EditorLink
+
+        return EditorLink(self._runner)
 
     async def kernel_info_request(self, stream: Any, ident: Any, parent: Content) -> None:
         """Loading the language waits for this greeting, so that it overlaps with the rest of the client's start."""
@@ -108,9 +120,10 @@ class PellucidKernel(Kernel):
                 self.session.send(self.iopub_socket, kind, content, request, ident=self._topic(kind))
 
         count = self.execution_count
-        deleted = (cell_meta or {}).get("deletedCells") or ()
+        deleted = self._deletions.news((cell_meta or {}).get("deletedCells") or (), cell_id)
+        self._editor.note_run(cell_id, count)
         self._channel.open(send)
-        outcome = self._attempt(lambda: self._runner.run(code, f"cell[{count}]", cell_id, deleted))
+        outcome = self._attempt(lambda: self._runner.run(code, cell_name(count), cell_id, deleted))
         self._channel.close()
         if store_history and not silent:
             self._history.record(count, code, outcome.result["text/plain"] if outcome.result else None)
@@ -127,7 +140,7 @@ class PellucidKernel(Kernel):
         from pellucid_kernel import editing
 
         offset = _within(code, cursor_pos)
-        found = self._briefly(lambda: editing.complete(self._runner.session, code, offset))
+        found = self._briefly(lambda: editing.complete(self._at_cursor(), code, offset))
         start, end, items = (found.start, found.end, found.items) if found else (offset, offset, ())
         details = [
             {"start": start, "end": end, "text": item.text, "type": item.kind, "signature": item.signature}
@@ -146,7 +159,7 @@ class PellucidKernel(Kernel):
     ) -> Content:
         from pellucid_kernel import editing
 
-        data = self._briefly(lambda: editing.inspect(self._runner.session, code, _within(code, cursor_pos)))
+        data = self._briefly(lambda: editing.inspect(self._at_cursor(), code, _within(code, cursor_pos)))
         return {"status": "ok", "found": bool(data), "data": data or {}, "metadata": {}}
 
     async def do_is_complete(self, code: str) -> Content:
@@ -163,6 +176,28 @@ class PellucidKernel(Kernel):
         with suppress(Failure):
             self._runner.session.close()
         return {"status": "ok", "restart": restart}
+
+    async def _on_comm(self, _stream: Any, _ident: Any, message: Content) -> None:
+        """The only comms are those of the extension. Any other is closed at once, as the protocol asks."""
+        kind, content, editor = message["header"]["msg_type"], message["content"], self._editor
+        comm, data = content["comm_id"], content.get("data") or {}
+
+        def send(kind: str, data: Content) -> None:
+            if self.session:
+                self.session.send(self.iopub_socket, kind, {"comm_id": comm, "data": data}, message)
+
+        if kind == "comm_close":
+            editor.forget(comm)
+        elif content.get("target_name") == COMM_TARGET or editor.knows(comm):
+            editor.hear(comm, data)
+            if question := data.get("ask"):
+                send("comm_msg", editor.answer(question, self._briefly))
+        else:
+            send("comm_close", {})
+
+    def _at_cursor(self) -> Session:
+        self._runner.notebook.look_from(self._editor.active_cell)
+        return self._runner.session
 
     def _sure_to_reply(self, kind: str) -> Handler:
         """The base class only logs what a handler raises, and the client would wait for ever."""

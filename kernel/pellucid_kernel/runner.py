@@ -7,6 +7,7 @@ import io
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -14,10 +15,13 @@ from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.explain.heap.snapshots import Numbering, Root, hides_a_type, snapshot
 from pellucid.reports import Declared, Notice, Result
 from pellucid.session import Session
+from pellucid.session.notebook import Notebook
+from pellucid.session.versions import Visit
 from pellucid.source import Source
 from pellucid.syntax.files import check_size
 from pellucid.syntax.parser import parse_expression
 from pellucid_kernel import cells, errors
+from pellucid_kernel.reading import parts_of
 from pellucid_kernel.settings import python_allowed
 
 if TYPE_CHECKING:
@@ -57,6 +61,9 @@ class Runner:
     def __init__(self, folder: Path, outputs: Outputs) -> None:
         self.outputs = outputs
         self.session = Session(folder, self.write, allow_python=python_allowed())
+        self.notebook = Notebook(self.session, parts_of)
+        self.about: object = None
+        """The `pellucid` entry of the notebook's metadata, if the client has sent it."""
         self.magic_state: dict[str, Any] = {}
         """What magics keep from cell to cell, each under its own name. `%reset` empties it."""
         self._declared: list[Declared] = []
@@ -64,16 +71,14 @@ class Runner:
 
     def run(self, text: str, name: str, cell_id: str | None = None, deleted: Sequence[str] = ()) -> Outcome:
         """Run one cell, which diagnostics will call `name`. `deleted` has the ids of cells that are gone."""
-        source = Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+        source = cells.cell_source(text, name)
 
         def action() -> Result | None:
-            self.withdraw(deleted)
+            for cell in deleted:
+                self.notebook.withdraw(cell, self.announce)
             check_size(source)
-            cell = Cell(self, source, cell_id)
-            result = cell.run(0)
-            if cell_id and not cell.has_code:
-                self.withdraw([cell_id])
-            return result
+            with self.notebook.running(cell_id, source, self.announce) as visit:
+                return Cell(self, source, visit).run(0)
 
         outcome = self._outcome(action)
         self.numbering.release_dead()
@@ -88,10 +93,6 @@ class Runner:
             return self.session.execute(source) or Result("()", "Unit", ())
 
         return self._outcome(action)
-
-    def withdraw(self, cell_ids: Sequence[str]) -> None:
-        if cell_ids and (notice := self.session.withdraw(list(cell_ids))):
-            self.announce(notice)
 
     def write(self, text: str) -> None:
         if self._declared:
@@ -171,44 +172,40 @@ class Runner:
 
 @dataclass
 class Cell:
-    """One run of one cell. `has_code` says that the session has been given code under the cell's id."""
+    """One run of one cell."""
 
     runner: Runner
     source: Source
-    id: str | None
-    has_code: bool = False
+    visit: Visit
     _cell_magics: set[str] = field(default_factory=set)
 
     def run(self, start: int, execute: Executor | None = None) -> Result | None:
-        """Run the cell from an offset on: the magics above the code, then the code whole, then the other magics."""
-        execute = execute or self._execute
-        lines = cells.magic_lines(self.source, start)
-        if not lines:
-            return self._run_code(execute, self.source, start)
-
-        from pellucid_kernel.magics.registry import prepare
-
-        if lines[0].takes_cell and cells.first_statement(self.source, start) == lines[0].name.start:
-            # Cell magics may be stacked, but each only once.
-            is_new = lines[0].name.text not in self._cell_magics
-            self._cell_magics.add(lines[0].name.text)
-            return prepare(self, lines[0], at_top=is_new)()
-        calls = [(line.end, prepare(self, line, at_top=False)) for line in lines]
-        code = cells.without_magics(self.source, start)
-        if (code_start := cells.first_statement(code, start)) is not None:
-            calls.append((code_start + 1, lambda: self._run_code(execute, code, start)))
-        results = [call() for _, call in sorted(calls, key=lambda placed: placed[0])]
+        """Run the cell from an offset on."""
+        calls = [
+            partial(self._run_code, execute or self._execute, step, start)
+            if isinstance(step, Source)
+            else self._prepared(step, start)
+            for step in cells.in_order(self.source, start)
+        ]
+        results = [call() for call in calls]
         return next((result for result in reversed(results) if result), None)
 
+    def _prepared(self, line: cells.MagicLine, start: int) -> Callable[[], Result | None]:
+        from pellucid_kernel.magics.registry import prepare
+
+        # Cell magics may be stacked, but each only once.
+        at_top = cells.leads(line, self.source, start) and line.name.text not in self._cell_magics
+        self._cell_magics.add(line.name.text)
+        return prepare(self, line, at_top)
+
     def _run_code(self, execute: Executor, code: Source, start: int) -> Result | None:
-        self.has_code = True
         with self.runner.session.keeping_results():
             result = execute(code, start)
             self.runner.show_packages(result)
         return result
 
     def _execute(self, code: Source, start: int) -> Result | None:
-        return self.runner.session.execute(code, start, cell_id=self.id, show=self.runner.announce)
+        return self.runner.session.execute(code, start, visit=self.visit, show=self.runner.announce)
 
 
 class _Printed(io.TextIOBase):

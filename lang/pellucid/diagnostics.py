@@ -109,7 +109,7 @@ class Diagnostic(Record):
     def marks(self) -> tuple[Mark, ...]:
         """Every place to show, the main one first."""
         main = (Mark(self.span, self.worded(self.points)),) if self.span else ()
-        return main + self.related
+        return tuple(Mark(span.now, label) for span, label in main + self.related)
 
 
 class ExplainedDiagnostic(Diagnostic):

@@ -1,7 +1,8 @@
 """Program text, and places in it."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -13,6 +14,8 @@ class Source:
 
     name: str
     text: str
+    moved: dict[range, "Callable[[Span], Span]"] = field(default_factory=dict, repr=False)
+    """The parts that have since been laid out anew, or put in another cell, and the way to where they are now."""
 
     @cached_property
     def lines(self) -> list[str]:
@@ -36,17 +39,28 @@ class Span(NamedTuple):
     end: int
 
     @property
+    def now(self) -> "Span":
+        """Where this text stands today. Whatever is shown to the user has to go through this."""
+        for part, follow in self.source.moved.items():
+            if self.start in part:
+                return follow(self)
+        return self
+
+    @property
     def text(self) -> str:
-        return self.source.text[self.start : self.end]
+        source, start, end = self.now if self.source.moved else self
+        return source.text[start:end]
 
     @property
     def line(self) -> int:
-        return self.source.position(self.start)[0]
+        source, start, _ = self.now
+        return source.position(start)[0]
 
     @property
     def location(self) -> str:
-        line, column = self.source.position(self.start)
-        return f"{self.source.name}:{line}:{column}"
+        source, start, _ = self.now
+        line, column = source.position(start)
+        return f"{source.name}:{line}:{column}"
 
     def to(self, last: "Span") -> "Span":
         return Span(self.source, self.start, last.end)

@@ -4,7 +4,6 @@ import os
 import re
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import count
 
 from jupyter_client.manager import start_new_kernel
 
@@ -38,7 +37,7 @@ class Ran:
 class Notebook:
     def __init__(self, folder):
         self.runner = Runner(folder, self)
-        self.numbers = count(1)
+        self.number = 0
 
     def write(self, text):
         self.ran.outputs.append(text)
@@ -50,7 +49,8 @@ class Notebook:
 
     def attempt(self, text, cell_id=None, deleted=()):
         self.ran = Ran()
-        outcome = self.runner.run(text, f"cell[{next(self.numbers)}]", cell_id, deleted)
+        self.number += 1
+        outcome = self.runner.run(text, f"cell[{self.number}]", cell_id, deleted)
         self.ran.result = outcome.result and outcome.result["text/plain"]
         self.ran.codes = [error.code for error in outcome.errors]
         self.ran.error = report(outcome.errors)

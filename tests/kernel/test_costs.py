@@ -10,6 +10,7 @@ import pytest
 from pellucid.explain import timing
 from pellucid.explain.variants import read_plan
 from pellucid.python import program
+from pellucid.session.versions import Visit
 from pellucid.source import Source, Span
 from pellucid_kernel import progress
 from pellucid_kernel.channel import Channel
@@ -40,7 +41,7 @@ def test_a_layout_draws_the_learners_text_as_text(notebook):
 
 def test_only_the_run_is_timed(cells):
     cells.run('def work() : Int do print("abc"); 7 end')
-    ticks, result = cells.ask(timing.timed, "work()")
+    ticks, result = cells.ask(lambda session, span: timing.timed(session, span, Visit()), "work()")
     assert (ticks, result.text) == (3, "7")
 
 

@@ -1,126 +1,149 @@
-"""Whatever is edited, run again or deleted, a session agrees with a fresh one that is given what survives."""
+"""However a notebook is edited, a cell answers as it would in a fresh run, or says which cells must run first."""
 
 from pathlib import Path
+from random import Random
 
-from hypothesis import event, settings
+from hypothesis import given, note, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from pellucid.diagnostics import Failure
-from pellucid.explain import queries
-from pellucid.session import Session
-from pellucid.source import Source, Span
+from kernel.editor_driver import Cell, Editor
+from kernel.notebook_driver import Notebook
 
-# Each name has several versions. They differ in value, in type and in what they need, and some close a cycle.
-VERSIONS = {
+# Each name has several versions. They differ in value, in type and in what they need, and some do not check.
+DECLARATIONS = {
     "Coin": ["type Coin = heads | tails", "type Coin = heads | edge(Int)", "@derive Eq\ntype Coin = tails | heads"],
     "base": ["@total\ndef base : Int do 1 end", "@total\ndef base : Int do 2 end", 'def base : String do "b" end'],
+    "Same": ["type Same(x : Int, y : Int) = same : Same(x, x)"],
     "flip": [
         "def flip(c : Coin) : Int do case c do heads -> 1; tails -> 2 end end",
         "def flip(c : Coin) : Int do case c do heads -> base; _ -> 0 end end",
+        "def flip(n : Int) : Int do 0 - n end",
     ],
     "step": [
         "def step() : Int do base + 10 end",
         "def step() : Int do flip(heads) end",
         "def step() : Int do top() end",
         "def step() : Int do 7 end",
+        "def step() : Int do (7 end",
     ],
-    "top": ["def top() : Int do step() * 2 end", "def top() : String do show(base) ++ show(heads) end"],
     "Show": [
         'instance Show(Coin) do def show(c) do "coin" end end',
         "instance Show(Coin) do def show(c) do show(flip(c)) end end",
     ],
-    "Same": ["type Same(x : Int, y : Int) = same : Same(x, x)"],
+    "top": ["def top() : Int do step() * 2 end", "def top() : String do show(base) ++ show(heads) end"],
     "proof": ["@total\ndef proof : Same(base, 1) do same end", "@total\ndef proof : Same(base, 2) do same end"],
     "fair": ["def fair() : Bool do heads == heads end"],
 }
+STATEMENTS = {
+    "price": ["let price = 10", "let price = 20", "let price = step()", "let price = price + 1", "let cost = 10"],
+    "total": ["let total = price * 2", "let total = price + flip(heads)", "let (total, coin) = (price, heads)"],
+    "later": ["let later = fn(n : Int) -> n + total end", "let later = fn(n : Int) -> n * step() end"],
+}
 PROBES = ["heads", "base", "flip(heads)", "step()", "top()", "show(heads)", "proof", "fair()"]
-CELLS = st.sampled_from("abcde")
-NAMES = st.lists(st.sampled_from(list(VERSIONS)), max_size=3, unique=True)
+USES = ["price", "total", "later(1)", "(total, top())", "coin"]
+MAGICS = ["%reset", "%%fails unknown-name\ndef base : Int do nonesuch end", "%type top", "%time let price = 30"]
+GROUPS = [*DECLARATIONS.values(), *STATEMENTS.values(), PROBES + USES, MAGICS]
+
+BETWEEN_PIECES = "\n\n"
 
 
-def attempt(session, text, cell=None):
-    try:
-        result = session.execute(Source("cell", text), cell_id=cell)
-    except Failure:
-        return None
-    return (result.text, result.type) if result else ()
+def answer(ran):
+    """Which of two errors is given depends on whether the name was ever seen to work."""
+    return ran.result, {"unknown-name" if code == "stale" else code for code in ran.codes}
 
 
-def fresh_session(declarations):
-    """Those that check, each after what it needs."""
-    session, waiting = Session(Path(), print), list(declarations)
-    while (left := [each for each in waiting if attempt(session, each) is None]) != waiting:
-        waiting = left
-    return session
+class Learner:
+    def __init__(self, seed):
+        self.random = Random(seed)
+        groups = [*DECLARATIONS.values(), *STATEMENTS.values(), USES, PROBES]
+        pieces = [self.random.choice(group) if self.random.random() < 0.15 else group[0] for group in groups]
+        self.editor, self.deleted = Editor(Path(), *pieces), []
+        self.cells = self.editor.cells
+        self.times_stale = 0
+        for cell in self.cells:
+            self.editor.attempt(cell)
+
+    def work(self, steps):
+        edits = [self.insert, self.delete, self.undo, self.move, self.copy, self.split, self.merge, self.editor.restart]
+        for _ in range(steps):
+            self.random.choice(edits + [self.retype] * 5 + [self.ask, self.run] * 4)()
+            if self.random.random() < 0.3:
+                assert all(self.editor.outdated().values())
+
+    def place(self, extra=0):
+        """Nearer the end than the start, where there is more above to go wrong."""
+        return max(self.random.choices(range(len(self.cells) + extra), k=2))
+
+    def insert(self):
+        self.editor.insert(self.place(1), self.random.choice(self.random.choice(GROUPS)))
+
+    def delete(self):
+        self.deleted.append((at := self.place(), self.cells.pop(at)))
+
+    def undo(self):
+        if self.deleted:
+            self.cells.insert(*self.deleted.pop())
+
+    def move(self):
+        cell = self.cells.pop(self.place())
+        self.cells.insert(self.place(1), cell)
+
+    def copy(self):
+        self.editor.insert(self.place(1), self.cells[self.place()].text)
+
+    def split(self):
+        cell = self.cells[at := self.place()]
+        first, _, cell.text = cell.text.partition(BETWEEN_PIECES)
+        self.cells.insert(at, Cell(first))
+
+    def merge(self):
+        at = self.place(-1)
+        self.cells[at].text += BETWEEN_PIECES + self.cells.pop(at + 1).text
+
+    def retype(self):
+        cell = self.cells[at := self.place()]
+        first, *rest = cell.text.split(BETWEEN_PIECES)
+        others = next((group for group in GROUPS if first in group), [])
+        cell.text = BETWEEN_PIECES.join([self.random.choice([*others, *others, ""]), *rest])
+        if self.random.random() < 0.5:
+            self.run(at)
+
+    def ask(self):
+        self.editor.insert(at := max(self.place(1), self.place(1)), self.random.choice(PROBES + USES * 4))
+        self.run(at)
+
+    def run(self, at=None):
+        at = self.place() if at is None else at
+        texts = [cell.text for cell in self.cells[: at + 1]]
+        note("\n---\n".join(texts))
+        expected, ran = fresh_answer(texts), self.editor.attempt(at)
+        if answer(ran) != expected:
+            self.times_stale += 1
+            assert set(ran.codes) == {"stale"}, (ran, expected)
+            needed = self.editor.needs(at)
+            assert any(self.cells[each].name in ran.error for each in needed), ran.error
+            for each in needed:
+                self.editor.attempt(each)
+            assert answer(ran := self.editor.attempt(at)) == expected, (ran, expected)
+        assert ran.codes or at not in self.editor.outdated()
 
 
-class Editing(RuleBasedStateMachine):
-    def __init__(self):
-        super().__init__()
-        self.session = Session(Path(), print)
-        self.cells = {}
-        self.surviving = {}
-        self.kept = None
-        for cell, names in zip(
-            "abc", (["Coin", "base", "Same"], ["flip", "step", "Show"], ["top", "proof"]), strict=True
-        ):
-            self.run(cell, {name: VERSIONS[name][0] for name in names})
-
-    def run(self, cell, declarations):
-        self.cells[cell] = declarations
-        checked = attempt(self.session, "\n".join(declarations.values()), cell) is not None
-        event(f"cell checks: {checked}")
-        if checked:
-            self.forget(cell)
-            self.surviving |= {name: (cell, text) for name, text in declarations.items()}
-
-    def forget(self, cell):
-        self.surviving = {name: each for name, each in self.surviving.items() if each[0] != cell}
-
-    @rule(cell=CELLS, names=NAMES, data=st.data())
-    def rewrite_a_cell(self, cell, names, data):
-        self.run(cell, {name: data.draw(st.sampled_from(VERSIONS[name])) for name in names})
-
-    @precondition(lambda self: any(self.cells.values()))
-    @rule(data=st.data())
-    def edit_one_declaration(self, data):
-        cell, name = data.draw(st.sampled_from([(cell, name) for cell, names in self.cells.items() for name in names]))
-        self.run(cell, self.cells[cell] | {name: data.draw(st.sampled_from(VERSIONS[name]))})
-
-    @rule(cell=CELLS)
-    def run_again(self, cell):
-        self.run(cell, self.cells.get(cell, {}))
-
-    @rule(cell=CELLS)
-    def delete_a_cell(self, cell):
-        self.session.withdraw([cell])
-        self.cells.pop(cell, None)
-        self.forget(cell)
-
-    @rule(probe=st.sampled_from(PROBES))
-    def bind_a_variable(self, probe):
-        if attempt(self.session, f"let kept = {probe}") is not None:
-            self.kept = probe
-
-    @invariant()
-    def agrees_with_a_fresh_session(self):
-        fresh = fresh_session(text for _, text in self.surviving.values())
-        for probe in PROBES:
-            assert attempt(self.session, probe) == attempt(fresh, probe), probe
-        for name in ("base", "flip", "step", "top", "proof"):
-            assert type_of(self.session, name) == type_of(fresh, name), name
-        # A variable may be stale, but never out of date without saying so.
-        if self.kept and (value := attempt(self.session, "kept")):
-            assert value == attempt(fresh, self.kept)
+def fresh_answer(texts):
+    """What the last cell gives after Run All. If none above fails, a client with no extension must agree."""
+    fresh = Editor(Path(), *texts)
+    *above, last = [fresh.attempt(cell) for cell in fresh.cells]
+    if not any(ran.codes for ran in above):
+        plain = Notebook(Path())
+        assert answer([plain.attempt(text) for text in texts][-1]) == answer(last)
+    return answer(last)
 
 
-def type_of(session, name):
-    try:
-        return queries.type_of(session, Span(Source("query", name), 0, len(name)))
-    except Failure:
-        return None
+@settings(max_examples=settings().max_examples // 8)
+@given(st.integers(min_value=0))
+def test_every_answer_is_that_of_a_fresh_run(seed):
+    Learner(seed).work(20)
 
 
-TestEditing = Editing.TestCase
-TestEditing.settings = settings(stateful_step_count=12, max_examples=max(settings().max_examples // 4, 10))
+def test_the_edits_reach_stale_variables():
+    (learner := Learner(1)).work(30)
+    assert learner.times_stale

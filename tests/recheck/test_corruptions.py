@@ -60,10 +60,10 @@ class Elaborated:
     def __init__(self, session, text):
         (node,) = parse_program(Source("program", text))
         is_statement = not isinstance(node, tree.Declaration)
-        self.job = session.new_cell(None).job(is_statement=is_statement)
+        self.job = session.new_cell().job(is_statement=is_statement)
         self.types = self.job.typed
         if is_statement:
-            self.checked = unwrap(check_statement)(self.job, node, session.variables.moves)
+            self.checked = unwrap(check_statement)(self.job, node)
             self.terms = [self.checked.typed.term]
         else:
             self.checked = unwrap(check_declaration)(self.job, node)

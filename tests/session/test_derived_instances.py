@@ -53,9 +53,10 @@ def test_a_written_instance_outlasts_an_edit_of_the_type(edit):
     assert notebook.run("show(edge)").result == '"coin" : String'
 
 
-@pytest.mark.parametrize("text", [DERIVING, f"{LONGER}\nnonesuch"])
-def test_it_stays_when_the_cell_changes_nothing(edit, text):
-    notebook, _ = edit(text)
+@pytest.mark.parametrize("slip", ["", f"{LONGER}\nnonesuch"])
+def test_it_stays_when_the_cell_ends_up_as_it_was(edit, slip):
+    edit(slip)
+    notebook, _ = edit(DERIVING)
     assert notebook.run("(same(tails), show(tails))").result == '(true, "tails") : (Bool, String)'
 
 

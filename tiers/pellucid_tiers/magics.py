@@ -2,14 +2,16 @@
 
 import os
 import re
+from pathlib import Path
 
 from pellucid.diagnostics import Failure
 from pellucid_kernel.magics import Call, magic
+from pellucid_kernel.runner import Runner
 from pellucid_kernel.views import document as doc
 from pellucid_tiers.checks.errors import BadCheck, NotPassed
 from pellucid_tiers.checks.examining import examine
 from pellucid_tiers.checks.seal import Seal
-from pellucid_tiers.outlines import outlines_in
+from pellucid_tiers.outlines import Outline, outlines_in
 from pellucid_tiers.progress import Progress, ProgressError, Results
 from pellucid_tiers.views.check import check_view
 from pellucid_tiers.views.progress import lesson_view, tiers_view, warning
@@ -42,9 +44,8 @@ def check(call: Call) -> None:
 
 @magic("%progress", "How far you are with the exercises of this lesson.", "%progress")
 def progress(call: Call) -> None:
-    # A kernel is not told which notebook it serves, but the checks that have run in it say so.
-    lesson = call.cell.runner.magic_state.get(_LESSON)
     outlines, _ = outlines_in(call.session.folder)
+    lesson = _lesson_of(call.cell.runner, outlines)
     if outline := next((each for each in outlines.values() if each.lesson == lesson), None):
         results, problems = _results(call)
         call.show(*problems, lesson_view(outline, outlines, results))
@@ -58,6 +59,14 @@ def tiers(call: Call) -> None:
     results, problems = _results(call)
     problems += [warning("left out", f"`{name}` cannot be read as a notebook.") for name in unreadable]
     call.show(*problems, tiers_view(outlines, results))
+
+
+def _lesson_of(runner: Runner, outlines: dict[str, Outline]) -> object:
+    """The extension sends the notebook's metadata. Without it, a Jupyter server names the file, or a check has run."""
+    if isinstance(runner.about, dict):
+        return runner.about.get("lesson")
+    opened = outlines.get(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
+    return runner.magic_state.get(_LESSON) or (opened and opened.lesson)
 
 
 def _results(call: Call) -> tuple[Results, list[doc.Block]]:

@@ -5,6 +5,7 @@ A package adds its own by naming a list of `Magic` in an entry point of the grou
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from pellucid.reports import Result
 from pellucid.session import Session
@@ -43,17 +44,22 @@ Action = Callable[[Call], Result | None]
 """What a magic does. It raises `Failure` for a mistake, and what it returns is the cell's result."""
 
 
+Runs = Literal["nothing", "its body", "a body that fails", "its argument", "a reset"]
+
+
 @dataclass(frozen=True)
 class Magic:
     """`usage` is the name and then the argument, if any: `%type expression`, or `%help [topic]` if it is optional.
 
-    `example` is a whole cell that runs in an empty session.
+    `example` is a whole cell that runs in an empty session. What the magic `runs` counts for the cells below it, even
+    if its own cell never does.
     """
 
     usage: str
     summary: str
     example: str
     action: Action
+    runs: Runs = "nothing"
 
     @property
     def name(self) -> str:
@@ -64,6 +70,6 @@ class Magic:
         return self.usage.partition(" ")[2]
 
 
-def magic(usage: str, summary: str, example: str) -> Callable[[Action], Magic]:
+def magic(usage: str, summary: str, example: str, runs: Runs = "nothing") -> Callable[[Action], Magic]:
     """Make a function into a magic."""
-    return lambda action: Magic(usage, summary, example, action)
+    return lambda action: Magic(usage, summary, example, action, runs)

@@ -50,10 +50,11 @@ def code(call: Call) -> None:
     "%%pipeline",
     "Runs the cell, and shows each part of it as source, core, erased code and Python.",
     f"%%pipeline\n{_DOUBLE}double(21)",
+    runs="its body",
 )
 def pipeline(call: Call) -> Result | None:
     def execute(source: Source, start: int) -> Result | None:
-        stages, result = queries.pipeline(call.session, source, start, call.cell.id, call.cell.runner.announce)
+        stages, result = queries.pipeline(call.session, source, start, call.cell.visit, call.cell.runner.announce)
         call.show(*[pipeline_view(each) for each in stages])
         return result
 

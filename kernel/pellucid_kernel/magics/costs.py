@@ -28,10 +28,15 @@ def layout(call: Call) -> None:
     call.show(layouts_view(layouts(call.session, call.argument)))
 
 
-@magic("%time statement", "Runs an expression or a statement once, and says how long it took.", "%time sum([1, 2, 3])")
+@magic(
+    "%time statement",
+    "Runs an expression or a statement once, and says how long it took.",
+    "%time sum([1, 2, 3])",
+    runs="its argument",
+)
 def time(call: Call) -> Result | None:
     with call.session.keeping_results():
-        seconds, result = timed(call.session, call.argument, call.cell.runner.announce)
+        seconds, result = timed(call.session, call.argument, call.cell.visit, call.cell.runner.announce)
         call.show(time_view(seconds))
         call.cell.runner.show_packages(result)
     return result

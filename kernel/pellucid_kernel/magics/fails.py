@@ -11,9 +11,10 @@ from pellucid_kernel.views.messages.explanation import explained_view
     "%%fails code",
     "Expects the cell to fail with this error code. It shows the error, and the notebook runs on.",
     '%%fails type-mismatch\nlet age : Int = "forty"',
+    runs="a body that fails",
 )
 def fails(call: Call) -> None:
-    expected = call.argument.text
+    expected, call.cell.visit.may_fail = call.argument.text, True
     try:
         call.cell.run(call.body.start)
     except Failure as failure:

@@ -19,12 +19,12 @@ def info(call: Call) -> None:
     call.show(*[info_view(each) for each in queries.info(call.session, call.argument)])
 
 
-@magic("%who", "Everything that this session defines, and whether it can be used.", "let width = 80\n%who")
+@magic("%who", "Everything that is in scope, and whether it can be used.", "let width = 80\n%who")
 def who(call: Call) -> None:
     call.show(standings_view(queries.who(call.session)))
 
 
-@magic("%reset", "Forgets every declaration and variable.", "%reset")
+@magic("%reset", "Forgets every declaration and variable.", "%reset", runs="a reset")
 def reset(call: Call) -> None:
     call.cell.runner.magic_state.clear()
     call.cell.runner.numbering = Numbering()

@@ -11,6 +11,7 @@ from pellucid_kernel.views.running.trace import trace_view
     "Runs the cell, and shows each pack, allocation, move, borrow, dispatch and drop, with the heap at that moment.",
     "%%trace\nconstraint Named(t) do\n  name : t -> String\nend\n"
     'def name(n : Int) : String do "number" end\nlet one : some Named = 1\nname(one)',
+    runs="its body",
 )
 def trace(call: Call) -> Result | None:
     tracer = Tracer(call.session, call.cell.runner.numbering, call.body)

@@ -61,9 +61,8 @@ class Job:
     namespace: Namespace
     variables: Mapping[str, Variable] = field(default_factory=dict)
     sees_variables: bool = False
-    # Names that the rest of the file will declare, and the symbols to hide until it does.
+    # Names that the rest of the file will declare.
     later: Mapping[str, Span] = field(default_factory=dict)
-    is_hidden: Callable[[Symbol], bool] = lambda _: False
     # What exists but cannot be used, with the error for using it. `None` has been reported already.
     unusable: Mapping[str | Variable, Diagnostic | None] = field(default_factory=dict)
     cursor: Cursor | None = None
@@ -133,7 +132,7 @@ class Job:
         return own + [each for each in self.namespace.visible(name) if each.origin or self.may_use(each.symbol)]
 
     def may_use(self, own: Symbol) -> bool:
-        return own.key not in self._keys and not self.is_hidden(own)
+        return own.key not in self._keys
 
     def declared_instances(self, owner: Class) -> list[Instance]:
         return [each for each in self.declared if isinstance(each, Instance) and each.owner is owner]

@@ -28,7 +28,7 @@ from pellucid.syntax.parser import parse_expression
 @contextmanager
 def asking(session: Session, span: Span) -> Iterator[tuple[Scope, tree.Expr]]:
     """The top-level scope, and the expression asked about."""
-    job = session.new_cell(None).job(is_statement=True)
+    job = session.new_cell().job(is_statement=True)
     with within_limits(job, span):
         yield job.scope(), parse_expression(*span)
 

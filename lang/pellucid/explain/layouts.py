@@ -56,8 +56,8 @@ def layouts(session: Session, span: Span) -> Comparison:
     names = _languages_named(chosen) if chosen else list(languages())
     subject, written = _split(span, ":")
     node = parse_expression(*subject)
-    cell = session.check([node], None, shows_result=True)
-    (statement,) = cell.steps
+    cell = session.check([node], shows_result=True)
+    (statement,) = cell.items
     assert isinstance(statement, CheckedStatement)
     scope, type = statement.scope, statement.typed.type
     with limits.deep_recursion():

@@ -1,12 +1,14 @@
 """Questions about a session. Each takes the text that it is asked about as a span of a cell, and changes nothing."""
 
+from dataclasses import replace
+
 from pellucid import reports
 from pellucid.core import values as v
 from pellucid.core.readback import contents
 from pellucid.core.symbols import Class, Constructor, Function, Instance, Method, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
-from pellucid.elaborate.classes.goals import failure_of
+from pellucid.elaborate.classes.goals import failure_of, instance_name
 from pellucid.elaborate.classes.search import Search
 from pellucid.elaborate.declarations.groups import Checked
 from pellucid.elaborate.declarations.statements import CheckedStatement, check_statement, infer_alone
@@ -23,13 +25,13 @@ from pellucid.explain.listing import declaration_stages, statement_stages
 from pellucid.explain.stepping import StuckCalls, steps_of
 from pellucid.host import limits
 from pellucid.session import describing
-from pellucid.session.entries import Entry
-from pellucid.session.errors import WrongSubject
+from pellucid.session.entries import Entry, declared_names
+from pellucid.session.errors import SetAside, WrongSubject
 from pellucid.session.session import Session, Show
+from pellucid.session.versions import Visit
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.lexer import tokenize
-from pellucid.syntax.parser import parse_program
 
 
 def type_of(session: Session, span: Span) -> tuple[reports.Binding, ...]:
@@ -76,7 +78,7 @@ def _standings(namespace: Namespace, entry: Entry) -> list[reports.Standing]:
     heading = next((line for line in above if not line.startswith(("@", "#"))), last)
     shown = reports.Info(entry.title, kind, heading, (), "", origin_name(""), span.location)
     if entry.aside:
-        return [reports.Standing(shown, "set aside", f"since {entry.aside.change}")]
+        return [reports.Standing(shown, "set aside", entry.aside.reason)]
     return [reports.Standing(shown, "ready", "")]
 
 
@@ -87,9 +89,7 @@ def stages(session: Session, span: Span) -> tuple[reports.Stages, ...]:
             whole = _declared_with(symbol)
             if checked := session.entries.catalogue.get(whole):
                 found.append(declaration_stages(session.program, session.namespace, checked, whole))
-        return tuple(found) or (
-            statement_stages(session.program, check_statement(scope.job, node, session.variables.moves, shown=True)),
-        )
+        return tuple(found) or (statement_stages(session.program, check_statement(scope.job, node, shown=True)),)
 
 
 def _declared_with(symbol: Symbol) -> Symbol:
@@ -100,9 +100,9 @@ def _declared_with(symbol: Symbol) -> Symbol:
 
 
 def pipeline(
-    session: Session, source: Source, start: int, cell_id: str | None, show: Show | None
+    session: Session, source: Source, start: int, visit: Visit, show: Show | None
 ) -> tuple[tuple[reports.Stages, ...], reports.Result | None]:
-    cell, found = session.check(parse_program(source, start), cell_id, shows_result=True), []
+    cell, found = session.check_code(source, start, visit), []
     with limits.deep_recursion():
         for item in cell.items:
             if isinstance(item, CheckedStatement):
@@ -161,7 +161,23 @@ def _lacks_only_variables(scope: Scope, found: Search) -> bool:
 
 def search(session: Session, span: Span) -> reports.SearchTree:
     with asking(session, span) as (scope, node):
-        return instance_search(scope, node).report()
+        found = instance_search(scope, node)
+        lacking = found.failing_leaf.goal.symbol
+        return replace(found.report(), aside=_set_aside(session, lacking) if found.outcome == "no instance" else ())
+
+
+def _set_aside(session: Session, owner: Symbol) -> tuple[str, ...]:
+    """Why each unusable instance of a class is so, with the error behind that."""
+    entries, name = session.entries, instance_name(owner.name)
+    found = [
+        why if isinstance(why, SetAside) else why.about(entry.title)
+        for entry, why in entries.aside.items()
+        if any(each.text == name for each in declared_names(entry.node))
+    ]
+    cell = entries.broken.get(name)
+    if cell and not cell.visit.superseded and not any(entry.visit is cell.visit for entry in entries.aside):
+        found.append(cell.why.about(name))
+    return tuple(": ".join([why.message, *[mark.label for mark in why.related]]) for why in found)
 
 
 def instances(session: Session, span: Span) -> tuple[reports.ClassInstances, ...]:
@@ -181,8 +197,8 @@ def instances(session: Session, span: Span) -> tuple[reports.ClassInstances, ...
         heads = tuple(
             (signature(namespace, each).removeprefix("instance "), origin_name(each.module)) for each in found
         )
-        head = signature(namespace, owner).removeprefix("class ")
-        return reports.ClassInstances(head, origin_name(owner.module), describing.info(namespace, owner).members, heads)
+        head, methods = signature(namespace, owner).removeprefix("class "), describing.info(namespace, owner).members
+        return reports.ClassInstances(head, origin_name(owner.module), methods, heads, _set_aside(session, owner))
 
     return tuple(map(described, owners))
 

@@ -15,15 +15,16 @@ from pellucid.core import terms as t
 from pellucid.core.symbols import Function
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.declarations.groups import check_declaration
-from pellucid.elaborate.declarations.statements import CheckedStatement
 from pellucid.elaborate.judgements import Inferred
 from pellucid.elaborate.scope import Typed
 from pellucid.explain.variants import Plan, Variant
 from pellucid.python.runtime.equality import equal
 from pellucid.python.runtime.printing import as_source
 from pellucid.reports import Result
+from pellucid.session.cells import Evaluate
 from pellucid.session.errors import WrongSubject
 from pellucid.session.session import Session, Show
+from pellucid.session.versions import Visit
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.parser import parse_program
@@ -110,14 +111,14 @@ def _stopwatch(session: Session, link: ir.Global) -> Iterator[_Stopwatch]:
         session.program.release(link)
 
 
-def timed(session: Session, span: Span, show: Show | None = None) -> tuple[float, Result | None]:
+def timed(session: Session, span: Span, visit: Visit, show: Show | None = None) -> tuple[float, Result | None]:
     """Run one statement as a cell would, and give the seconds that it took."""
     items = parse_program(*span)
     if len(items) != 1 or isinstance(items[0], tree.Declaration):
         raise Failure(WrongSubject(span, span.text, "one expression or statement", "`%%bench` times several"))
-    cell = session.check(items, None, shows_result=True)
-    (statement,) = cell.steps
-    assert isinstance(statement, CheckedStatement)
+    cell = session.check_code(span.source, span.start, visit, span.end)
+    ((at, step),) = [(at, each) for at, each in enumerate(cell.steps) if isinstance(each, Evaluate)]
+    statement = step.statement
     link, kept, code = ir.Global("lap", "", "lap"), ir.Local("timed"), statement.erased
     lap: ir.Expr = ir.Call(link, [ir.UNIT], None)
 
@@ -125,7 +126,7 @@ def timed(session: Session, span: Span, show: Show | None = None) -> tuple[float
         return ir.Block([lap, ir.Let(ir.Bind(kept), value), lap], ir.Read(kept))
 
     code = replace(code, value=between_laps(code.value)) if isinstance(code, ir.Let) else between_laps(code)
-    cell.steps[0] = replace(statement, erased=code)
+    cell.steps[at] = replace(step, statement=replace(statement, erased=code))
     with _stopwatch(session, link) as watch:
         result = session.run(cell, show)
     return watch.take()[0][0], result
@@ -135,7 +136,7 @@ def benchmark(session: Session, plan: Plan, runs: int, progress: Progress, show:
     """Every variant is checked before any is run. They then take turns, so a slow spell falls on all alike."""
     lap = _lap_function(session)
     checked = [_checked(session, variant, lap) for variant in plan.variants]
-    for warning in dict.fromkeys(each for statement in checked for each in statement.scope.job.warnings):
+    for warning in dict.fromkeys(each for step in checked for each in step.version.diagnostics):
         if show:
             show(warning)
     seconds: list[list[list[float]]] = [[] for _ in checked]
@@ -171,13 +172,13 @@ def _lap_function(session: Session) -> Function:
     (node,) = parse_program(_LAP)
     assert isinstance(node, tree.Def)
     # It is checked among the prelude's names, which no program can have changed.
-    job = Session(session.folder, session.write).new_cell(None).job(is_statement=False)
+    job = Session(session.folder, session.write).new_cell().job(is_statement=False)
     function = check_declaration(job, node).members[node]
     assert isinstance(function, Function)
     return function
 
 
-def _checked(session: Session, variant: Variant, lap: Function) -> CheckedStatement:
+def _checked(session: Session, variant: Variant, lap: Function) -> Evaluate:
     """A run is one block, so its variables are its own, and its owners are dropped when it ends."""
 
     def lap_with(value: tree.Expr) -> tree.Expr:
@@ -188,16 +189,17 @@ def _checked(session: Session, variant: Variant, lap: Function) -> CheckedStatem
     for *steps, last in [phase.statements for phase in variant.phases]:
         statements += [*steps, lap_with(last)] if isinstance(last, tree.Expr) else [*steps, last, lap_with(nothing)]
     try:
-        (checked,) = session.check([tree.Block(variant.span, statements)], None).steps
+        *_, step = session.check([tree.Block(variant.span, statements)]).steps
     except Failure as failure:
         raise Failure(*[_reworded(each, variant) for each in failure.diagnostics]) from None
-    assert isinstance(checked, CheckedStatement)
+    assert isinstance(step, Evaluate)
+    checked = step.statement
     for name, where in checked.moves.at.items():
         if isinstance(name, ir.Global) and name not in session.variables.moves.at:
             raise Failure(NotAfresh(where or variant.span, "moves", name.name))
     if checked.changed:
         raise Failure(NotAfresh(variant.span, "changes", checked.changed[0].name))
-    return checked
+    return step
 
 
 def _reworded(error: Diagnostic, variant: Variant) -> Diagnostic:

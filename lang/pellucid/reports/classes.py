@@ -22,12 +22,16 @@ class Candidate(Record):
 
 
 class SearchTree(Record):
-    """The search for one dictionary. The root's depth is 1."""
+    """The search for one dictionary. The root's depth is 1.
+
+    The root of a failed search says why each instance of the lacking class that is set `aside` was no candidate.
+    """
 
     goal: str
     depth: int
     outcome: Literal["found", "no instance", "ambiguous", "too deep", "waiting"]
     candidates: tuple[Candidate, ...]
+    aside: tuple[str, ...] = ()
 
     @property
     def failing_leaf(self) -> SearchTree | None:
@@ -76,12 +80,16 @@ class Dictionary(Record):
 
 
 class ClassInstances(Record):
-    """`instances` pairs each declared head, such as `Eq(List(a)) [Eq(a)]`, with where it comes from."""
+    """`instances` pairs each declared head, such as `Eq(List(a)) [Eq(a)]`, with where it comes from.
+
+    `aside` says of each that cannot be used why not.
+    """
 
     head: str
     origin: str
     methods: tuple[str, ...]
     instances: tuple[tuple[str, str], ...]
+    aside: tuple[str, ...]
 
 
 class Bridge(Record):

@@ -1,26 +1,27 @@
-"""Checking a cell, or a file, from top to bottom. Nothing runs here."""
+"""Checking a cell, or a file, from top to bottom. Nothing runs here, and nothing depends on what has run."""
 
-from collections import ChainMap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
 
 from pellucid.core import values as v
-from pellucid.core.symbols import DataType, Symbol
+from pellucid.core.symbols import DataType, Key, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.cursor import Cursor
 from pellucid.elaborate.declarations.attributes import attributes_of
-from pellucid.elaborate.declarations.data import DataNode
 from pellucid.elaborate.declarations.deriving import derived_from
-from pellucid.elaborate.declarations.groups import Checked, check_declaration, members_of
-from pellucid.elaborate.declarations.statements import CheckedStatement, check_statement
+from pellucid.elaborate.declarations.groups import Checked, members_of
+from pellucid.elaborate.declarations.statements import CheckedStatement, after_moves
 from pellucid.elaborate.names import ANY_NAME
+from pellucid.elaborate.namespace import Import
 from pellucid.elaborate.scope import Job
-from pellucid.session.editing import Edit
-from pellucid.session.entries import Entry, declared_names, derived_for
-from pellucid.session.variables import Variables
+from pellucid.lower.ownership.moves import Moves
+from pellucid.session.editing import Edit, keys_of
+from pellucid.session.entries import Entry, declared_names, introduced_by
+from pellucid.session.errors import NotReached
+from pellucid.session.variables import Unusable, Variables
+from pellucid.session.versions import Version
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -28,27 +29,36 @@ MOST_ERRORS = 50
 
 
 @dataclass(frozen=True)
+class Evaluate:
+    """A statement to run. Once it has finished, the variables that it `shadows` are out of reach."""
+
+    statement: CheckedStatement
+    version: Version
+    shadows: tuple[Variable, ...] = ()
+
+
+@dataclass(frozen=True)
 class Unbind:
-    """A variable's life ends: a declaration has taken its name, or it is an owner that has become `stale`."""
+    """A variable's life ends, for a reason that is given if the variable is used again."""
 
     variable: Variable
-    stale: bool = False
+    why: str = ""
 
 
 class _InView(Mapping[str, Variable]):
-    """The session's variables, as the statements checked so far will leave them."""
+    """The variables in scope. Those that this cell binds count even if its last run stopped before them."""
 
-    def __init__(self, current: dict[str, Variable]) -> None:
-        self.current = current
-        self.changes: dict[str, Variable | None] = {}
+    def __init__(self, above: Mapping[str, Variable]) -> None:
+        self.above = above
+        self.own: dict[str, Variable | None] = {}
 
     def __getitem__(self, name: str) -> Variable:
-        if variable := self.changes.get(name, self.current.get(name)):
+        if variable := self.own[name] if name in self.own else self.above.get(name):
             return variable
         raise KeyError(name)
 
     def __iter__(self) -> Iterator[str]:
-        return (name for name in self.current | self.changes if name in self)
+        return (name for name in dict.fromkeys([*self.above, *self.own]) if name in self)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -56,38 +66,43 @@ class _InView(Mapping[str, Variable]):
 
 @dataclass(eq=False)
 class Cell:
-    """`items` are the checked declarations and statements in order, and `steps` what is left to run."""
+    """`items` are the checked declarations and statements in order, and `steps` what is left to run.
+
+    `names` and `keys` are what it declares and binds, or would have if it had checked.
+    """
 
     edit: Edit
-    variables: Variables = field(default_factory=Variables)
+    variables: Variables
     cursor: Cursor | None = None
     items: list[Entry | CheckedStatement] = field(default_factory=list)
-    steps: list[CheckedStatement | Unbind] = field(default_factory=list)
+    steps: list[Evaluate | Unbind] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
-    outdated: list[Variable] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+    keys: set[Key] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self._in_view = _InView(self.variables.current)
         self._failed: dict[str | Variable, Diagnostic | None] = {}
         self._later: dict[str, Span] = {}
-        self._to_come: set[str] = set()
-        self._types: set[str] = set()
-        self._removals_seen = 0
+        self._fingerprints: set[str] = set()
         self._has_failed = False
-        self._moves = self.variables.moves
+        self._moves = Moves()
         self._shown: tree.Item | None = None
+        self._taken_back: list[Version] = []
 
-    def check(self, written: list[tree.Item], *, shows_result: bool = False) -> None:
-        """Raises `Failure` with every error that does not follow from another."""
+    def check(self, written: list[tree.Item], *, shows_result: bool = False, whole: bool = True) -> None:
+        """Raises `Failure` with every error that does not follow from another.
+
+        What is not the `whole` of its cell's code is the argument of a magic.
+        """
         items = self._with_derived(written)
         self._shown = written[-1] if written and shows_result else None
         declarations = [item for item in items if isinstance(item, tree.Declaration)]
         self._later = {name.text: name.span for item in reversed(declarations) for name in declared_names(item)}
-        self._to_come = {item.fingerprint for item in declarations}
-        self._types = {
-            each.name.text for item in declarations for each in members_of(item) if isinstance(each, DataNode)
-        }
-        self._withdraw_what_has_gone()
+        self.names.update(name.text for name in introduced_by(items))
+        self._taken_back = self.variables.current.begin(self.edit.visit)
+        if whole:
+            self.edit.take_back(self._later)
         for item in items:
             try:
                 self._declaration(item) if isinstance(item, tree.Declaration) else self._statement(item)
@@ -97,37 +112,17 @@ class Cell:
                     break
         if self._has_failed:
             raise Failure(*self.diagnostics)
-        self.edit.withdraw(self._left_over())
-        self.follow_removals()
+        self.edit.finish()
+
+    def retired(self) -> set[Version]:
+        """What was in scope before the cell, and is not after it."""
+        touched = [*self._taken_back, *[each.version for each in self.edit.before.values() if each.version]]
+        return {each for each in touched if each in self.edit.entries.retired}
 
     def job(self, *, is_statement: bool) -> Job:
         entries = self.edit.entries
-        unusable = ChainMap(self._failed, self.variables.stale, entries.unusable())
-        return Job(
-            entries.namespace,
-            self._in_view,
-            is_statement,
-            self._later,
-            self._hider(is_statement),
-            unusable,
-            self.cursor,
-        )
-
-    def _hider(self, is_statement: bool) -> Callable[[Symbol], bool]:
-        """As in a file, a declaration is not visible above its place, even if an earlier run of the cell made it."""
-        edit = self.edit
-
-        def is_hidden(symbol: Symbol) -> bool:
-            entry = edit.entries.by_key.get(symbol.key)
-            if entry is None or entry in edit.declared:
-                return False
-            if any(name in self._types and name in edit.new_names for name in derived_for(entry.node)):
-                return True
-            if entry.refines and is_statement:
-                return False
-            return entry.node.fingerprint in self._to_come or (edit.cell is not None and entry.cell == edit.cell)
-
-        return is_hidden
+        unusable = Unusable(entries.unusable() | self.edit.awaiting() | self._failed, self.variables)
+        return Job(entries.namespace, self._in_view, is_statement, self._later, unusable=unusable, cursor=self.cursor)
 
     def _with_derived(self, written: list[tree.Item]) -> list[tree.Item]:
         items = []
@@ -140,74 +135,59 @@ class Cell:
                 items.pop()
         return [item for item in items if not (isinstance(item, tree.Mutual) and not item.members)]
 
-    def _left_over(self) -> set[Entry]:
-        """What this run has not declared again: of the cell's last run, and of what its types used to derive."""
-        edit = self.edit
-        last_run = set() if edit.cell is None else edit.entries.by_cell[edit.cell]
-        return last_run.union(*[edit.entries.derived[name] for name in self._types]) - edit.declared
-
-    def _withdraw_what_has_gone(self) -> None:
-        names = self._later.keys()
-        self.edit.withdraw(
-            [each for each in self._left_over() if names.isdisjoint(name.text for name in declared_names(each.node))]
-        )
-        self.follow_removals()
-
     def _declaration(self, node: tree.Declaration) -> None:
-        edit = self.edit
-        entry = edit.unchanged(node)
-        if entry is None:
-            entry = self._import(node) if isinstance(node, tree.Import) else self._declare(node)
-            for name in declared_names(node):
-                if variable := self._in_view.get(name.text):
-                    self._in_view.changes[name.text] = None
-                    self.steps.append(Unbind(variable))
-        if isinstance(entry.meaning, Checked):
-            self.diagnostics += [*entry.meaning.job.warnings, *entry.meaning.errors]
-            self._has_failed |= entry.meaning.failed
+        edit, entries = self.edit, self.edit.entries
+        if isinstance(node, tree.Import):
+            attributes_of(node, "an import")
+        # The same words twice in one cell are a mistake, which has to point at both.
+        is_new = node.fingerprint not in self._fingerprints
+        self._fingerprints.add(node.fingerprint)
+        version, said = edit.elaborator.declaration(edit.visit, self.job(is_statement=False), node, reuse=is_new)
+        self.keys.update(keys_of(node, version).values())
+        entry = self._stand_in(node, version, said) if version.failed else edit.declare(node, version)
+        self.diagnostics += said
+        self._has_failed |= version.failed
         self.items.append(entry)
-        self.follow_removals()
+        if isinstance(version.meaning, Import):
+            self._follow_files(version.meaning)
+        for name in declared_names(node):
+            entries.journal.put(entries.broken, name.text, None)
+            if variable := self._in_view.get(name.text):
+                self._in_view.own[name.text] = None
+                self.variables.current.unbind(name.text, edit.visit)
+                self.steps.append(Unbind(variable, f"a declaration in {edit.visit.name} took its name"))
 
-    def _declare(self, node: tree.Declaration) -> Entry:
-        checked = check_declaration(self.job(is_statement=False), node)
-        if not checked.failed:
-            return self.edit.declare(node, checked)
+    def _stand_in(self, node: tree.Declaration, version: Version, said: tuple[Diagnostic, ...]) -> Entry:
+        """If its signatures stand, the rest of the cell can still be checked against them."""
+        assert isinstance(checked := version.meaning, Checked)
         if len(checked.members) == len(members_of(node)) and all(map(_has_signature, checked.members.values())):
-            # Its signatures stand, so the rest of the cell can still be checked against them.
             with suppress(Failure):
-                return self.edit.declare(node, checked)
-        raise Failure(*checked.job.warnings, *checked.errors)
+                return self.edit.declare(node, version)
+        raise Failure(*said)
 
-    def _import(self, node: tree.Import) -> Entry:
-        attributes_of(node, "an import")
-        edit = self.edit
-        imported = edit.importer(node)
-        entry = edit.declare(node, imported)
-        # Another import may have brought in an older version of a file that has now been read again.
+    def _follow_files(self, imported: Import) -> None:
+        """Another import may have brought in an older version of a file that has now been read again."""
         fresh = {each.module: each for each in imported.module.reachable()}
         outdated = [
             other
-            for other, older in edit.entries.imports.items()
+            for other, older in self.edit.entries.imports.items()
             if any(fresh.get(each.module, each) is not each for each in older.module.reachable())
         ]
-        edit.refresh(outdated, f"`{node.path.text}` changed")
-        return entry
+        self.edit.refresh(outdated, f"`{imported.module.module}` changed")
 
     def _statement(self, node: tree.Statement) -> None:
-        job = self.job(is_statement=True)
-        try:
-            checked = check_statement(job, node, self._moves, shown=node is self._shown)
-        finally:
-            self.diagnostics += job.warnings
-        sources = self.edit.entries.providers(job.used)
-        sources = sources.union(*[self.variables.sources(each) for each in job.used if isinstance(each, Variable)])
-        for variable in checked.bound:
-            self._in_view.changes[variable.name] = variable
-        for variable in checked.bound + checked.changed:
-            self.variables.depend(variable, sources, self.edit.entries.journal)
+        visit, job = self.edit.visit, self.job(is_statement=True)
+        version, said = self.edit.elaborator.statement(visit, job, node, shown=node is self._shown)
+        if not isinstance(version.meaning, CheckedStatement):
+            raise Failure(*said)
+        self.diagnostics += said
+        checked = after_moves(version.meaning, self._moves)
         self._moves = checked.moves
+        shadows = tuple(self._in_view[each.name] for each in checked.bound if each.name in self._in_view)
+        self._in_view.own.update((each.name, each) for each in checked.bound)
+        self.variables.current.bind(version, visit)
         self.items.append(checked)
-        self.steps.append(checked)
+        self.steps.append(Evaluate(checked, version, shadows))
 
     def _fail(self, item: tree.Item, failure: Failure) -> None:
         self._has_failed = True
@@ -217,27 +197,20 @@ class Cell:
             if isinstance(item, tree.Import) and item.opened:
                 self._failed[ANY_NAME] = None
         elif isinstance(item, tree.Let):
-            for name in _names_in(item.pattern):
-                self._in_view.changes[name] = variable = Variable(name, v.ANYTHING)
+            for name in introduced_by([item]):
+                self._in_view.own[name.text] = variable = Variable(name.text, v.ANYTHING)
                 self._failed[variable] = None
 
-    def follow_removals(self) -> None:
-        """Variables that were computed from what the edit has removed so far become stale."""
-        removed = self.edit.removed
-        for entry, change in islice(removed.items(), self._removals_seen, None):
-            outdated = self.variables.outdate(entry, change, self.edit.entries.journal)
-            self.outdated += outdated
-            self.steps += [Unbind(each, stale=True) for each in reversed(outdated) if each.owned]
-        self._removals_seen = len(removed)
+    def explained(self, error: Diagnostic, items: list[tree.Item]) -> Diagnostic:
+        """A name that is unknown here may be known to the notebook."""
+        if error.code != "unknown-name" or not (span := error.span) or span.text in self._later:
+            return error
+        declarations = [each.span for each in items if isinstance(each, tree.Declaration)]
+        in_statement = not any(each.start <= span.now.start < each.end for each in declarations)
+        if in_statement and (variable := self.variables.current.not_reached(span.text)):
+            return NotReached(span, variable.name, self.variables.origin(variable).visit.name, variable.span)
+        return self.edit.visit.elsewhere(span, in_statement) or error
 
 
 def _has_signature(symbol: Symbol) -> bool:
     return symbol.complete if isinstance(symbol, DataType) else True
-
-
-def _names_in(pattern: tree.Pattern) -> list[str]:
-    parts = [pattern]
-    for part in parts:
-        parts += [*getattr(part, "items", ()), *getattr(part, "arguments", ())]
-        parts += [inner for _, inner in (*getattr(part, "fields", ()), *getattr(part, "named", ()))]
-    return [part.name for part in parts if isinstance(part, tree.NamePattern)]

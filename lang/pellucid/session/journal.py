@@ -1,9 +1,14 @@
-"""Undoing a cell that does not check."""
+"""Undoing: a cell that does not check, or all the cells below some point."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from typing import TypeVar
 
 from pellucid.host.interrupts import uninterrupted
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 
 class Journal:
@@ -11,6 +16,8 @@ class Journal:
 
     def __init__(self) -> None:
         self._undo: list[Callable[[], object]] = []
+        self.mark = 0
+        """How many changes stand. Any beyond them belong to something that has not finished."""
 
     def change(self, do: Callable[[], object], undo: Callable[[], object]) -> None:
         with uninterrupted():
@@ -19,30 +26,47 @@ class Journal:
 
     def assign(self, owner: object, attribute: str, value: object) -> None:
         before = getattr(owner, attribute)
-        self.change(lambda: setattr(owner, attribute, value), lambda: setattr(owner, attribute, before))
+        if value is not before:
+            self.change(partial(setattr, owner, attribute, value), partial(setattr, owner, attribute, before))
 
-    def roll_back(self) -> None:
+    def put(self, table: dict[K, V], key: K, value: V | None) -> None:
+        """`None` takes the key out."""
+
+        def write(new: V | None) -> None:
+            if new is None:
+                del table[key]
+            else:
+                table[key] = new
+
+        if value is not table.get(key):
+            self.change(partial(write, value), partial(write, table.get(key)))
+
+    def undo_to(self, mark: int) -> None:
+        self.mark = mark
+        if len(self._undo) > mark:
+            with uninterrupted():
+                while len(self._undo) > mark:
+                    self._undo.pop()()
+
+    def forget(self) -> None:
+        """What stands now will never be undone."""
+        self.undo_to(self.mark)
         with uninterrupted():
-            while self._undo:
-                self._undo.pop()()
+            self._undo, self.mark = [], 0
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Everything inside happens, or nothing does."""
-        # An interrupt may have come between the last failure and its rolling back.
-        self.roll_back()
-        try:
+        with self.rehearsal():
             yield
-        except BaseException:
-            self.roll_back()
-            raise
-        self._undo.clear()
+            self.mark = len(self._undo)
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
         """Nothing inside outlasts it."""
-        self.roll_back()
+        # An interrupt may have come between the last failure and its undoing.
+        self.undo_to(self.mark)
         try:
             yield
         finally:
-            self.roll_back()
+            self.undo_to(self.mark)

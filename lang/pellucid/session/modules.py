@@ -11,10 +11,14 @@ from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.errors.names import PrivateName, UnknownMember
 from pellucid.elaborate.names import similar
 from pellucid.elaborate.namespace import Import, Namespace
+from pellucid.session.bindings import Bindings
 from pellucid.session.cells import Cell
-from pellucid.session.editing import Edit, Importer
+from pellucid.session.editing import Edit
+from pellucid.session.elaborating import Elaborator, Importer
 from pellucid.session.entries import Catalogue, Entries
 from pellucid.session.errors import ImportCycle, OutsideFolder, StatementInModule, UnknownModule
+from pellucid.session.variables import Variables
+from pellucid.session.versions import Visit
 from pellucid.source import Source
 from pellucid.syntax import tree
 from pellucid.syntax.files import read_source
@@ -36,7 +40,8 @@ def _check(
     items = parse_program(source)
     if statements := [item for item in items if not isinstance(item, tree.Declaration)]:
         raise Failure(StatementInModule(statements[0].span))
-    cell = Cell(Edit(Entries(namespace, catalogue), importer, None))
+    elaborator = Elaborator(Entries(namespace, catalogue), importer)
+    cell = Cell(Edit(elaborator, Visit(name=source.name)), Variables(Bindings(elaborator), elaborator.memo))
     cell.check(items)
     return Module(source, namespace, [item for item in items if isinstance(item, tree.Import)]), cell.diagnostics
 
@@ -58,6 +63,14 @@ def file_of(module: str) -> Path:
     return Path(*words.split(".")).with_suffix(".pel")
 
 
+def _state(file: Path) -> object:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
 @dataclass
 class Loader:
     """`home` is the namespace of the program that does the importing. `warnings` come from files newly read."""
@@ -69,6 +82,13 @@ class Loader:
     _modules: dict[str, Module] = field(default_factory=dict)
     _loading: list[str] = field(default_factory=list)
     _up_to_date: set[str] = field(default_factory=set)
+    # Each file beside the program that has been looked for, as it was then.
+    _sought: dict[Path, object] = field(default_factory=dict)
+
+    def has_changed(self) -> bool:
+        """Whether an import might give something else than it did, since this was last asked."""
+        before, self._sought = self._sought, {file: _state(file) for file in self._sought}
+        return before != self._sought
 
     def imported(self, node: tree.Import) -> Import:
         if not self._loading:
@@ -124,15 +144,10 @@ class Loader:
     def _read(self, path: tree.Name) -> tuple[Source, bool]:
         """The source of a module, and whether it is the standard library's."""
         file = file_of(path.text)
-        own = next(
-            (
-                each
-                for each in (file, Path(*path.text.lower().split(".")).with_suffix(".pel"))
-                if (self.folder / each).exists()
-            ),
-            None,
-        )
-        if own:
+        spellings = (file, Path(*path.text.lower().split(".")).with_suffix(".pel"))
+        for each in spellings:
+            self._sought.setdefault(self.folder / each, _state(self.folder / each))
+        if own := next((each for each in spellings if (self.folder / each).exists()), None):
             if not self.home.allow_python and not (self.folder / own).resolve().is_relative_to(self.folder.resolve()):
                 raise Failure(OutsideFolder(path.span, own.as_posix()))
             return self._source(path, self.folder / own, own.as_posix()), False

@@ -1,6 +1,6 @@
 """Checking a cell whole, and then running it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from pellucid import ir
 from pellucid.core import values as v
 from pellucid.core.symbols import Function
-from pellucid.diagnostics import Diagnostic
+from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.declarations.groups import Checked
 from pellucid.elaborate.declarations.statements import CheckedStatement
 from pellucid.elaborate.namespace import Namespace
@@ -18,9 +18,12 @@ from pellucid.host.interrupts import uninterrupted
 from pellucid.python.program import Program
 from pellucid.python.runtime.printing import as_source
 from pellucid.reports import Declared, Notice, Result
-from pellucid.session.cells import Cell
+from pellucid.session.bindings import Bindings
+from pellucid.session.broken import set_cell_aside
+from pellucid.session.cells import Cell, Evaluate, Unbind
 from pellucid.session.describing import declared
 from pellucid.session.editing import Edit
+from pellucid.session.elaborating import Elaborator
 from pellucid.session.entries import Entries, Entry, catalogued
 from pellucid.session.modules import Loader, prelude
 from pellucid.session.python.bridge import Bridges
@@ -28,6 +31,7 @@ from pellucid.session.python.foreign import Boundary
 from pellucid.session.python.view import PythonView
 from pellucid.session.running import Runner
 from pellucid.session.variables import Variables
+from pellucid.session.versions import Version, Visit, with_sources
 from pellucid.source import Source
 from pellucid.syntax import tree
 from pellucid.syntax.parser import parse_program
@@ -43,15 +47,16 @@ class Session:
 
     def __init__(self, folder: Path, write: Callable[[str], None], allow_python: bool = True) -> None:
         self.folder, self.write, self.allow_python = folder, write, allow_python
-        self._kept: list[object] | None = None
-        self._start()
-
-    def _start(self) -> None:
         library, catalogue = prelude()
-        self.namespace = Namespace("", library, allow_python=self.allow_python)
+        self.namespace = Namespace("", library, allow_python=allow_python)
         self.entries = Entries(self.namespace, dict(catalogue))
-        self.variables = Variables()
-        self.loader = Loader(self.folder, self.namespace, self.entries.catalogue)
+        self.loader = Loader(folder, self.namespace, self.entries.catalogue)
+        self.elaborator = Elaborator(self.entries, self.loader.imported)
+        self.variables = Variables(Bindings(self.elaborator), self.elaborator.memo)
+        self._kept: list[object] | None = None
+        self._start_program()
+
+    def _start_program(self) -> None:
         self.program = Program(lambda text: self.write(text), self._supply)
         self.runner = Runner(self.program, self.variables)
         self.boundary = Boundary(self.program, self.namespace)
@@ -59,17 +64,19 @@ class Session:
         self._python_view = PythonView(self.boundary, self.bridges, self.entries, self.variables)
 
     def execute(
-        self, source: Source, start: int = 0, *, cell_id: str | None = None, show: Show | None = None
+        self, source: Source, start: int = 0, *, visit: Visit | None = None, show: Show | None = None
     ) -> Result | None:
         """Run `source.text[start:]` as a cell. `show` is given what checking found, before anything runs."""
-        return self.run(self.check(parse_program(source, start), cell_id, shows_result=True), show)
+        return self.run(self.check_code(source, start, visit or Visit(name=source.name)), show)
 
     def check_file(self, source: Source) -> tuple[Diagnostic, ...]:
         """Declare what a file declares, and run none of it. Gives the warnings."""
-        return tuple(self.check(parse_program(source), None).diagnostics)
+        cell = self.check(parse_program(source))
+        self.variables.current.clear()
+        return tuple(cell.diagnostics)
 
     def run_file(self, source: Source, warn: Callable[[Diagnostic], None]) -> None:
-        cell = self.check(parse_program(source), None)
+        cell = self.check(parse_program(source))
         for warning in cell.diagnostics:
             warn(warning)
         try:
@@ -77,24 +84,19 @@ class Session:
         finally:
             self.close()
 
-    def withdraw(self, cell_ids: list[str]) -> Notice | None:
-        """Take back everything that these cells declared."""
-        cell = self.new_cell(None)
+    def forget_text(self) -> None:
+        """Take every declaration and variable out of scope. The values stay, for the text that may come back."""
         with self.entries.journal.transaction():
-            cell.edit.withdraw([entry for each in cell_ids for entry in self.entries.by_cell.get(each, ())])
-            cell.follow_removals()
-        try:
-            self.runner.run(cell.steps)
-        finally:
-            self._release(cell)
-        return self._notice(cell)
+            self.entries.clear()
+            self.variables.current.clear()
 
     def reset(self) -> None:
         try:
-            self.close()
+            self.runner.close("`%reset` has run since")
         finally:
             with uninterrupted():
-                self._start()
+                self.forget_text()
+                self._start_program()
 
     def close(self) -> None:
         """End the life of every variable, last bound first."""
@@ -103,25 +105,72 @@ class Session:
     def python_view(self) -> object:
         return self._python_view
 
-    def new_cell(self, cell_id: str | None) -> Cell:
-        return Cell(Edit(self.entries, self.loader.imported, cell_id), self.variables)
+    def new_cell(self, visit: Visit | None = None) -> Cell:
+        return Cell(Edit(self.elaborator, visit or Visit()), self.variables)
 
-    def check(self, items: list[tree.Item], cell_id: str | None, *, shows_result: bool = False) -> Cell:
-        """If this fails, nothing has changed."""
-        cell = self.new_cell(cell_id)
-        self.loader.warnings.clear()
-        with self.entries.journal.transaction():
-            cell.check(items, shows_result=shows_result)
-        cell.diagnostics[:0] = self.loader.warnings
+    def read(self, source: Source, start: int, end: int | None, visit: Visit) -> Cell:
+        """Bring a cell's code into scope, or with an `end` the argument of one of its magics. Nothing runs.
+
+        If the cell does not check, that is noted, so that a use of what it declares can point at it.
+        """
+        cell, items, journal = self.new_cell(visit), None, self.entries.journal
+        visit.has_code |= end is None
+        try:
+            items = parse_program(source, start, end)
+            with journal.transaction():
+                cell.check(items, shows_result=True, whole=end is None)
+        except Failure as failure:
+            visit.failed = True
+            errors = [cell.explained(each, items) if items and visit.runs else each for each in failure.diagnostics]
+            with journal.transaction():
+                set_cell_aside(self.new_cell(visit), cell if items is not None else source.text[start:end], errors)
+            raise Failure(*errors) from None
         return cell
 
-    def run(self, cell: Cell, show: Show | None) -> Result | None:
+    def check_code(self, source: Source, start: int, visit: Visit, end: int | None = None) -> Cell:
+        """Read a cell that is about to run."""
+        return self._admitted(self.read(source, start, end, visit))
+
+    def check(self, items: list[tree.Item], *, shows_result: bool = False) -> Cell:
+        """For what belongs to no cell, and is about to run. If this fails, nothing has changed."""
+        cell = self.new_cell()
+        with self.entries.journal.transaction():
+            cell.check(items, shows_result=shows_result)
+            return self._admitted(cell)
+
+    def _admitted(self, cell: Cell) -> Cell:
+        if any(isinstance(item, Entry) and isinstance(item.node, tree.Import) for item in cell.items):
+            cell.diagnostics[:0], self.loader.warnings[:] = self.loader.warnings, []
         try:
-            for event in self._events(cell) if show else ():
-                show(event)  # type: ignore[misc]
-            value = self.runner.run(cell.steps)
-        finally:
-            self._release(cell)
+            cell.steps = self._with_stale_owners_dropped(self.runner.admit(cell.steps))
+        except Failure as failure:
+            raise Failure(*cell.diagnostics, *failure.diagnostics) from None
+        return cell
+
+    def _with_stale_owners_dropped(self, steps: list[Evaluate | Unbind]) -> list[Evaluate | Unbind]:
+        """Each goes as soon as the cell has no more use for it."""
+        variables = self.variables
+        own = [each for step in steps if isinstance(step, Evaluate) for each in step.version.bound if each.owned]
+        for owner in dict.fromkeys([*variables.owners, *own]) if self.entries.retired else ():
+            if variables.current.is_in_text(owner) and (error := variables.replaced(owner)):
+                uses = [
+                    at + 1
+                    for at, step in enumerate(steps)
+                    if isinstance(step, Evaluate) and (owner in step.version.uses or owner in step.version.bound)
+                ]
+                steps.insert(max(uses, default=0), Unbind(owner, error.why))
+        return steps
+
+    def settle(self, cell: Cell, show: Show | None) -> None:
+        """For a cell that has been read and will not run: say what it changed, and drop the owners that it spoiled."""
+        if show and (notice := self._notice(cell)):
+            show(notice)
+        self.runner.run(self._with_stale_owners_dropped([]))
+
+    def run(self, cell: Cell, show: Show | None) -> Result | None:
+        for event in self._events(cell) if show else ():
+            show(event)  # type: ignore[misc]
+        value = self.runner.run(cell.steps)
         last = cell.items[-1] if cell.items else None
         if not isinstance(last, CheckedStatement) or value is None:
             return None
@@ -142,6 +191,19 @@ class Session:
             self._kept = None
             self.runner.drop(*reversed(kept))
 
+    def keep_only(self, wanted: Iterable[Version]) -> None:
+        """Let go of every version that is neither wanted, nor in scope, nor behind a value."""
+        variables, memo = self.variables, self.elaborator.memo
+        in_scope = [entry.version for entry in self.entries.all() if entry.version]
+        kept = with_sources([*wanted, *in_scope, *map(variables.origin, [*variables.held, *variables.current.all()])])
+        variables.keep_only(kept)
+        for version in memo.keep_only(kept):
+            self.entries.retired.pop(version, None)
+            for name in catalogued(version.meaning) if isinstance(version.meaning, Checked) else ():
+                self.entries.catalogue.pop(name, None)
+                if isinstance(name, ir.Global | ir.Variant):
+                    self.program.release(name)
+
     def _events(self, cell: Cell) -> list[Event]:
         meanings = [item.meaning for item in cell.items if isinstance(item, Entry)]
         with limits.deep_recursion():
@@ -149,18 +211,12 @@ class Session:
         return [*shown, *cell.diagnostics, *filter(None, [self._notice(cell)])]
 
     def _notice(self, cell: Cell) -> Notice | None:
-        rebound = {each.name for step in cell.steps if isinstance(step, CheckedStatement) for each in step.bound}
-        stale = [each for each in cell.outdated if self.variables.current.get(each.name) is each]
-        notice = replace(cell.edit.notice(), stale=tuple(sorted({each.name for each in stale} - rebound)))
+        notice, gone = cell.edit.notice(), cell.retired()
+        if gone:
+            origins = {name: self.variables.origin(each) for name, each in self.variables.current.items()}
+            stale = [name for name, origin in origins.items() if self.entries.retired_under(origin.sources) in gone]
+            notice = replace(notice, stale=tuple(sorted(stale)))
         return notice if notice != Notice() else None
-
-    def _release(self, cell: Cell) -> None:
-        """Let go of the declarations that the cell replaced, now that none of its statements can need them."""
-        for entry in cell.edit.removed:
-            for name in catalogued(entry.meaning) if isinstance(entry.meaning, Checked) else ():
-                self.entries.catalogue.pop(name, None)
-                if isinstance(name, ir.Global | ir.Variant):
-                    self.program.release(name)
 
     def _supply(self, name: ir.Global | ir.Variant) -> ir.Group:
         checked = self.entries.catalogue[name]

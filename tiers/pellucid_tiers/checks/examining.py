@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from pellucid.core.symbols import Symbol
 from pellucid.diagnostics import Failure, listed
+from pellucid.elaborate.classes.goals import instance_name
 from pellucid.python.runtime.faults import Fault
 from pellucid.session import Session
 from pellucid.source import Span
@@ -15,6 +16,7 @@ from pellucid_tiers.checks.judging import judge
 from pellucid_tiers.checks.results import Finding, Report
 from pellucid_tiers.checks.sandbox import Sandbox
 from pellucid_tiers.checks.seal import Seal, open_seal
+from pellucid_tiers.checks.unusable import does_not_check
 
 
 def examine(session: Session, body: Span, seal: Seal | None) -> Report:
@@ -27,6 +29,8 @@ def examine(session: Session, body: Span, seal: Seal | None) -> Report:
 def run_items(items: list[Item], sandbox: Sandbox, answers: Sequence[Symbol] | None) -> Report:
     """`answers` are what the learner was asked for, where a seal says so."""
     judged = _judged(items, sandbox)
+    if answers is None and (refusal := does_not_check(sandbox.lender, _lacking(sandbox, judged))):
+        return refusal
     # A hole counts even if no test runs into it.
     unfinished = sorted((each for each in [*sandbox.used, *(answers or ())] if each.hole), key=lambda each: each.name)
     if unfinished:
@@ -64,6 +68,17 @@ def _judged(items: list[Item], sandbox: Sandbox) -> list[tuple[Item, Finding]]:
     with suppress(Failure):
         sandbox.close()
     return judged
+
+
+def _lacking(sandbox: Sandbox, judged: list[tuple[Item, Finding]]) -> list[str]:
+    """The names that an unsealed check looked for, and for which the learner has nothing that can be used."""
+    lender, sought = sandbox.lender, sorted(sandbox.sought)
+    errors = [each.error for _, each in judged if each.error]
+    unknown = [each.span.text for each in errors if each.span and each.code == "unknown-name"]
+    names = [name for name in sought if not lender.namespace.symbols.get(name)]
+    names += [instance_name(name) for name in sought if any(each.code == "no-instance" for each in errors)]
+    unusable = lender.entries.unusable()
+    return unknown + [name for name in names if name in unusable]
 
 
 def _may_be_stuck(item: Item, finding: Finding) -> bool:

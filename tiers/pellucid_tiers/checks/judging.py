@@ -71,7 +71,7 @@ def _starts_with_literal(item: Item) -> bool:
 
 
 def _run(sandbox: Sandbox, item: Item) -> Finding:
-    sandbox.run(sandbox.check([item.node], None), None)
+    sandbox.run(sandbox.check([item.node]), None)
     return _passed(item)
 
 
@@ -90,7 +90,8 @@ def _rejects(sandbox: Sandbox, item: Item) -> Finding:
     code = item.subject.text
     try:
         with sandbox.entries.journal.rehearsal():
-            sandbox.new_cell(None).check([item.node])
+            (cell := sandbox.new_cell()).check([item.node])
+            sandbox.runner.admit(cell.steps)
     except Failure as failure:
         errors = _errors(failure)
         if any(error.code == code for error in errors):
@@ -100,7 +101,7 @@ def _rejects(sandbox: Sandbox, item: Item) -> Finding:
 
 
 def _scope(sandbox: Sandbox) -> Scope:
-    return sandbox.new_cell(None).job(is_statement=True).scope()
+    return sandbox.new_cell().job(is_statement=True).scope()
 
 
 def _named(sandbox: Sandbox, node: tree.Item) -> list[Symbol]:

@@ -24,12 +24,16 @@ class Finding:
 
 @dataclass(frozen=True)
 class Report:
-    """`remarks` concern the answer as a whole. Of a hidden test nothing is kept but its verdict."""
+    """`remarks` concern the answer as a whole. Of a hidden test nothing is kept but its verdict.
+
+    `error` is why the answer does not check.
+    """
 
     verdict: Verdict
     remarks: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
     hidden: tuple[Verdict, ...] = ()
+    error: Diagnostic | None = None
 
     @property
     def reason(self) -> str:

@@ -13,6 +13,7 @@ from pellucid.elaborate.scope import Job
 from pellucid.session import Session
 from pellucid.session.cells import Cell
 from pellucid.session.editing import Edit
+from pellucid.session.versions import Visit
 
 _MOST_PRINTED = 100_000
 
@@ -52,8 +53,8 @@ class Sandbox(Session):
     def sought(self) -> set[str]:
         return {name for job in self.jobs for name in job.sought}
 
-    def new_cell(self, cell_id: str | None) -> Cell:
-        return _WatchedCell(Edit(self.entries, self.loader.imported, cell_id), self.variables, jobs=self.jobs)
+    def new_cell(self, visit: Visit | None = None) -> Cell:
+        return _WatchedCell(Edit(self.elaborator, visit or Visit()), self.variables, jobs=self.jobs)
 
     def _collect(self, text: str) -> None:
         if len(self.printed) < _MOST_PRINTED:

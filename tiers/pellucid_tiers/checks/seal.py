@@ -24,6 +24,7 @@ from pellucid.session import Session
 from pellucid.session.entries import Entry
 from pellucid_tiers.checks.results import Report
 from pellucid_tiers.checks.sandbox import Sandbox
+from pellucid_tiers.checks.unusable import does_not_check
 
 _LINE = re.compile(r"^# (graded )?seal ([^:\n]+):(.*)", re.MULTILINE)
 _PART = re.compile(r" (.+?)([/?])([\w-]{12})(?:;|\s*$)")
@@ -99,8 +100,13 @@ def open_seal(seal: Seal, session: Session) -> tuple[Sandbox, list[Symbol]] | Re
     entries = [entry for entry in session.entries.all() if entry.meaning]
     titles = {each.title for each in seal.provided}
     found = {_provided(session, entry): entry for entry in entries if _title(entry) in titles}
-    if lost := [each for each in seal.provided if each not in found]:
-        return _not_as_provided(lost[0].title, [entry for part, entry in found.items() if part not in seal.provided])
+    lost = [each.title for each in seal.provided if each not in found]
+    if refusal := does_not_check(session, _unusable_answers(seal, session, entries)):
+        return refusal
+    if lost:
+        refusal = does_not_check(session, lost[:1], f"the lesson's `{lost[0]}`")
+        strangers = [entry for part, entry in found.items() if part not in seal.provided]
+        return refusal or _not_as_provided(lost[0], strangers)
     trusted = [found[each] for each in seal.provided]
     imports = [entry.meaning for entry in trusted if isinstance(entry.meaning, Import)]
     own = {_identity(symbol): symbol for entry in entries if entry not in trusted for symbol in entry.symbols}
@@ -122,10 +128,14 @@ def open_seal(seal: Seal, session: Session) -> tuple[Sandbox, list[Symbol]] | Re
     return sandbox, answers
 
 
+def _unusable_answers(seal: Seal, session: Session, entries: list[Entry]) -> list[str]:
+    """Those that are missing, or that a cell which does not check would have declared again."""
+    present = {_identity(symbol): symbol for entry in entries for symbol in entry.symbols}
+    blocked = {name for name, cell in session.entries.broken.items() if name in cell.blocks and cell.visit.placed}
+    return [each.title for each in seal.asked if each.digest not in present or present[each.digest].name in blocked]
+
+
 def _not_declared(title: str, session: Session) -> Report:
-    for entry, why in session.entries.aside.items():
-        if entry.title == title:
-            return Report("waiting", (f"{why.message}; correct it, and run its cell again",))
     if title.removeprefix("import ") in {each.module.module for each in session.namespace.imports}:
         return Report("failed", (f"`{title}` finds a module that is not the lesson's",))
     return Report("waiting", (f"`{title}` is not declared yet; write your answer, and run its cell",))

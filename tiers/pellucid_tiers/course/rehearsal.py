@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pellucid.diagnostics import Failure
+from pellucid.session.versions import Visit
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.parser import parse_program
@@ -170,7 +171,7 @@ class _Rehearsal:
         if not all(isinstance(item, tree.Declaration) for item in items):
             self._note(exercise, f"{name} holds a statement, but an answer is made of declarations")
         with session.entries.journal.rehearsal():
-            session.new_cell(str(exercise.answer)).check(items)
+            session.new_cell(Visit(str(exercise.answer), name)).check(items)
             yield
 
     def _seal(self, exercise: Exercise) -> Report:

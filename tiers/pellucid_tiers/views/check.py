@@ -2,6 +2,7 @@
 
 from pellucid.diagnostics import counted
 from pellucid_kernel.views import document as doc
+from pellucid_kernel.views.messages.diagnostic import diagnostic_view
 from pellucid_tiers.checks.results import Finding, Report, Verdict
 
 BADGES: dict[Verdict, doc.Badge] = {
@@ -20,6 +21,7 @@ def check_view(exercise: str, report: Report) -> doc.Block:
         rows.append(doc.line(_badge(worst), count))
     tally = f"{verdicts.count('passed')} of {counted(len(verdicts), 'test')} passed" if verdicts else ""
     blocks: list[doc.Block] = [doc.prose(remark[0].upper() + remark[1:]) for remark in report.remarks]
+    blocks += [diagnostic_view(report.error)] if report.error else []
     if report.verdict != "waiting":
         blocks += [doc.Stack(rows)] if rows else []
     elif rows:

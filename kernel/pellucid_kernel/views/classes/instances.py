@@ -10,6 +10,10 @@ def instances_view(classes: Sequence[ClassInstances]) -> doc.Block:
     return doc.Stack([_class(each) for each in classes])
 
 
+def aside_line(why: str) -> doc.Block:
+    return doc.prose(why, doc.Badge("set aside", "warning"))
+
+
 def _class(found: ClassInstances) -> doc.Block:
     by_origin: dict[str, list[str]] = {}
     for head, origin in found.instances:
@@ -17,7 +21,8 @@ def _class(found: ClassInstances) -> doc.Block:
     rows: list[tuple[str, doc.Block]] = [("methods", doc.codes(found.methods))]
     rows += [(origin, _heads(heads)) for origin, heads in by_origin.items()]
     blocks: list[doc.Block] = [doc.facts(*rows)]
-    blocks += [] if by_origin else [doc.note("It has no instances yet.")]
+    blocks += map(aside_line, found.aside)
+    blocks += [] if by_origin or found.aside else [doc.note("It has no instances yet.")]
     return doc.Card("Instances", doc.line(doc.Code(found.head), doc.Quiet(f"(a class of {found.origin})")), blocks)
 
 

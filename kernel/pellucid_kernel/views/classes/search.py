@@ -3,6 +3,7 @@
 from pellucid.diagnostics import counted
 from pellucid.reports import Candidate, SearchTree
 from pellucid_kernel.views import document as doc
+from pellucid_kernel.views.classes.instances import aside_line
 
 _LONGEST_OPEN_CHAIN = 6
 _MOST_OPEN_MISSES = 6
@@ -19,8 +20,9 @@ def search_view(tree: SearchTree) -> doc.Block:
     leaf = tree.failing_leaf
     if leaf is None:
         return doc.Card("Instance search", doc.code(tree.goal), [_chain(tree)], "good")
-    lead = doc.prose(_FAILURES[leaf.outcome].format(goal=leaf.goal, root=tree.goal, allowed=leaf.depth - 1))
-    return doc.Card("Failed search", lead, [_chain(tree)], "error")
+    failure = "No instance that can be used matches `{goal}`." if tree.aside else _FAILURES[leaf.outcome]
+    lead = doc.prose(failure.format(goal=leaf.goal, root=tree.goal, allowed=leaf.depth - 1))
+    return doc.Card("Failed search", lead, [*map(aside_line, tree.aside), _chain(tree)], "error")
 
 
 def _subgoals(tree: SearchTree) -> list[SearchTree]:

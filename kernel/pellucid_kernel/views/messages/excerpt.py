@@ -34,9 +34,8 @@ def margin(marks: Sequence[Mark]) -> int:
 def excerpt(marks: Sequence[Mark], role: Role, widest: int) -> Iterator[Row]:
     """The first mark is the main one: it comes first, and is drawn with `^` in `role`. The others get `-`."""
     width = margin(marks)
-    # A cell's code and its magics are two sources with one name.
-    for name in dict.fromkeys(mark.span.source.name for mark in marks):
-        here = [mark for mark in marks if mark.span.source.name == name]
+    for cell in dict.fromkeys(map(_cell_of, marks)):
+        here = [mark for mark in marks if _cell_of(mark) == cell]
         yield [("quiet", f"{'':{width}}--> {visible(here[0].span.location)}")]
         sources = {}
         underlines: dict[int, list[_Underline]] = {}
@@ -50,6 +49,11 @@ def excerpt(marks: Sequence[Mark], role: Role, widest: int) -> Iterator[Row]:
                 yield [("quiet", f"{'':{width}} ⋮")]
             yield from _rows(sources[number], sorted(underlines[number]), width, role, widest)
             previous = number
+
+
+def _cell_of(mark: Mark) -> tuple[str, int]:
+    """A cell's code and its magics are two sources of one name and length. Two cells may show the same number."""
+    return mark.span.source.name, len(mark.span.source.text)
 
 
 def _underlines(mark: Mark, main: bool) -> Iterator[_Underline]:

@@ -67,7 +67,7 @@ def _step(number: int, step: t.Step, picture: doc.Picture | None) -> doc.Block:
     said = doc.prose(words, doc.Quiet(str(number)), badge)
     body: list[doc.Block] = []
     if step.span:
-        rows = excerpt([Mark(step.span, "")], "info", _WIDEST_LINE)
+        rows = excerpt([Mark(step.span.now, "")], "info", _WIDEST_LINE)
         body.append(doc.Listing([piece for row in rows for piece in [("plain", "\n"), *row]][1:], aligned=True))
     if step.heap.names or step.heap.objects:
         text = heap_text(step.heap)

@@ -1,6 +1,6 @@
 """Checking one top-level statement. Its variables outlive it, so they leave the environment and become globals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pellucid import ir
 from pellucid.check.reliance import infer_holdings
@@ -36,10 +36,11 @@ class CheckedStatement:
     gives_owner: bool
     # Why running it again could give another answer.
     impure: Impurity | None
+    shown: bool
 
 
-def check_statement(job: Job, node: tree.Statement, moves: Moves, *, shown: bool = False) -> CheckedStatement:
-    """`moves` are the owners that earlier statements may have moved. A value that is `shown` is only borrowed."""
+def check_statement(job: Job, node: tree.Statement, *, shown: bool = False) -> CheckedStatement:
+    """As if no owner had been moved before it. A value that is `shown` is only borrowed."""
     scope, bound, types = job.scope(), [], job.typed
     with within_limits(job, node.span):
         if isinstance(node, tree.Expr):
@@ -55,10 +56,22 @@ def check_statement(job: Job, node: tree.Statement, moves: Moves, *, shown: bool
             settle_owners(job)
             _make_global(inner, variables, bound)
         impure = infer_holdings(typed.term, job.work.relied_on, types, node.span)
-        ownership = Ownership(moves.copy())
+        ownership = Ownership()
         code, gives_owner = erase_statement(typed.term, job.owned_terms, ownership, shown=shown)
         changed = [each for each in job.used if isinstance(each, Variable) and each.link in ownership.changed]
-        return CheckedStatement(node, scope, typed, bound, code, changed, ownership.moves, gives_owner, impure)
+        return CheckedStatement(node, scope, typed, bound, code, changed, ownership.moves, gives_owner, impure, shown)
+
+
+def after_moves(checked: CheckedStatement, moves: Moves) -> CheckedStatement:
+    """The statement where earlier ones may have moved these owners. It is refused if it still needs one."""
+    job = checked.scope.job
+    if not any(isinstance(each, Variable) and each.link in moves.at for each in job.used):
+        own = checked.moves
+        return replace(checked, moves=Moves(moves.at | own.at, moves.certain | own.certain))
+    ownership = Ownership(moves.copy())
+    with within_limits(job, checked.node.span):
+        code, _ = erase_statement(checked.typed.term, job.owned_terms, ownership, shown=checked.shown)
+    return replace(checked, erased=code, moves=ownership.moves)
 
 
 def infer_alone(scope: Scope, node: tree.Expr) -> Typed:

@@ -21,13 +21,13 @@ def roots_of(session: Session, span: Span) -> list[Root]:
     # A variable is read as it is, even when a program could no longer use it. The rest is checked before any is run.
     computed = [node for node in written if node.span.text not in variables]
     for node in computed:
-        session.check([node], None, shows_result=True)
+        session.check([node], shows_result=True)
     roots = []
     for node in written:
         if node not in computed:
             roots.append(variable_root(session, variables[node.span.text]))
         # It is checked again, because an expression before it may have moved what it uses.
-        elif result := session.run(session.check([node], None, shows_result=True), None):
+        elif result := session.run(session.check([node], shows_result=True), None):
             roots.append(Root(node.span.text, result.type, result.value))
         else:
             roots.append(Root(node.span.text, "Unit", None))
@@ -36,9 +36,9 @@ def roots_of(session: Session, span: Span) -> list[Root]:
 
 def variable_root(session: Session, variable: Variable) -> Root:
     with limits.deep_recursion():
-        type = show(session.new_cell(None).job(is_statement=True).scope(), variable.type)
-    value = session.program.value(variable.link) if variable.link else Verbatim("<erased>")
-    value = value.contents if isinstance(value, Ref) else value
+        type = show(session.new_cell().job(is_statement=True).scope(), variable.type)
     state = session.variables.state(variable)[0]
-    # An owner is dropped as it goes stale, while a copyable value stays.
-    return Root(variable.name, type, GONE if variable.owned and state == "stale" else value, state)
+    if variable not in session.variables.held:
+        return Root(variable.name, type, GONE, state)
+    value = session.program.value(variable.link) if variable.link else Verbatim("<erased>")
+    return Root(variable.name, type, value.contents if isinstance(value, Ref) else value, state)

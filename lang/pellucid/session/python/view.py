@@ -32,7 +32,7 @@ class PythonView(ModuleType):
     def __getattr__(self, name: str) -> object:
         boundary = self._boundary
         variable = self._variables.current.get(name)
-        if error := self._variables.stale.get(variable or "") or (not variable and self._entries.unusable().get(name)):
+        if error := self._variables.problem(variable) if variable else self._entries.unusable().get(name):
             raise Failure(replace(error, span=None))
         if variable and variable.owned:
             raise Failure(OwnerForPython(None, name))
