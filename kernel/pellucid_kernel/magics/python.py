@@ -8,6 +8,7 @@ from typing import Any
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.names import PythonDisabled
 from pellucid.reports import Result
+from pellucid.session.python.imports import look_in
 from pellucid.source import Source, Span
 from pellucid_kernel import errors
 from pellucid_kernel.magics import Call, magic
@@ -21,6 +22,7 @@ from pellucid_kernel.magics import Call, magic
 def python(call: Call) -> Result | None:
     if not call.session.allow_python:
         raise Failure(PythonDisabled(call.line.name, "%%python"))
+    look_in(call.session.folder)
     source = call.cell.source
     namespace = call.cell.runner.magic_state.setdefault("%%python", {"__name__": "__main__"})
     namespace["session"] = call.session.python_view()

@@ -59,7 +59,7 @@ class Session:
     def _start_program(self) -> None:
         self.program = Program(lambda text: self.write(text), self._supply)
         self.runner = Runner(self.program, self.variables)
-        self.boundary = Boundary(self.program, self.namespace)
+        self.boundary = Boundary(self.program, self.namespace, self.folder)
         self.bridges = Bridges(self.boundary)
         self._python_view = PythonView(self.boundary, self.bridges, self.entries, self.variables)
 

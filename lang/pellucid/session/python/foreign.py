@@ -1,10 +1,9 @@
 """Calls between Python and Pellucid: the run-time shape of a checked type, and the wrappers that enforce it."""
 
-import builtins
 import operator
 from collections.abc import Callable, Sequence
 from functools import cache, partial, reduce
-from pkgutil import resolve_name
+from pathlib import Path
 from typing import Any
 
 from pellucid.check.owners import at_once, is_owned
@@ -26,6 +25,7 @@ from pellucid.python.runtime import boundary
 from pellucid.python.runtime.arguments import packed, unpacked
 from pellucid.python.runtime.boundary import Shape, to_pellucid, to_python
 from pellucid.python.runtime.faults import Fault
+from pellucid.session.python.imports import python_object
 
 _PRIMITIVES = {
     INT.symbol: boundary.INT,
@@ -76,8 +76,8 @@ class OwnerForPython(Fault):
 
 
 class Boundary:
-    def __init__(self, program: Program, namespace: Namespace) -> None:
-        self.program, self.namespace = program, namespace
+    def __init__(self, program: Program, namespace: Namespace, folder: Path) -> None:
+        self.program, self.namespace, self.folder = program, namespace, folder
 
     def shape(self, type: v.Value) -> Shape:
         scope = Job(self.namespace).scope()
@@ -132,7 +132,7 @@ class Boundary:
         @cache
         def prepared() -> tuple[Any, list[Shape], Shape]:
             try:
-                target = resolve_name(f"builtins.{path}" if hasattr(builtins, path.partition(".")[0]) else path)
+                target = call_python(python_object, [path, self.folder])
             except Exception as error:
                 raise Failure(NoSuchPython(None, path, str(error))) from None
             return (
