@@ -8,6 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from pellucid.diagnostics import counted
@@ -16,8 +17,20 @@ from pellucid_kernel.interrupts import Interrupts
 Send = Callable[[str, dict[str, Any]], object]
 
 MOST_CHARACTERS = 1_000_000
+# A browser takes far longer over a line than over a character.
+MOST_LINES = 10_000
 MOST_VIEWS = 200
 _SECONDS_BETWEEN_BATCHES = 0.05
+
+
+@dataclass
+class _Amount:
+    lines: int = 0
+    characters: int = 0
+
+    def add(self, text: str) -> None:
+        self.lines += text.count("\n")
+        self.characters += len(text)
 
 
 class Channel:
@@ -25,14 +38,14 @@ class Channel:
         self._interrupts = interrupts
         self._send: Send | None = None
         self._printed: deque[str] = deque()
-        self._characters = self._views = self._lines_left_out = 0
+        self._shown, self._left_out, self._views = _Amount(), _Amount(), 0
         self._sending = threading.Lock()
         self._is_open = threading.Event()
         threading.Thread(target=self._flush_now_and_then, name="pellucid-output", daemon=True).start()
 
     def open(self, send: Send) -> None:
         """Start on a cell. While the channel is not open, outputs go nowhere."""
-        self._characters = self._views = self._lines_left_out = 0
+        self._shown, self._left_out, self._views = _Amount(), _Amount(), 0
         self._printed.clear()
         self._send = send
         self._is_open.set()
@@ -40,9 +53,10 @@ class Channel:
     def close(self) -> None:
         """Send what is left, and say what the caps kept back."""
         self._flush()
-        if (excess := self._characters - MOST_CHARACTERS) > 0:
-            amount = f"{counted(self._lines_left_out, 'more line')} ({counted(excess, 'character')})"
-            self._say(f"… {amount} left out: a cell shows the first {MOST_CHARACTERS:,} characters that it prints.")
+        if self._left_out.characters:
+            amount = f"{counted(self._left_out.lines, 'more line')} ({counted(self._left_out.characters, 'character')})"
+            cap = f"{MOST_LINES:,} lines" if self._shown.lines == MOST_LINES else f"{MOST_CHARACTERS:,} characters"
+            self._say(f"… {amount} left out: a cell shows the first {cap} that it prints.")
         if self._views > MOST_VIEWS:
             self._say(f"… {counted(self._views - MOST_VIEWS, 'more view')} left out.")
         self._is_open.clear()
@@ -50,12 +64,15 @@ class Channel:
             self._send = None
 
     def write(self, text: str) -> None:
-        room = MOST_CHARACTERS - self._characters
-        self._characters += len(text)
-        if room > 0:
-            self._printed.append(text[:room])
-        if len(text) > room:
-            self._lines_left_out += text.count("\n", max(room, 0))
+        if not self._left_out.characters:
+            fitting = text[: MOST_CHARACTERS - self._shown.characters]
+            *lines, beyond = fitting.split("\n", MOST_LINES - self._shown.lines)
+            if self._shown.lines + len(lines) == MOST_LINES:
+                fitting = fitting.removesuffix(beyond)
+            self._printed.append(fitting)
+            self._shown.add(fitting)
+            text = text[len(fitting) :]
+        self._left_out.add(text)
 
     def display(self, bundle: dict[str, str]) -> None:
         self._views += 1

@@ -7,7 +7,7 @@ import jupyter_kernel_test
 import pytest
 from notebook_driver import execute, outputs_of, real_kernel, reply_to, result_of, send, uncoloured
 
-from pellucid_kernel.channel import MOST_CHARACTERS
+from pellucid_kernel.channel import MOST_CHARACTERS, MOST_LINES
 
 
 class TestConformance(jupyter_kernel_test.KernelTests):
@@ -75,9 +75,27 @@ def test_cell_ids_and_deleted_cells_reach_the_session(client):
 def test_a_flood_of_lines_is_batched_and_capped(client):
     outputs, _ = execute(client, "%%python\nfor n in range(150_000): print('123456789')")
     *streams, (_, note) = outputs
-    assert "".join(content["text"] for _, content in streams) == "123456789\n" * (MOST_CHARACTERS // 10)
+    assert "".join(content["text"] for _, content in streams) == "123456789\n" * MOST_LINES
     assert len(streams) < 1_000
-    assert "50,000 more lines" in note["data"]["text/plain"]
+    assert "140,000 more lines" in note["data"]["text/plain"]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown", "said"),
+    [
+        (
+            r"'a\n' * 10_001 + 'b'",
+            "a\n" * MOST_LINES,
+            "1 more line (3 characters) left out: a cell shows the first 10,000",
+        ),
+        ("'a' * 1_000_005", "a" * MOST_CHARACTERS, "(5 characters) left out: a cell shows the first 1,000,000 char"),
+    ],
+    ids=["lines", "characters"],
+)
+def test_one_long_write_is_cut_at_the_cap_that_it_meets_first(client, text, shown, said):
+    *streams, (_, note) = execute(client, f"%%python\nprint({text}, end='')")[0]
+    assert "".join(content["text"] for _, content in streams) == shown
+    assert said in note["data"]["text/plain"]
 
 
 @pytest.mark.parametrize(
@@ -118,3 +136,14 @@ print(Runner(pathlib.Path(), None).run("1 + 2", "cell").result, {"rich", "htpy",
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout == "{'text/plain': '3 : Int'} set()\n", done.stderr
+
+
+def test_python_files_beside_the_notebook_are_the_users_and_not_the_kernels(tmp_path):
+    for name in ("random", "json", "lark"):
+        (tmp_path / f"{name}.py").write_text("def lucky(): return 7\n")
+    (tmp_path / "mine.py").write_text("def lucky(): return 8\n")
+    with real_kernel(tmp_path) as (_, client):
+        assert result_of(client, "@extern mine.lucky\ndef mine() : Int\nmine()") == "8 : Int"
+        assert result_of(client, "@extern random.lucky\ndef lucky() : Int\nlucky()") == "7 : Int"
+        assert result_of(client, "@extern random.randint\ndef roll(a : Int, b : Int) : Int\nroll(6, 6)") == "6 : Int"
+        assert result_of(client, "%%python\nimport mine, json\nmine.lucky() + json.loads('1')") == "9 : Python int"

@@ -14,7 +14,7 @@ import pytest
 from notebook_driver import execute, outputs_of, real_kernel, reply_to, result_of, send
 
 from pellucid.host import limits
-from pellucid_kernel.channel import MOST_CHARACTERS
+from pellucid_kernel.channel import MOST_LINES
 from pellucid_tiers.course.build import Course
 from pellucid_tiers.course.lesson import read_lesson
 from pellucid_tiers.files import save
@@ -132,9 +132,9 @@ assert max(collections.Counter(id // 10**9 for id in made - dropped).values(), d
 def test_a_million_lines_arrive_in_batches_up_to_a_cap(client):
     outputs, reply = execute(client, 'for n in range(0, 1000000) do println("123456789") end')
     *streams, (_, note) = outputs
-    assert "".join(content["text"] for _, content in streams) == "123456789\n" * (MOST_CHARACTERS // 10)
+    assert "".join(content["text"] for _, content in streams) == "123456789\n" * MOST_LINES
     assert (reply["status"], len(streams) < 2_000) == ("ok", True)
-    assert "900,000 more lines" in note["data"]["text/plain"]
+    assert "990,000 more lines" in note["data"]["text/plain"]
 
 
 @pytest.mark.parametrize(

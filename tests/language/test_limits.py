@@ -1,6 +1,10 @@
 """Long programs work, and what passes a limit is refused."""
 
-from programs import EQUAL, NAT, accepts, reports, table
+import sys
+
+import pytest
+
+from programs import EQUAL, NAT, Cells, accepts, reports, run, table
 
 test_length_is_not_nesting = table(
     "",
@@ -279,3 +283,25 @@ def down(n : Int) : Int do if n == 0 do 0 else reduce(fn(a, b) -> b + down(a) en
     ),
     accepts("with many arguments", f"println(largest({FIRST}))", "34"),
 )
+
+
+@pytest.mark.parametrize("bits", [0, 2_047, 2_048, 2_049, 4_097, 14_000])
+def test_an_integer_is_printed_exactly_at_every_size(bits):
+    numbers = [2**bits, 2**bits - 1, -(3 ** (bits * 6 // 10)), 10 ** (bits * 3 // 10)]
+    assert run("".join(f"println({each})\n" for each in numbers)).output.split() == list(map(str, numbers))
+
+
+def test_printing_a_huge_integer_can_be_interrupted():
+    """An interrupt is heard only between two steps of Python, so no one step may convert the whole number."""
+    cells, sizes = Cells("def big(n : Int) : Int do if n == 0 do 7 else let h = big(n - 1); h * h end end"), []
+
+    def interrupt_half_way(frame, event, _):
+        if event == "call" and frame.f_code.co_name == "converted":
+            sizes.append(frame.f_locals["bits"])
+            if len(sizes) == 100:
+                raise KeyboardInterrupt
+
+    sys.setprofile(interrupt_half_way)
+    with pytest.raises(KeyboardInterrupt):
+        cells.run("println(big(16))")
+    assert (cells.printed, min(sizes) <= 2_048) == ([], True)

@@ -6,10 +6,10 @@ punctuation and smaller values; a class outside this module joins in by extendin
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import MAX_EMAX, Context, Decimal
 from itertools import islice, starmap
 
 from pellucid.python.runtime.data import Data, elements, visible_fields
+from pellucid.python.runtime.integers import abridged, digits_of
 
 _ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r", "\\": "\\\\", '"': '\\"'}
 _MAY_NEED_ESCAPE = re.compile(r'[^ -~]|["\\]')
@@ -126,7 +126,7 @@ def _atom(value: object) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, int):
-        return str(Decimal(value))  # Unlike `str`, this has no limit on digits.
+        return digits_of(value)
     if isinstance(value, float):
         digits, e, exponent = repr(value).partition("e")
         return f"{digits if '.' in digits else digits + '.0'}e{int(exponent)}" if e else digits
@@ -140,18 +140,10 @@ def _source_piece(leaf: object, limit: int) -> tuple[str, int]:
     if isinstance(leaf, str):
         text = f'"{_MAY_NEED_ESCAPE.sub(_escaped, leaf[:limit])}"'
         return text, len(text) + max(len(leaf) - limit, 0)
-    most_bits = max(limit, 100) * 10 // 3
-    text = _approximately(leaf) if isinstance(leaf, int) and leaf.bit_length() > most_bits else _atom(leaf)
+    text = abridged(leaf, limit) if type(leaf) is int else _atom(leaf)
     return text, len(text)
 
 
 def _escaped(match: re.Match[str]) -> str:
     character = match[0]
     return _ESCAPES.get(character) or (character if character.isprintable() else f"\\u{{{ord(character):x}}}")
-
-
-def _approximately(number: int) -> str:
-    """Only the leading bits are converted: finding every digit takes quadratic time."""
-    dropped = number.bit_length() - 200
-    context = Context(prec=50, Emax=MAX_EMAX)
-    return f"<an integer of about {context.multiply(number >> dropped, context.power(2, dropped)):.15e}>"
