@@ -1,19 +1,15 @@
 """What a trace records, as data, and how `%%trace` shows it."""
 
-import ast
-import dis
 import json
 import re
 import signal
 import sys
 from base64 import b64decode
-from types import CodeType
 
 import pytest
 
 from pellucid.explain import tracing
 from pellucid.explain.tracing import Tracer
-from pellucid.python.emit.unit import Unit
 from pellucid.reports import trace as t
 from pellucid.reports.heap import Pointer
 from pellucid.source import Source, Span
@@ -222,8 +218,8 @@ def test_a_long_run_is_counted_and_then_left_alone(record, monkeypatch):
     monkeypatch.setattr(tracing, "MOST_COUNTED", 100)
     trace = record(loop)
     assert (trace.left_out, trace.watched_to_end) == (100, False)
-    monkeypatch.setattr(tracing, "MOST_LOOKS", 100)
-    assert not record("sum(range(0, 1000))\nfor i in range(0, 500) do i + 1 end").watched_to_end
+    monkeypatch.setattr(tracing, "MOST_EVENTS", 100)
+    assert not record("for i in range(0, 500) do area(dot) end").watched_to_end
 
 
 def test_calls_and_branches_do_not_crowd_out_the_rest(record):
@@ -231,40 +227,65 @@ def test_calls_and_branches_do_not_crowd_out_the_rest(record):
     assert (len(trace.steps), trace.left_out, type(trace.steps[-1].event)) == (21, 180, t.Packed)
 
 
-def test_an_earlier_tracer_is_put_back(record):
-    def earlier(*_):
-        return None
+def test_a_debugger_stays_attached(record, notebook):
+    called = []
 
+    def debugger(frame, *_):
+        called.append(frame.f_code.co_name)
+
+    notebook.run("greet(1)")
     before = sys.gettrace()
-    sys.settrace(earlier)
+    sys.settrace(debugger)
     try:
-        assert record("greet(1)").steps
-        assert sys.gettrace() is earlier
+        assert kinds(record("greet(1)")) == "Called Dispatched"
     finally:
         sys.settrace(before)
+    assert "greet" in called
 
 
-def instructions(code):
-    """Python 3.13 fuses two loads or stores that share a line, as in `STORE_FAST_LOAD_FAST`. Those count as two."""
-    own = [half for each in dis.get_instructions(code) for half in re.split("(?<=_FAST)_(?=LOAD|STORE)", each.opname)]
-    return [own, *[instructions(each) for each in code.co_consts if isinstance(each, CodeType)]]
+def test_untraced_code_has_no_hooks_even_if_it_was_made_during_a_trace(record, notebook):
+    def calls_made(code):
+        called, function = [], notebook.runner.session.execute(Source("cell", code)).value
+        sys.setprofile(lambda frame, event, _: event == "call" and called.append(frame.f_code.co_name))
+        function(1)
+        sys.setprofile(None)
+        return called[1:]
+
+    closure = "fn(n : Int) -> case Box(Gauge).new(%Counter{value: n}) do ok(b) -> eat(b); err(_) -> 0 end end"
+    notebook.run(f"let earlier = {closure}\nearlier(1)")
+    untraced = calls_made("earlier")
+    assert "Dropped" in kinds(record(f"let during = {closure}\nearlier(during(1))"))
+    assert calls_made("earlier") == calls_made("during") == untraced
+    assert not {"uses", "takes", "allocated", "dispatches", "releases", "pop", "drops"} & set(untraced)
 
 
-def test_marks_add_no_instructions(notebook, monkeypatch):
-    pairs, compiled = [], Unit.compiled
-
-    def both(unit):
-        unmarked = compile(ast.Module(unit._placed(unit.body, 1, 0, {}), []), "<pellucid>", "exec")
-        pairs.append((instructions(unmarked), instructions(marked := compiled(unit))))
-        return marked
-
-    monkeypatch.setattr(Unit, "compiled", both)
-    notebook.run(f"{DECLARATIONS}\nmut b = {NEW}\nb.bump(area(dot))\neat(b)\ngreet(1) ++ captured(showable(1))")
+def test_a_recursive_function_is_traced_and_recurses_as_deep_as_ever(record, notebook):
     notebook.run(
-        f"def spin(n : Int, b : Box(Gauge)) : Int do if n == 0 do 0 else spin(n - 1, b) end end\nspin(1, {NEW})"
+        "def depth(g : &Box(Gauge), n : Int) : Int do\n  case n do 0 -> g.read(); _ -> 1 + depth(g, n - 1) end\nend\n"
+        "class Deep(t : Type) do down : (t, Int) -> Int end\n"
+        "def via([Deep(t)], x : t, n : Int) : Int do down(x, n) end\n"
+        "instance Deep(Bool) do def down(x, n) do if n == 0 do 0 else 1 + via(x, n - 1) end end end"
     )
-    assert len(pairs) > 5
-    assert [marked for _, marked in pairs] == [unmarked for unmarked, _ in pairs]
+    trace = record(f"let b = {NEW}\ndepth(&b, 2)")
+    assert kinds(trace) == "Allocated Borrowed Called Branched Borrowed Borrowed Borrowed Dispatched"
+    assert not record("println(via(true, 50000))").watched_to_end
+    assert notebook.ran.printed == "50000\n"
+
+
+def test_a_function_too_deeply_nested_for_python_is_one_call(record, notebook):
+    loops = "for i in range(0, 1) do\n" * 40 + "total = total + b.read()\n" + "end\n" * 40
+    notebook.run(f"def deep(b : Box(Gauge)) : Int do\nmut total = 5\n{loops}total end")
+    (step,) = only(t.Dispatched, record(f"deep({NEW})"))
+    assert (step.function, step.span.line) == ("deep", 43)
+    names = [each.name for each in step.heap.names]
+    assert names.count("b in deep") == names.count("total in deep") == 1
+
+
+def test_what_a_collection_discards_is_dropped_without_it(record):
+    trace = record("mut all : Array(Noisy) = [%Noisy{id: 1}, %Noisy{id: 2}]\nall.clear()")
+    assert [(step.event.value.type, step.event.method) for step in only(t.Dropped, trace)] == [
+        ("Noisy", "Noisy.drop")
+    ] * 2
 
 
 # The magic

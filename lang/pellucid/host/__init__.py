@@ -1,1 +1,4 @@
-"""What the operating system has to give: interrupts, and limits on memory and depth."""
+"""What the operating system has to give: interrupts, timers, and limits on memory and depth.
+
+What differs between platforms is in `posix` and `windows`.
+"""

@@ -13,6 +13,8 @@ INSTANCE_DEPTH = 32
 CALL_DEPTH = 2_100_000
 # Python code may recurse through C, so this many of its calls have to fit on the machine's stack.
 PYTHON_DEPTH = 4_000
+# How much a run may add to the process.
+MEMORY_BYTES = 900_000_000
 
 
 @contextmanager

@@ -278,7 +278,7 @@ class Eraser:
         if target := witnesses.only_calls(parameters, body):
             return target
         name = ir.Global(witness.title.partition("(")[0], "", witness.title)
-        function = ir.Function(name, parameters, eraser.lowered(parameters, body, ())[0], False, span)
+        function = ir.Function(name, parameters, eraser.lowered(parameters, body, ())[0], False, span, eraser.marked)
         name.definition = ir.Group([], [function])
         return name
 

@@ -1,26 +1,20 @@
 """Running compiled code so that whatever goes wrong becomes a diagnostic at the right place in the program."""
 
-import signal
-import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from types import TracebackType
 from typing import TypeVar
 
-import psutil  # type: ignore[import-untyped]
-
 from pellucid.diagnostics import Failure
 from pellucid.host.stack import called_from_python
-from pellucid.python.emit.unit import SITES, Site
+from pellucid.host.watch import watched
+from pellucid.python import safepoints
+from pellucid.python.emit.sites import SITES, Site
 from pellucid.python.runtime import faults
-from pellucid.python.safepoints import interrupts_at_safe_points, signal_handler
 
 T = TypeVar("T")
 
-_MEMORY_BYTES = 900_000_000
-_SECONDS_BETWEEN_LOOKS = 0.05
 _CALLS_SHOWN = 5
 _DEEP = 10_000
 
@@ -28,8 +22,7 @@ _DEEP = 10_000
 def guarded(action: Callable[[], T]) -> T:
     with called_from_python():
         try:
-            with _memory_watch(), interrupts_at_safe_points():
-                return action()
+            return watched(action, safepoints.safety, safepoints.abandon)
         except (Failure, ArithmeticError, ValueError, MemoryError, RecursionError) as error:
             fault = _explained(error)
             if fault is None:
@@ -37,36 +30,6 @@ def guarded(action: Callable[[], T]) -> T:
             error.__traceback__ = None
     # Raised out here, so that it does not keep a million frames alive.
     raise Failure(fault)
-
-
-@contextmanager
-def _memory_watch() -> Iterator[None]:
-    """Raise `MemoryError` if the process grows too much. A timer looks, so compiled code needs no checks.
-
-    Only the main thread can have that timer, and only where Python offers it. An outer run may be using it already.
-    """
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    if not on_main_thread or not hasattr(signal, "setitimer") or any(signal.getitimer(signal.ITIMER_PROF)):
-        yield
-        return
-    start = 0
-
-    @signal_handler
-    def look(*_: object) -> None:
-        nonlocal start
-        used = psutil.Process().memory_info().rss
-        start = start or used
-        if used - start > _MEMORY_BYTES:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            raise MemoryError
-
-    previous = signal.signal(signal.SIGPROF, look)
-    try:
-        signal.setitimer(signal.ITIMER_PROF, _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_LOOKS)
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, previous)
 
 
 def _explained(error: Exception) -> faults.Fault | None:

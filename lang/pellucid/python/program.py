@@ -1,18 +1,21 @@
 """The running half of a session: every function, constructor and top-level variable that exists so far."""
 
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any, TypeVar
 
 from pellucid import ir
 from pellucid.host import limits
+from pellucid.host.interrupts import uninterrupted
+from pellucid.python import observing
 from pellucid.python.emit.definitions import defined_by, translate_group, translate_top_level
 from pellucid.python.emit.names import HELPERS
+from pellucid.python.emit.sites import HEAP, SITES, UNIT
 from pellucid.python.emit.survey import Outer
-from pellucid.python.emit.unit import SITES, Unit
+from pellucid.python.emit.unit import Unit
 from pellucid.python.guard import guarded
 from pellucid.python.runtime.builtins import BUILTINS
+from pellucid.python.runtime.events import ObservedDrops, Observer
 from pellucid.python.runtime.owners import OPERATIONS, Heap
 from pellucid.python.runtime.packages import CodeTable, Package, Witnesses, repacked
 
@@ -25,8 +28,7 @@ class Program:
     def __init__(self, write: Callable[[str], None], supply: Callable[[ir.Global | ir.Variant], ir.Group]) -> None:
         self.write = write
         self._supply = supply
-        # Entered whenever compiled code is run. This is where a tracer comes in.
-        self.watching: Callable[[], AbstractContextManager[None]] = nullcontext
+        self.observer: Observer | None = None
         self._values: dict[Outer, Any] = {
             name: partial(builtin.function, lambda text: self.write(text)) if builtin.writes else builtin.function
             for name, builtin in BUILTINS.items()
@@ -44,7 +46,7 @@ class Program:
         """Run top-level code. The variables that it binds are set only if it finishes."""
         with limits.deep_recursion():
             unit, entry, bound, _ = translate_top_level(statements, result, self.code)
-            namespace = _executed(unit)
+            namespace = self._executed(unit)
         self._load([], unit.outers)
         namespace.update({name: self._values[outer] for outer, name in unit.outers.items()})
 
@@ -86,12 +88,14 @@ class Program:
 
     def guarded(self, action: Callable[[], T]) -> T:
         """Call compiled code with room to recurse, and turn its faults into a `Failure`."""
+        return guarded(action)
 
-        def watched() -> T:
-            with self.watching():
-                return action()
-
-        return guarded(watched)
+    def observe(self, observer: Observer | None) -> None:
+        """Tell this observer, or nobody, what the program does from now on."""
+        with uninterrupted(), limits.deep_recursion():
+            self.observer = observer
+            self.heap.worklist = partial(ObservedDrops, observer) if observer else list
+            observing.switch(self.heap, observer)
 
     def _load(self, groups: list[ir.Group], needed: Iterable[Outer]) -> None:
         """Units may mention each other, so all of them are executed before any is linked."""
@@ -109,7 +113,7 @@ class Program:
                     continue
                 group = groups.pop()
                 unit = translate_group(group, self.code)
-                namespace = _executed(unit)
+                namespace = self._executed(unit)
                 for variant in group.variants:
                     _class_of(variant, namespace[unit.outers[variant]]).__variant__ = variant
                 for name in defined_by(group):
@@ -129,11 +133,12 @@ class Program:
             if isinstance(outer, ir.Global) and outer in self.code.indices:
                 self.code.functions[self.code.indices[outer]] = self._values[outer]
 
-
-def _executed(unit: Unit) -> dict[str, Any]:
-    namespace: dict[str, Any] = {**HELPERS, "__name__": "pellucid", SITES: unit.sites}
-    exec(unit.compiled(), namespace)
-    return namespace
+    def _executed(self, unit: Unit) -> dict[str, Any]:
+        namespace: dict[str, Any] = {**HELPERS, "__name__": "pellucid", UNIT: unit, HEAP: self.heap}
+        compiled = observing.edition(namespace, self.observer)
+        namespace[SITES] = compiled.sites
+        exec(compiled.code, namespace)
+        return namespace
 
 
 def _class_of(variant: ir.Variant, value: Any) -> type[Any]:

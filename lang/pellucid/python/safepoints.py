@@ -1,86 +1,47 @@
-"""Interrupting a program only where every owner is in a variable.
+"""Where a program can be stopped without losing an owner.
 
 Between leaving one variable and arriving in the next, an owner is only on Python's stack, and an exception there
-would lose it. A program's own errors never come at such a moment, but Ctrl-C can. So an interrupt that arrives
-in code that handles owners is put off to the next turn of a loop, or the next call of code that does not.
+would lose it. A program's own errors never come at such a moment, but Ctrl-C can. So code that handles owners is
+stopped only at a pause: the start of a function, or the turn of a loop.
 """
 
-import dis
-import signal
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from types import CodeType, FrameType
+from collections.abc import Iterator
+from types import FrameType
 
-from pellucid.python.emit.unit import SITES
+from pellucid.host.watch import Safety
+from pellucid.python.emit.sites import HEAP, site_of
 
-_SECONDS_BETWEEN_TRIES = 0.0002
-_MOST_TRIES = 1_000
-_MOVING_OWNERS = ("pellucid.python.runtime.owners", "pellucid.python.program")
-_TRACER = "pellucid.explain.tracing"
-_HANDLERS: set[CodeType] = set()
-
-_Handler = Callable[[int, FrameType | None], None]
+_DROPPING = "pellucid.python.runtime.owners"
+# These hold owners that no `finally` knows of, also while they call other Python. All of them soon end.
+_HOLDING = {_DROPPING, "pellucid.python.runtime.events", "pellucid.explain.tracing"}
+# These only hand owners on.
+_PASSING = {"pellucid.python.runtime.data", "pellucid.python.program"}
 
 
-def signal_handler(handler: _Handler) -> _Handler:
-    """Marks a function that a signal runs, so that an interrupt waits for it to end."""
-    _HANDLERS.add(handler.__code__)
-    return handler
+def safety(frame: FrameType) -> Safety:
+    site = site_of(frame)
+    if site is None:
+        return "safe" if _module(frame) not in _PASSING and _HOLDING.isdisjoint(_modules(frame)) else "never"
+    if site.pause:
+        starts_a_drop = frame.f_lineno == frame.f_code.co_firstlineno and _module(frame.f_back) == _DROPPING
+        return "risky" if starts_a_drop else "safe"
+    return "risky" if site.handles_owners else "safe"
 
 
-def _is_safe(frame: FrameType) -> bool:
-    sites = frame.f_globals.get(SITES)
-    if sites is None:
-        modules = [each.f_globals.get("__name__") for each in _python_frames(frame)]
-        return modules[0] not in _MOVING_OWNERS and _TRACER not in modules
-    function = sites[frame.f_lineno or 0].owner
-    return (
-        bool(function and not function.handles_owners) or "BACKWARD" in dis.opname[frame.f_code.co_code[frame.f_lasti]]
-    )
+def abandon(frame: FrameType) -> None:
+    """At a pause, a function may have been given owners that it does not guard yet."""
+    if (site := site_of(frame)) and site.pause and site.pause.given:
+        values = frame.f_locals
+        given = site.pause.given[values.get(site.pause.selector, "")]
+        frame.f_globals[HEAP].drop(tuple(values[name] for name in reversed(given)))
 
 
-def _python_frames(frame: FrameType | None) -> Iterator[FrameType]:
-    """This frame and its callers, as far as compiled code. A tracer or a signal handler may begin anywhere in that."""
-    while frame and SITES not in frame.f_globals:
-        yield frame
+def _module(frame: FrameType | None) -> str | None:
+    return frame.f_globals.get("__name__") if frame else None
+
+
+def _modules(frame: FrameType | None) -> Iterator[str | None]:
+    """Those of this frame and its callers, as far as compiled code."""
+    while frame and site_of(frame) is None:
+        yield _module(frame)
         frame = frame.f_back
-
-
-@contextmanager
-def interrupts_at_safe_points() -> Iterator[None]:
-    deliver = signal.getsignal(signal.SIGINT)
-    if (
-        not callable(deliver)
-        or not hasattr(signal, "setitimer")
-        or threading.current_thread() is not threading.main_thread()
-    ):
-        yield
-        return
-    tries, alarm = 0, signal.getsignal(signal.SIGALRM)
-
-    @signal_handler
-    def interrupt(_: int, frame: FrameType | None) -> None:
-        nonlocal tries
-        # A try within a handler is not counted, since the program has had no chance to move on.
-        in_handler = any(each.f_code in _HANDLERS for each in _python_frames(frame))
-        tries = max(tries, 1) if in_handler else tries + 1
-        if not in_handler and (frame is None or tries > _MOST_TRIES or _is_safe(frame)):
-            tries = 0
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            deliver(signal.SIGINT, frame)
-        else:
-            signal.signal(signal.SIGALRM, interrupt)
-            signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_TRIES)
-
-    try:
-        signal.signal(signal.SIGINT, interrupt)
-        yield
-    finally:
-        signal.signal(signal.SIGINT, deliver)
-        if tries:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-        if signal.getsignal(signal.SIGALRM) is interrupt:
-            signal.signal(signal.SIGALRM, alarm)
-    if tries:
-        deliver(signal.SIGINT, None)

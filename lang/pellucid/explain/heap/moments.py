@@ -1,5 +1,6 @@
 """The heap in the middle of a run: what the running functions hold, and what has been moved or dropped so far."""
 
+import inspect
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,7 +10,7 @@ from types import FrameType
 from pellucid import ir
 from pellucid.explain.heap.roots import variable_root
 from pellucid.explain.heap.snapshots import Numbering, Root, is_object, snapshot
-from pellucid.python.emit.unit import SITES, Site
+from pellucid.python.emit.sites import SITES, Site, site_of
 from pellucid.python.runtime.data import Data, fields
 from pellucid.python.runtime.owners import Box, Ref, type_name
 from pellucid.python.runtime.packages import Package, Witnesses
@@ -22,19 +23,19 @@ _FRAMES_SHOWN = 4
 _FRAMES_SEARCHED = 10_000
 
 
-def site_of(frame: FrameType | None) -> Site | None:
-    """Where a frame has got to, if it is running generated code."""
-    sites: list[Site] | None = frame.f_globals.get(SITES) if frame else None
-    return sites[frame.f_lineno or 0] if frame and sites else None
-
-
-def running(frame: FrameType | None) -> Iterator[tuple[FrameType, Site]]:
-    """The frames of generated code, from this one outwards."""
+def running() -> Iterator[tuple[FrameType, Site]]:
+    """The calls of compiled functions that are under way, innermost first, and where each has got to."""
+    frame, in_part = inspect.currentframe(), None
     for _ in range(_FRAMES_SEARCHED):
         if frame is None:
             return
         if site := site_of(frame):
-            yield frame, site
+            # A deeply nested part of a function has a frame of its own, but keeps its variables in its host's.
+            if frame.f_globals[SITES][frame.f_code.co_firstlineno].starts_part:
+                in_part = in_part or site
+            else:
+                yield frame, in_part or site
+                in_part = None
         frame = frame.f_back
 
 
@@ -87,25 +88,26 @@ class Moments:
             self._dropped.add(id(value))
         return self.subject(value)
 
-    def use(self, frame: FrameType, variable: ir.Local | ir.Global, value: object, moves: bool) -> None:
+    def use(self, variable: ir.Local | ir.Global, value: object, moves: bool) -> None:
+        frame, _ = next(running())
         self._moved.pop((frame, variable), None)
         if moves:
             self._moved[frame, variable] = value
 
-    def start_again(self, frame: FrameType) -> None:
+    def start_again(self) -> None:
         """A tail call may hand an owner back to the parameter that it was moved from."""
-        site = site_of(frame)
+        frame, site = next(running())
         # Placing the drops may have renamed a parameter that is an owner.
-        names = {each.name.removeprefix("given_") for each in site.owner.parameters} if site and site.owner else set()
+        names = {each.name.removeprefix("given_") for each in site.owner.parameters} if site.owner else set()
         for key in [key for key in self._moved if key[0] is frame and key[1].name in names]:
             del self._moved[key]
 
-    def heap(self, frame: FrameType | None, leaving: ir.Local | ir.Global | None) -> Heap:
+    def heap(self, leaving: ir.Local | ir.Global | None) -> Heap:
         """The variable `leaving` is being moved from, and has not been emptied yet."""
-        own = islice(((each, site) for each, site in running(frame) if not site.in_library), _FRAMES_SHOWN)
+        own = list(islice(((each, site) for each, site in running() if not site.in_library), _FRAMES_SHOWN))
         roots = list(self._variables(leaving))
-        for each, site in reversed(list(own)):
-            roots += self._locals(each, site, leaving if each is frame else None)
+        for each, site in reversed(own):
+            roots += self._locals(each, site, leaving if each is own[0][0] else None)
         roots += [Root("", "", value, self._state(value)) for value in reversed(self._seen.values())]
         return snapshot(roots, self.session.program.code, self.numbering)
 

@@ -8,11 +8,10 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
-from types import FunctionType
 from typing import NamedTuple, TypeGuard
 
 from pellucid.ir import Descriptor
-from pellucid.python.emit.unit import SITES
+from pellucid.python.emit.sites import start_of
 from pellucid.python.runtime.data import Data, fields
 from pellucid.python.runtime.owners import Box, BoxedCallable, type_name
 from pellucid.python.runtime.packages import CodeTable, Package
@@ -252,10 +251,8 @@ def _written_out(slots: Iterable[tuple[str, object]]) -> Iterator[tuple[str, obj
 
 def declared_in(function: object) -> str:
     """The title of the declaration that a function was compiled from, if there is one."""
-    if not isinstance(function, FunctionType) or not (sites := function.__globals__.get(SITES)):
-        return ""
-    owners = (sites[line].owner for _, _, line in function.__code__.co_lines() if line)
-    return next((owner.name.title for owner in owners if owner), "")
+    site = start_of(function)
+    return site.owner.name.title if site and site.owner else ""
 
 
 def _described(descriptor: Descriptor) -> list[tuple[str, object]]:

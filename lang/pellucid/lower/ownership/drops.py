@@ -34,7 +34,7 @@ class Drops:
         # A jump sets the parameters anew before the `finally` runs, and an inner lambda cannot set an outer one's.
         if len(parameters) > 1 if group is None else any(call.function in group for call in frame.tail_calls):
             for owner in owners:
-                parameters[parameters.index(owner)] = given = ir.Local(f"given_{owner.name}")
+                parameters[parameters.index(owner)] = given = ir.Local(f"given_{owner.name}", owned=True)
                 steps.append(ir.Let(ir.Bind(owner), ir.Read(given)))
         return after(steps, body)
 

@@ -12,10 +12,12 @@ from pellucid.python.emit import functions
 from pellucid.python.emit import python as py
 from pellucid.python.emit.destinations import Assign, Return
 from pellucid.python.emit.effects import Effects
+from pellucid.python.emit.lines import SITE
 from pellucid.python.emit.names import HELPERS, Names
+from pellucid.python.emit.sites import Pause
 from pellucid.python.emit.statements import Loop, Statements
 from pellucid.python.emit.survey import Outer, globals_bound, mentions, tail_cycles
-from pellucid.python.emit.unit import Site, Unit
+from pellucid.python.emit.unit import Unit
 from pellucid.python.runtime.packages import CodeTable
 
 
@@ -65,6 +67,7 @@ def translate_top_level(statements: list[ir.Statement], result: ir.Expr | None, 
     outcome = ast.Tuple([value, *(py.load(writer.variables[name][0]) for name in bound)], py.LOAD)
     entry = unit.names.claim("top_level")
     unit.body.append(py.function(entry, py.parameters([]), [*body, ast.Return(outcome)]))
+    vars(unit.body[-1])[SITE] = writer.site(None)
     return TopLevel(unit, entry, bound, shown)
 
 
@@ -72,25 +75,31 @@ def _writer(unit: Unit, mentioned: list[Outer]) -> Statements:
     return Effects(unit, Names([*HELPERS, *(unit.outers[outer] for outer in mentioned)]))
 
 
-def _define(writer: Statements, name: str, parameters: list[str], body: list[ast.stmt], owner: ir.Function) -> None:
-    unit = writer.unit
-    parameters, body = functions.fitted(parameters, body, writer.names)
-    unit.body.append(py.function(name, py.parameters(parameters), body))
-    unit.place(unit.body[-1], Site(owner.span, owner))
+def _define(writer: Statements, name: str, parameters: list[str], body: list[ast.stmt], pause: Pause) -> None:
+    assert writer.owner
+    taken, body = functions.fitted(parameters, body, writer.names)
+    writer.unit.body.append(function := py.function(name, py.parameters(taken), body))
+    # Parameters that come in a tuple have no names yet as the function starts.
+    vars(function)[SITE] = writer.site(writer.owner.span)._replace(pause=pause if taken == parameters else None)
 
 
-def _forever(body: list[ast.stmt]) -> list[ast.stmt]:
+def _owners(function: ir.Function, names: list[str]) -> list[str]:
+    return [name for name, each in zip(names, function.parameters, strict=True) if each.owned and each.mode == "value"]
+
+
+def _forever(writer: Statements, body: list[ast.stmt], pause: Pause) -> list[ast.stmt]:
     if isinstance(body[-1], ast.Continue):
         body = body[:-1] or [ast.Pass()]
-    return [ast.While(ast.Constant(True), body, [])]
+    return [writer.pausing(ast.While(ast.Constant(True), body, []), pause)]
 
 
 def _function(writer: Statements, function: ir.Function) -> None:
     parameters = [writer.declare(parameter) for parameter in function.parameters]
     body: list[ast.stmt] = []
     writer.emit(function.body, Loop({function.name: parameters}, "") if writer.loops[0] else Return(), body)
-    body = _forever(body) if writer.loops[0] else body
-    _define(writer, writer.unit.outers[function.name], parameters, body, function)
+    pause = Pause({"": _owners(function, parameters)})
+    body = _forever(writer, body, pause) if writer.loops[0] else body
+    _define(writer, writer.unit.outers[function.name], parameters, body, pause)
 
 
 def _constant(writer: Statements, function: ir.Function) -> None:
@@ -103,7 +112,7 @@ def _constant(writer: Statements, function: ir.Function) -> None:
     unset = py.compare(py.load(kept), ast.Is(), py.load("UNSET"))
     unit.body.append(py.assign(kept, py.load("UNSET")))
     body = [ast.Global([kept]), py.when(unset, first_use, []), ast.Return(py.load(kept))]
-    _define(writer, name, [], body, function)
+    _define(writer, name, [], body, Pause())
 
 
 def _shared_loop(writer: Statements, cycle: list[ir.Function]) -> None:
@@ -125,13 +134,18 @@ def _shared_loop(writer: Statements, cycle: list[ir.Function]) -> None:
 
     loop = Loop(parameters, writer.names.claim("turn"))
     turns: list[ast.stmt] = []
+    owners: dict[str, list[str]] = {}
     for member in cycle:
         name, own = unit.outers[member.name], parameters[member.name]
         passed = [py.load(each) if each in own else ast.Constant(None) for each in variables.values()]
         entering = functions.call(py.load(shared), [ast.Constant(name), *passed])
-        _define(writer, name, own, [ast.Return(entering)], member)
-        writer.owner = member
+        writer.owner, owners[name] = member, _owners(member, own)
+        _define(writer, name, own, [ast.Return(entering)], Pause({"": owners[name]}))
         body = writer.scoped(member.body, loop)
+        for statement in body:
+            vars(statement)[SITE] = writer.site(member.span)
         its_turn = py.compare(py.load(loop.selector), ast.Eq(), ast.Constant(name))
         turns += body if member is cycle[-1] else [py.when(its_turn, body, [])]
-    _define(writer, shared, [loop.selector, *variables.values()], _forever(turns), cycle[0])
+    # What the members share has to be as careful as any of them.
+    writer.owner, pause = max(cycle, key=lambda member: member.handles_owners), Pause(owners, loop.selector)
+    _define(writer, shared, [loop.selector, *variables.values()], _forever(writer, turns, pause), pause)

@@ -6,11 +6,14 @@ from pellucid import ir
 from pellucid.python.emit import functions, marks
 from pellucid.python.emit import python as py
 from pellucid.python.emit.destinations import Destination, Discard
+from pellucid.python.emit.marks import Mark
 from pellucid.python.emit.names import Names
 from pellucid.python.emit.patterns import part
+from pellucid.python.emit.sites import Pause
 from pellucid.python.emit.statements import Statements
 from pellucid.python.emit.survey import INDEXING
 from pellucid.python.emit.unit import Unit
+from pellucid.python.runtime import events
 
 
 class Effects(Statements):
@@ -62,8 +65,8 @@ class Effects(Statements):
                 method = part(self.unit, py.attribute(box, "table"), expr.table, expr.slot)
                 receiver = box if expr.mutates else py.attribute(box, "contents")
                 # The table starts with a descriptor, which is not counted among its slots.
-                mark = marks.IndirectCall(expr.span, expr.table.fields[expr.slot], "box", expr.slot - 1, box)
-                return self.marked(functions.call(method, [receiver, *arguments]), mark)
+                fact = events.IndirectCall(expr.span, expr.table.fields[expr.slot], "box", expr.slot - 1)
+                return self.dispatching(functions.call(method, [receiver, *arguments]), fact, box)
             case ir.Try():
                 return self._try(expr, out)
             case ir.Set() if self._is_unguarded(expr.place):
@@ -77,7 +80,8 @@ class Effects(Statements):
                 items = self.value(expr.items, out)
                 with self.looping():
                     item = py.store(self.declare(expr.item))
-                    out.append(ast.For(item, items, self.scoped(expr.body, Discard()) or [ast.Pass()], []))
+                    loop = ast.For(item, items, self.scoped(expr.body, Discard()) or [ast.Pass()], [])
+                out.append(self.pausing(loop, Pause()))
             case _:
                 return None
         return ast.Constant(None)
@@ -105,7 +109,7 @@ class Effects(Statements):
         if use.span and (variable := marks.variable_under(use.place)) and variable.span:
             # To use what is inside a cell or a box is to use that.
             whole = place.value if isinstance(use.place, ir.Slot) and isinstance(place, ast.Attribute) else place
-            self.mark(marks.first_evaluated(place), marks.Use(use.span, mode, variable, whole))
+            self.mark_if_own(whole, Mark(events.Observer.uses, "after", events.Use(use.span, mode, variable)))
         return place
 
     def _whole(self, place: ir.Expr, out: list[ast.stmt]) -> ast.expr:
@@ -142,7 +146,7 @@ class Effects(Statements):
             body = self.scoped(expr.body, Discard())
         if before:
             test, body = ast.Constant(True), [*before, py.when(py.negation(test), [ast.Break()], []), *body]
-        out.append(ast.While(test, body or [ast.Pass()], []))
+        out.append(self.pausing(ast.While(test, body or [ast.Pass()], []), Pause()))
 
 
 def _dropped_by(statement: ir.Statement) -> list[ir.Local | ir.Global | None]:

@@ -8,17 +8,25 @@ operators is a deep tree.
 import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from pellucid import ir
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.python.emit import functions, marks
 from pellucid.python.emit import python as py
 from pellucid.python.emit.destinations import Assign, Destination, Return
+from pellucid.python.emit.lines import SITE
+from pellucid.python.emit.marks import Mark
 from pellucid.python.emit.names import Names
 from pellucid.python.emit.patterns import part
-from pellucid.python.emit.unit import Site, Unit
+from pellucid.python.emit.sites import Site
+from pellucid.python.emit.unit import Unit
+from pellucid.python.runtime import events
+from pellucid.python.runtime.events import Observer
 from pellucid.reports.trace import Through
 from pellucid.source import Span
+
+Node = TypeVar("Node", bound=ast.AST)
 
 TALLEST_EXPRESSION = 40
 _LONGEST_NESTED_LITERAL = 4
@@ -116,18 +124,26 @@ class Expressions:
                 return chain
         return ast.BoolOp(operator(), [left, right])
 
+    def site(self, span: Span | None) -> Site:
+        return Site(span, self.owner, self.variables)
+
     def at(self, span: Span | None, node: ast.expr) -> ast.expr:
         if span is not None:
-            self.unit.place(node, Site(span, self.owner, self.variables))
+            vars(node)[SITE] = self.site(span)
         return node
 
-    def mark(self, node: ast.AST | None, mark: marks.Mark) -> None:
-        if node is not None:
-            self.unit.mark(node, mark, Site(mark.span, self.owner, self.variables))
+    def marked(self, node: Node, mark: Mark) -> Node:
+        marks.add(node, mark)
+        self.unit.has_marks = True
+        return node
 
-    def marked(self, call: ast.expr, mark: marks.Mark) -> ast.expr:
-        self.mark(call, mark)
-        return self.at(mark.span, call)
+    def mark_if_own(self, node: ast.AST, mark: Mark) -> None:
+        if self.site(None).is_own:
+            self.marked(node, mark)
+
+    def dispatching(self, call: ast.expr, fact: events.IndirectCall, source: ast.expr | None) -> ast.expr:
+        mark = Mark(Observer.dispatches, "at the call", fact, [source] if source else [])
+        return self.at(fact.span, self.marked(call, mark))
 
     def translate(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
         outers = self.unit.outers
@@ -138,16 +154,13 @@ class Expressions:
                 return ast.Constant(expr.value)
             case ir.Builtin() if expr.name in py.OPERATORS:
                 return self.at(expr.span, py.operation(expr.name, self.values(expr.arguments, out)))
-            case ir.Builtin(name="drop"):
-                call: ast.expr = functions.call(py.load(outers[expr.name]), self.values(expr.arguments, out))
-                return self.marked(call, marks.Drop(expr.span, ir.reads(expr.arguments)))
             case ir.Builtin():
-                return self.at(expr.span, py.call(outers[expr.name], *self.values(expr.arguments, out)))
+                return self.at(expr.span, self._builtin(expr, out))
             case ir.Call():
                 callee = py.load(outers[expr.function])
                 call = self.at(expr.span, functions.call(callee, self.values(expr.arguments, out)))
                 if self.owner is None:
-                    self.mark(call, marks.DirectCall(expr.span, expr.function))
+                    self.marked(call, Mark(Observer.calls, "at the call", events.DirectCall(expr.span, expr.function)))
                 return call
             case ir.Apply(curried=True):
                 function, *arguments = self.atoms_to(
@@ -184,6 +197,22 @@ class Expressions:
                 return self.value(expr.result, out)
         return self._interface(expr, out) or self.effect(expr, out) or self._branching(expr, out)
 
+    def _builtin(self, expr: ir.Builtin, out: list[ast.stmt]) -> ast.expr:
+        call = functions.call(py.load(self.unit.outers[expr.name]), self.values(expr.arguments, out))
+        match expr.name:
+            case "drop":
+                drop = events.Drop(expr.span, ir.reads(expr.arguments))
+                self.mark_if_own(call, Mark(Observer.releases, "at the call", drop))
+            case "may_allocate" if self.owner:
+                # The function that asks has been given what the box is to hold.
+                parts = [self._read(each) for each in self.owner.parameters]
+                self.marked(call, Mark(Observer.asked, "after", operands=parts))
+            case "allocate" | "allocate_callable":
+                self.marked(call, Mark(Observer.allocated, "after"))
+            case "unbox":
+                self.marked(call, Mark(Observer.unboxes, "at the call"))
+        return call
+
     def _applied(self, expr: ir.Apply, function: ast.expr, arguments: list[ast.expr]) -> ast.expr:
         call, entry = functions.call(function, arguments), expr.entry
         if entry is None:
@@ -194,7 +223,7 @@ class Expressions:
         is_captured = entry.holder == "dictionary" and variable in self.unpacked
         source = self.translate(held.target, []) if variable and isinstance(held, ir.Field | ir.Slot) else None
         through: Through = "captured dictionary" if is_captured else entry.holder
-        return self.marked(call, marks.IndirectCall(expr.span, entry.method, through, entry.slot, source))
+        return self.dispatching(call, events.IndirectCall(expr.span, entry.method, through, entry.slot), source)
 
     def _interface(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr | None:
         outers = self.unit.outers
@@ -210,7 +239,8 @@ class Expressions:
             case ir.Pack():
                 descriptor, indices = self._witnesses(expr.witnesses, out)
                 parts = py.load(outers[expr.interface]), descriptor, self.value(expr.payload, out), indices
-                return self.at(expr.span, py.call(outers["Package"], *parts))
+                package = self.at(expr.span, py.call(outers["Package"], *parts))
+                return self.marked(package, Mark(Observer.packed, "after", False))
             case ir.Dispatch():
                 return self._dispatch(expr, out)
         return None
@@ -234,15 +264,16 @@ class Expressions:
         source = arguments[expr.source]
         arguments[expr.source : expr.source + 1] = [] if expr.through == "bound" else [py.attribute(source, "payload")]
         index = part(self.unit, py.attribute(source, "indices"), None, expr.slot)
-        call = self.marked(
+        through: Through = "bound" if expr.through == "bound" else "package"
+        call = self.dispatching(
             functions.call(ast.Subscript(py.load(outers["CODE"]), index, py.LOAD), arguments),
-            marks.IndirectCall(
-                expr.span, expr.name, "bound" if expr.through == "bound" else "package", expr.slot, source
-            ),
+            events.IndirectCall(expr.span, expr.name, through, expr.slot),
+            source,
         )
-        return (
-            self.at(expr.span, py.call(outers["repacked"], source, call)) if expr.through == "package again" else call
-        )
+        if expr.through != "package again":
+            return call
+        package = self.at(expr.span, py.call(outers["repacked"], source, call))
+        return self.marked(package, Mark(Observer.packed, "after", True))
 
     def _branching(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
         """The variable is named last, because the branches may fold into one expression and need none."""

@@ -12,7 +12,11 @@ from pellucid.python.emit import marks
 from pellucid.python.emit import python as py
 from pellucid.python.emit.destinations import Assign, Destination, Discard, Return
 from pellucid.python.emit.expressions import TALLEST_EXPRESSION, Expressions
+from pellucid.python.emit.lines import TURN
+from pellucid.python.emit.marks import Mark
 from pellucid.python.emit.patterns import Fitting, fit
+from pellucid.python.emit.sites import Pause
+from pellucid.python.runtime import events
 from pellucid.reports.trace import Branched
 
 # An `elif` nests inside the `if` before it, so a long chain is a deep tree.
@@ -81,6 +85,12 @@ class Statements(Expressions):
         self._leave(mark, destination)
         return body
 
+    def pausing(self, loop: ast.stmt, pause: Pause) -> ast.stmt:
+        """Code that handles no owners can be stopped anywhere, and needs no pause."""
+        if self.site(None).handles_owners:
+            vars(loop)[TURN] = pause
+        return loop
+
     def _leave(self, mark: int, destination: Destination) -> None:
         """A branch's names are free again, unless later code could overwrite one that a closure still reads."""
         self.names.release(mark, keeping=set() if isinstance(destination, Return) else self.captured)
@@ -128,7 +138,9 @@ class Statements(Expressions):
         for position, arm in enumerate(expr.arms, 1):
             certain = expr.complete and arm is expr.arms[-1] and arm.guard is None
             mark = self.names.mark()
-            taking = marks.Branch(arm.span or expr.span, Branched(marks.outline(arm.pattern), position, len(expr.arms)))
+            taking = events.Branch(
+                arm.span or expr.span, Branched(marks.outline(arm.pattern), position, len(expr.arms))
+            )
             branches.append(self._arm(arm, subject, certain, flag, destination, taking))
             final = not branches[-1].tests and arm.guard is None
             # A lone arm is straight-line code, and its value may yet be used as an operand that mentions its names.
@@ -152,15 +164,17 @@ class Statements(Expressions):
             out += [py.when(py.conjunction(tests), body, [])] if tests else body
 
     def _arm(
-        self, arm: ir.Arm, subject: ast.expr, certain: bool, flag: str, destination: Destination, taking: marks.Branch
+        self, arm: ir.Arm, subject: ast.expr, certain: bool, flag: str, destination: Destination, taking: events.Branch
     ) -> _Branch:
         fitting = fit(self.unit, arm.pattern, subject, self.names.claim)
         body = (fitting.shortcuts if certain else []) + self._bindings(fitting)
         guard = None if arm.guard is None else self.value(arm.guard, body)
         taken = [py.assign(flag, ast.Constant(False))] if flag and not certain else []
         self.emit(arm.body, destination, taken)
-        if taking.event.branches > 1 and (start := taken if guard else taken or body):
-            self.mark(marks.first_evaluated(start[0]), taking)
+        if taking.taken.branches > 1 and (start := taken if guard else taken or body):
+            # A statement that only delivers a value may yet be folded into an expression.
+            first = destination.delivered(start[:1]) or start[0]
+            self.mark_if_own(first, Mark(events.Observer.takes, "before", taking))
         body += taken if guard is None else [py.when(guard, taken, [])]
         return _Branch([] if certain else fitting.tests, body)
 
@@ -179,5 +193,5 @@ class Statements(Expressions):
             targets = ast.Tuple([py.store(name) for name, _ in changes], py.STORE)
             out.append(ast.Assign([targets], ast.Tuple([node for _, node in changes], py.LOAD)))
         if changes and self.owner and self.owner.handles_owners:
-            self.mark(out[-1], marks.NextTurn(call.span))
+            self.mark_if_own(out[-1], Mark(events.Observer.turned, "after"))
         out.append(ast.Continue())

@@ -78,6 +78,7 @@ class Heap:
     def __init__(self) -> None:
         self.boxes = 0
         self.allowance: int | None = None
+        self.worklist: Callable[[Iterable[object]], list[Any]] = list
 
     def may_allocate(self) -> bool:
         if self.allowance is None:
@@ -108,10 +109,12 @@ class Heap:
 
     def drop(self, *owners: object) -> None:
         """Drop each in turn, and what it holds. If a `drop` method fails, the rest are still dropped."""
-        pending: list[Any] = [each for each in reversed(owners) if each is not None]
+        pending = self.worklist(owners[::-1])
         failure = None
         while pending:
             value = pending.pop()
+            if value is None:
+                continue
             kind = type(value)
             if kind is Box or kind is BoxedCallable:
                 self.boxes -= 1
@@ -133,7 +136,7 @@ class Heap:
             raise failure
 
     def clear(self, collection: list[object] | dict[object, object]) -> None:
-        discarded = collection.copy()
+        discarded = tuple(collection.values() if isinstance(collection, dict) else collection)
         collection.clear()
         self.drop(discarded)
 
@@ -148,9 +151,9 @@ class Heap:
             discarded.append(pairs.get(key))
             pairs[key] = value
         try:
-            self.drop(discarded)
+            self.drop(tuple(discarded))
         except BaseException:
-            self.drop(pairs)
+            self.drop(tuple(pairs.values()))
             raise
         return pairs
 
