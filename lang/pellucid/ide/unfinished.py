@@ -28,9 +28,11 @@ def code_tokens(source: Source, end: int | None = None) -> list[Token]:
 
 def completeness(source: Source) -> tuple[Literal["complete", "incomplete", "invalid"], str]:
     """Whether a console should run this or wait for another line, and how far to indent that line."""
-    mistakes, tokens = parse_tolerantly(source).diagnostics, code_tokens(source)
-    if not mistakes:
-        return "complete", ""
+    parsed, tokens = parse_tolerantly(source), code_tokens(source)
+    if not (mistakes := parsed.diagnostics):
+        has_empty_line = len(source.lines) > 1 and not source.lines[-1].strip()
+        awaits = parsed.items and _may_have_more_constructors(parsed.items[-1]) and not has_empty_line
+        return ("incomplete", _INDENT) if awaits else ("complete", "")
     ending = tokens[-1].span.end if tokens else 0
     ran_out = all(isinstance(each, Unclosed) or (each.span and each.span.start >= ending) for each in mistakes)
     still_open = sum((token.kind in CLOSERS) - (token.kind in OPENERS) for token in tokens)
@@ -40,6 +42,13 @@ def completeness(source: Source) -> tuple[Literal["complete", "incomplete", "inv
     if ran_out and (still_open > 0 or is_attribute or awaits_do or _AWAITS_MORE.intersection(last_line[-1:])):
         return "incomplete", _INDENT * max(still_open, not is_attribute)
     return "invalid", ""
+
+
+def _may_have_more_constructors(item: tree.Item) -> bool:
+    """A next line could start with `=` or `|`. A type that lists several on its first line is taken to be whole."""
+    if not isinstance(item, tree.TypeDeclaration) or item.span.text.split()[-1] == "end":
+        return False
+    return len(item.constructors) < 2 or item.constructors[-1].span.line > item.name.span.line
 
 
 @contextmanager
