@@ -19,7 +19,7 @@ PAGE = Path(__file__).parents[2] / "docs/errors.md"
 END_OF_FIRST_PART = " -->\n"
 HABITS = [
     [cell.replace("\\|", "|") for cell in row]
-    for row in re.findall(r"^\|[\w ]+\| `(.+)` \| `(.+)` \|$", PAGE.read_text(encoding="utf-8"), re.MULTILINE)
+    for row in re.findall(r"^\|(?:[\w ]+\|)? `(.+)` \| `(.+)` \|$", PAGE.read_text(encoding="utf-8"), re.MULTILINE)
 ]
 
 

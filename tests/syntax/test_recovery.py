@@ -15,6 +15,7 @@ from pellucid.syntax import tree
 from pellucid.syntax.lexer import tokenize
 from pellucid.syntax.mistakes import MOST_MISTAKES
 from pellucid.syntax.parser import parse_program, parse_tolerantly
+from programs import run
 
 
 def parse(text):
@@ -135,9 +136,7 @@ def test_text_over_a_limit_is_one_error():
     ],
 )
 def test_the_checker_has_nothing_to_add_about_an_error_node(text):
-    with pytest.raises(Failure) as failure:
-        Session(Path(), print).check(parse(text).items, None)
-    assert failure.value.diagnostics == ()
+    assert [each.message for each in run(text).diagnostics] == [each.message for each in parse(text).diagnostics]
 
 
 def slips(text, count):

@@ -1,8 +1,9 @@
 """Checking a cell, or a file, from top to bottom. Nothing runs here, and nothing depends on what has run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pellucid.core import values as v
 from pellucid.core.symbols import DataType, Key, Symbol
@@ -13,17 +14,22 @@ from pellucid.elaborate.declarations.attributes import attributes_of
 from pellucid.elaborate.declarations.deriving import derived_from
 from pellucid.elaborate.declarations.groups import Checked, members_of
 from pellucid.elaborate.declarations.statements import CheckedStatement, after_moves
-from pellucid.elaborate.names import ANY_NAME
+from pellucid.elaborate.names import ANY_NAME, is_capitalised
 from pellucid.elaborate.namespace import Import
 from pellucid.elaborate.scope import Job
 from pellucid.lower.ownership.moves import Moves
 from pellucid.session.editing import Edit, keys_of
+from pellucid.session.elaborating import errors_of
 from pellucid.session.entries import Entry, declared_names, introduced_by
 from pellucid.session.errors import NotReached
+from pellucid.session.misread import Misread
 from pellucid.session.variables import Unusable, Variables
 from pellucid.session.versions import Version
 from pellucid.source import Span
 from pellucid.syntax import tree
+
+if TYPE_CHECKING:
+    from pellucid.session.advice.trials import Trials
 
 MOST_ERRORS = 50
 
@@ -86,15 +92,25 @@ class Cell:
         self._later: dict[str, Span] = {}
         self._fingerprints: set[str] = set()
         self._has_failed = False
+        self._misread = Misread([], [])
         self._moves = Moves()
         self._shown: tree.Item | None = None
         self._taken_back: list[Version] = []
 
-    def check(self, written: list[tree.Item], *, shows_result: bool = False, whole: bool = True) -> None:
-        """Raises `Failure` with every error that does not follow from another.
+    def check(
+        self,
+        written: list[tree.Item],
+        *,
+        mistakes: Sequence[Diagnostic] = (),
+        shows_result: bool = False,
+        whole: bool = True,
+    ) -> None:
+        """Raises `Failure` with every error that does not follow from another, the parser's `mistakes` first.
 
         What is not the `whole` of its cell's code is the argument of a magic.
         """
+        self._misread = Misread(written, list(mistakes))
+        self._has_failed = bool(mistakes)
         items = self._with_derived(written)
         self._shown = written[-1] if written and shows_result else None
         declarations = [item for item in items if isinstance(item, tree.Declaration)]
@@ -104,15 +120,16 @@ class Cell:
         if whole:
             self.edit.take_back(self._later)
         for item in items:
-            try:
-                self._declaration(item) if isinstance(item, tree.Declaration) else self._statement(item)
-            except Failure as failure:
-                self._fail(item, failure)
-                if len(self.diagnostics) >= MOST_ERRORS:
-                    break
+            self._item(item)
+            if self._has_failed and len(self.diagnostics) >= MOST_ERRORS:
+                break
         if self._has_failed:
-            raise Failure(*self.diagnostics)
+            raise Failure(*self._misread.mistakes, *self.diagnostics[:MOST_ERRORS])
         self.edit.finish()
+
+    @property
+    def unread_words(self) -> set[str]:
+        return self._misread.unread_words
 
     def retired(self) -> set[Version]:
         """What was in scope before the cell, and is not after it."""
@@ -135,6 +152,18 @@ class Cell:
                 items.pop()
         return [item for item in items if not (isinstance(item, tree.Mutual) and not item.members)]
 
+    def _item(self, item: tree.Item) -> None:
+        before = len(self.diagnostics)
+        self._respell(item)
+        try:
+            self._declaration(item) if isinstance(item, tree.Declaration) else self._statement(item)
+        except Failure as failure:
+            self._fail(item, failure)
+        if self._misread.mistakes:
+            self.diagnostics[before:] = [
+                each for each in self.diagnostics[before:] if self._misread.is_independent(each, item)
+            ]
+
     def _declaration(self, node: tree.Declaration) -> None:
         edit, entries = self.edit, self.edit.entries
         if isinstance(node, tree.Import):
@@ -143,6 +172,7 @@ class Cell:
         is_new = node.fingerprint not in self._fingerprints
         self._fingerprints.add(node.fingerprint)
         version, said = edit.elaborator.declaration(edit.visit, self.job(is_statement=False), node, reuse=is_new)
+        said = self._advised(node, said) if version.failed else said
         self.keys.update(keys_of(node, version).values())
         entry = self._stand_in(node, version, said) if version.failed else edit.declare(node, version)
         self.diagnostics += said
@@ -176,10 +206,12 @@ class Cell:
         self.edit.refresh(outdated, f"`{imported.module.module}` changed")
 
     def _statement(self, node: tree.Statement) -> None:
+        if isinstance(node, tree.Error):
+            raise Failure()
         visit, job = self.edit.visit, self.job(is_statement=True)
         version, said = self.edit.elaborator.statement(visit, job, node, shown=node is self._shown)
         if not isinstance(version.meaning, CheckedStatement):
-            raise Failure(*said)
+            raise Failure(*self._advised(node, said))
         self.diagnostics += said
         checked = after_moves(version.meaning, self._moves)
         self._moves = checked.moves
@@ -189,12 +221,34 @@ class Cell:
         self.items.append(checked)
         self.steps.append(Evaluate(checked, version, shadows))
 
+    def _trials(self, item: tree.Item) -> "Trials | None":
+        """Advice takes further checks, so there is none for a cell whose errors nobody will see."""
+        if not self.edit.visit.runs or self.cursor:
+            return None
+        from pellucid.session.advice.trials import Trials
+
+        def errors_in(other: tree.Item) -> list[Diagnostic]:
+            return errors_of(self.job(is_statement=not isinstance(other, tree.Declaration)), other)
+
+        return Trials(item, self.edit.entries.namespace, errors_in)
+
+    def _advised(self, item: tree.Item, said: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
+        return tuple(trials.advised(said)) if (trials := self._trials(item)) else said
+
+    def _respell(self, item: tree.Item) -> None:
+        """The parser knows only that its replacements parse."""
+        misread = self._misread
+        if (own := misread.within(item)) and (trials := self._trials(item)):
+            misread.mistakes = [trials.respelt(each) if each in own else each for each in misread.mistakes]
+
     def _fail(self, item: tree.Item, failure: Failure) -> None:
         self._has_failed = True
         self.diagnostics += failure.diagnostics
         if isinstance(item, tree.Declaration):
             self._failed.update({name.text: None for name in declared_names(item)})
-            if isinstance(item, tree.Import) and item.opened:
+            if isinstance(item, tree.ErrorDeclaration) and is_capitalised(item.name.text):
+                self.keys.add((item.name.text,))
+            if (isinstance(item, tree.Import) and item.opened) or _is_unread_import(item):
                 self._failed[ANY_NAME] = None
         elif isinstance(item, tree.Let):
             for name in introduced_by([item]):
@@ -210,6 +264,10 @@ class Cell:
         if in_statement and (variable := self.variables.current.not_reached(span.text)):
             return NotReached(span, variable.name, self.variables.origin(variable).visit.name, variable.span)
         return self.edit.visit.elsewhere(span, in_statement) or error
+
+
+def _is_unread_import(item: tree.Item) -> bool:
+    return isinstance(item, tree.ErrorDeclaration) and item.span.text.startswith("import")
 
 
 def _has_signature(symbol: Symbol) -> bool:

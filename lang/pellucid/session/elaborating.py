@@ -87,6 +87,12 @@ class Elaborator:
         return version
 
 
+def errors_of(job: Job, item: tree.Item) -> list[Diagnostic]:
+    """Check an item, and keep nothing of it."""
+    version = _declaration(job, item, None) if isinstance(item, tree.Declaration) else _statement(job, item, True, None)
+    return [each for each in version.diagnostics if each.severity == "error"]
+
+
 def _declaration(job: Job, node: tree.Declaration, key: Hashable) -> Version:
     checked = check_declaration(job, node)
     title = ", ".join(symbol.name for symbol in checked.members.values())

@@ -88,7 +88,7 @@ def declared_names(node: tree.Declaration) -> list[tree.Name]:
         elif not isinstance(member, tree.Mutual):
             parts: list[Any] = [member, *getattr(member, "constructors", ()), *getattr(member, "requirements", ())]
             names += [each.name for each in parts + (member.methods if isinstance(member, tree.Class) else [])]
-    return names
+    return [each for each in names if each.text]
 
 
 def introduced_by(items: Iterable[tree.Item]) -> list[tree.Name]:

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from pellucid.diagnostics import Failure
 from pellucid.session.entries import introduced_by
 from pellucid.source import Source, Span
-from pellucid.syntax.parser import parse_program
+from pellucid.syntax.parser import parse_tolerantly
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,6 @@ class Page:
         """Where it declares or binds each name."""
         names: dict[str, Span] = {}
         for part in [each for each in self.parts if isinstance(each, Code) and not each.may_fail]:
-            with suppress(Failure):
-                items = parse_program(part.source, part.start, part.end)
-                names |= {name.text: name.span for name in introduced_by(items)}
+            items = parse_tolerantly(part.source, part.start, part.end).items
+            names |= {name.text: name.span for name in introduced_by(items)}
         return names

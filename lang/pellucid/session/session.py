@@ -1,6 +1,6 @@
 """Checking a cell whole, and then running it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -34,7 +34,7 @@ from pellucid.session.variables import Variables
 from pellucid.session.versions import Version, Visit, with_sources
 from pellucid.source import Source
 from pellucid.syntax import tree
-from pellucid.syntax.parser import parse_program
+from pellucid.syntax.parser import parse_tolerantly
 
 Event = Diagnostic | Declared | Notice
 Show = Callable[[Event], None]
@@ -71,18 +71,22 @@ class Session:
 
     def check_file(self, source: Source) -> tuple[Diagnostic, ...]:
         """Declare what a file declares, and run none of it. Gives the warnings."""
-        cell = self.check(parse_program(source))
+        cell = self._check_whole(source)
         self.variables.current.clear()
         return tuple(cell.diagnostics)
 
     def run_file(self, source: Source, warn: Callable[[Diagnostic], None]) -> None:
-        cell = self.check(parse_program(source))
+        cell = self._check_whole(source)
         for warning in cell.diagnostics:
             warn(warning)
         try:
             self.runner.run(cell.steps)
         finally:
             self.close()
+
+    def _check_whole(self, source: Source) -> Cell:
+        parsed = parse_tolerantly(source)
+        return self.check(parsed.items, mistakes=parsed.diagnostics)
 
     def forget_text(self) -> None:
         """Take every declaration and variable out of scope. The values stay, for the text that may come back."""
@@ -113,17 +117,16 @@ class Session:
 
         If the cell does not check, that is noted, so that a use of what it declares can point at it.
         """
-        cell, items, journal = self.new_cell(visit), None, self.entries.journal
+        cell, parsed, journal = self.new_cell(visit), parse_tolerantly(source, start, end), self.entries.journal
         visit.has_code |= end is None
         try:
-            items = parse_program(source, start, end)
             with journal.transaction():
-                cell.check(items, shows_result=True, whole=end is None)
+                cell.check(parsed.items, mistakes=parsed.diagnostics, shows_result=True, whole=end is None)
         except Failure as failure:
             visit.failed = True
-            errors = [cell.explained(each, items) if items and visit.runs else each for each in failure.diagnostics]
+            errors = [cell.explained(each, parsed.items) if visit.runs else each for each in failure.diagnostics]
             with journal.transaction():
-                set_cell_aside(self.new_cell(visit), cell if items is not None else source.text[start:end], errors)
+                set_cell_aside(self.new_cell(visit), cell, errors)
             raise Failure(*errors) from None
         return cell
 
@@ -131,11 +134,11 @@ class Session:
         """Read a cell that is about to run."""
         return self._admitted(self.read(source, start, end, visit))
 
-    def check(self, items: list[tree.Item], *, shows_result: bool = False) -> Cell:
+    def check(self, items: list[tree.Item], *, mistakes: Sequence[Diagnostic] = (), shows_result: bool = False) -> Cell:
         """For what belongs to no cell, and is about to run. If this fails, nothing has changed."""
         cell = self.new_cell()
         with self.entries.journal.transaction():
-            cell.check(items, shows_result=shows_result)
+            cell.check(items, mistakes=mistakes, shows_result=shows_result)
             return self._admitted(cell)
 
     def _admitted(self, cell: Cell) -> Cell:
