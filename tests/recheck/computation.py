@@ -10,6 +10,9 @@ from recheck.syntax import Term
 
 Known = Mapping[s.Name, Term]
 
+CALLS = s.Name("calls")
+"""Among what is known if branches are to learn about calls, which is slow."""
+
 
 def _rounded(number: float) -> int:
     whole = math.trunc(number)
@@ -44,6 +47,43 @@ def head(known: Known, term: Term) -> Term:
 
 
 def _step(known: Known, term: Term) -> Term | None:
+    return _reduction(known, term) or _rewritten(known, term)
+
+
+def is_call(value: Term) -> bool:
+    """Whether a reduced value is stuck, and is more than a variable."""
+    function, arguments = s.unapplied(value)
+    if isinstance(function, s.Global):
+        return function.kind == "function" and len(arguments) >= function.arity
+    return isinstance(value, s.App | s.Project | s.Match)
+
+
+def _rewritten(known: Known, term: Term) -> Term | None:
+    """What a stuck term is known to be, or to start with. A later equation hides an earlier one."""
+    if CALLS not in known or not is_call(term):
+        return None
+    function, arguments = s.unapplied(term)
+    for name in [each for each in reversed([*known]) if isinstance(each, s.Call)]:
+        others, call = {each: value for each, value in known.items() if each is not name}, name.term
+        while further := _reduction(others, call):
+            call = further
+        own, count = s.unapplied(call)[0], len(s.unapplied(call)[1])
+        if (
+            not is_call(call)
+            or count > len(arguments)
+            or (function is not own and type(function) is type(own) is s.Global)
+        ):
+            continue
+        if isinstance(function, s.Var) and not (isinstance(own, s.Var) and own.name is function.name):
+            continue
+        start = s.applied(function, [head(known, each) for each in arguments[:count]])
+        parts = _as_stuck(others, start, call, frozenset())
+        if parts is not None and all(equal(others, *pair) for pair in parts):
+            return s.applied(known[name], arguments[count:])
+    return None
+
+
+def _reduction(known: Known, term: Term) -> Term | None:
     match term:
         case s.Global():
             return None if term.arity else term.body
@@ -77,16 +117,20 @@ def _call(known: Known, function: Term, arguments: list[Term]) -> Term | None:
         return None
     if function.builtin in _BUILTINS:
         return _builtin(known, function.builtin, arguments[-1:] if function.builtin == "format" else arguments)
+    body = _body(function, arguments)
+    # A call whose `case` cannot choose stays a call, or comparing recursive functions would never end.
+    while isinstance(body, s.Match | s.Let | s.The) and body not in arguments:
+        body = _step(known, body)
+    return body and s.applied(body, arguments[function.arity :])
+
+
+def _body(function: s.Global, arguments: list[Term]) -> Term | None:
     body, values = function.body, {}
     for argument in arguments[: function.arity]:
         if not isinstance(body, s.Lam):
             return None
         values[body.names[0]], body = argument, body.body
-    body = body and s.substitute(body, values)
-    # A call whose `case` cannot choose stays a call, or comparing recursive functions would never end.
-    while isinstance(body, s.Match | s.Let | s.The) and body not in arguments:
-        body = _step(known, body)
-    return body and s.applied(body, arguments[function.arity :])
+    return body and s.substitute(body, values)
 
 
 def _builtin(known: Known, name: str, arguments: list[Term]) -> Term | None:
@@ -200,20 +244,43 @@ def _identical(one: Term, other: Term) -> bool:
 
 
 def equal(known: Known, one: Term, other: Term) -> bool:
-    waiting = [(one, other)]
+    waiting = [(one, other, frozenset[Term]())]
     while waiting:
-        left, right = waiting.pop()
+        left, right, opened = waiting.pop()
         # Equal calls need not be made, however long they would take.
         if left is right or (not is_constructed(left) and _identical(left, right)):
             continue
         left, right = head(known, left), head(known, right)
         parts = _expanded(left, right)
         parts = _expanded(right, left) if parts is None else parts
-        parts = paired(left, right) if parts is None else parts
-        if parts is None:
+        if parts is None and (parts := _as_stuck(known, left, right, opened)) is None:
             return False
-        waiting += parts
+        functions = {s.unapplied(each)[0] for each in (left, right)}
+        waiting += [(*pair, opened | functions if len(functions) == 2 else opened) for pair in parts]
     return True
+
+
+def _as_stuck(known: Known, one: Term, other: Term, opened: frozenset[Term]) -> list[tuple[Term, Term]] | None:
+    """The parts of two reduced terms. A call is its body, unless both functions have been `opened` on the way here."""
+    if s.Match not in (type(one), type(other)) and (parts := paired(one, other)) is not None:
+        return parts
+    if {s.unapplied(each)[0] for each in (one, other)} <= opened:
+        return None
+    mine, theirs = _stuck_case(known, one), _stuck_case(known, other)
+    return paired(mine, theirs) if mine and theirs else None
+
+
+def _stuck_case(known: Known, term: Term) -> s.Match | None:
+    function, arguments = s.unapplied(term)
+    body = _body(function, arguments) if isinstance(function, s.Global) and len(arguments) == function.arity else term
+    while isinstance(body, s.Match | s.Let | s.The) and (further := _reduction(known, body)):
+        body = further
+    if not isinstance(body, s.Match):
+        return None
+    built = [getattr(each.pattern, "constructor", None) for each in body.branches]
+    if None in built or len(set(built)) < len(built):
+        return body
+    return s.Match(body.subject, sorted(body.branches, key=lambda each: each.pattern.constructor.text))
 
 
 def _expanded(one: Term, other: Term) -> list[tuple[Term, Term]] | None:

@@ -8,6 +8,7 @@ from pellucid.core import symbols
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from recheck import syntax as s
+from recheck.computation import CALLS
 from recheck.context import Context
 from recheck.rules import check, check_type, takes_header, type_of
 from recheck.syntax import Rejected, Term, lambdas, sequence
@@ -22,10 +23,13 @@ def recheck_declaration(
     context, translator = Context(unfinished=unfinished), Translator(types, unfinished=unfinished)
     for symbol in dict.fromkeys(part for each in [*declares, *bodies] for part in _with_members(each)):
         try:
-            _signature(context, symbol)
+            _holds(partial(_signature, symbol=symbol), context)
             if isinstance(symbol, symbols.Function) and symbol in bodies:
                 body = _settled(translator, partial(translator.function, symbol.parameters, bodies[symbol]))
-                check(replace(context, returns=declared(symbol).type), body, declared(symbol).type)
+                _holds(
+                    partial(check, term=body, expected=declared(symbol).type),
+                    replace(context, returns=declared(symbol).type),
+                )
         except Rejected as reason:
             raise Rejected(f"in {symbol.name}: {reason}") from reason
 
@@ -44,7 +48,15 @@ def recheck_statement(term: t.Term, type: v.Value, types: Types, *, unfinished: 
         return s.The(s.UNIT_TYPE, sequence(steps, s.The(_unit_after(recorded), s.UNIT)))
 
     own = _settled(translator, translate)
-    type_of(Context(translator.outer_types, translator.outer_values, unfinished=unfinished), own)
+    _holds(partial(type_of, term=own), Context(translator.outer_types, translator.outer_values, unfinished=unfinished))
+
+
+def _holds(judgement: Callable[[Context], object], context: Context) -> None:
+    """Most terms need nothing that a branch knows about a call, and are checked much sooner without."""
+    try:
+        judgement(context)
+    except Rejected:
+        judgement(replace(context, known={**context.known, CALLS: s.UNIT}))
 
 
 def _unit_after(terms: list[s.The]) -> Term:

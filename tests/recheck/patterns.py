@@ -1,13 +1,13 @@
 """What a pattern binds and teaches, and whether some patterns leave a value out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from recheck import syntax as s
 from recheck.computation import equal, is_constructed
 from recheck.context import Context
-from recheck.refinement import learn
+from recheck.refinement import knowing_call, learn
 from recheck.syntax import Rejected, Term, show
 
 
@@ -17,6 +17,11 @@ class Column(NamedTuple):
     value: Term
     type: Term
     erased: bool = False
+
+
+@dataclass(eq=False)
+class _Answer(s.Name):
+    term: Term | None = None
 
 
 class Row(NamedTuple):
@@ -29,12 +34,12 @@ def type_of_constant(value: int | float | str) -> Term:
 
 
 def subject_of(term: Term) -> Term:
-    """Only variables, alone or in tuples, are equated with a pattern."""
+    """A variable is equated with a pattern, alone or in a tuple. Anything else gets a name for this one answer."""
     if isinstance(term, s.The):
         return subject_of(term.term)
     if isinstance(term, s.Tuple):
         return s.Tuple([subject_of(item) for item in term.items])
-    return term if isinstance(term, s.Var) else s.Var(s.Name("subject"))
+    return term if isinstance(term, s.Var) else s.Var(_Answer("subject", term=term))
 
 
 def _fields(
@@ -66,7 +71,21 @@ def _suppose(context: Context, indices: list[tuple[Term, Term]], subject: Term, 
         while isinstance(subject, s.Var) and isinstance(known.get(subject.name), s.Var):
             subject = known[subject.name]
         known = {**known, subject.name: built} if isinstance(subject, s.Var) else known
+    for call in _calls_behind(context, subject):
+        known = knowing_call(known, call, built)
     return replace(context, known=known)
+
+
+def _calls_behind(context: Context, subject: Term) -> list[Term]:
+    """The expression that a subject is, or is the name of."""
+    while isinstance(subject, s.Var | s.The):
+        if isinstance(subject, s.The):
+            subject = subject.term
+        elif behind := getattr(subject.name, "term", None) or context.known.get(subject.name):
+            subject = behind
+        else:
+            return []
+    return [] if is_constructed(subject) else [subject]
 
 
 def enter(context: Context, branch: s.Branch, column: Column) -> Context:
@@ -100,7 +119,8 @@ def _despite(context: Context, indices: list[tuple[Term, Term]], subject: Term, 
     """A branch that cannot be taken is still checked, as if the value of its subject were not known."""
     if isinstance(subject, s.Var):
         context = replace(context, known={name: each for name, each in context.known.items() if name != subject.name})
-    return _suppose(context, indices, subject, built) or _suppose(context, indices, built, built) or context
+    ways = [(indices, subject), (indices, built), ([], subject)]
+    return next(filter(None, (_suppose(context, *way, built) for way in ways)), context)
 
 
 def require_covered(context: Context, branches: Sequence[s.Branch], column: Column) -> None:

@@ -1,12 +1,12 @@
 """What follows from two values being equal."""
 
 from recheck import syntax as s
-from recheck.computation import Known, equal, head, is_constructed, paired
+from recheck.computation import CALLS, Known, equal, head, is_call, is_constructed, paired
 from recheck.syntax import Term
 
 
 def learn(known: Known, equations: list[tuple[Term, Term]]) -> Known | None:
-    """What is known once the equations hold, or `None` if they cannot. One that is stuck teaches nothing."""
+    """What is known once the equations hold, or `None` if they cannot. Of two calls, the second is rewritten."""
     waiting, stuck = list(equations), list[tuple[Term, Term]]()
     while waiting:
         one, other = waiting.pop(0)
@@ -25,7 +25,29 @@ def learn(known: Known, equations: list[tuple[Term, Term]]) -> Known | None:
                 return None
             else:
                 stuck.append((one, other))
+    for at, (one, other) in enumerate(stuck if CALLS in known else ()):
+        call, result = (other, one) if is_call(other) else (one, other)
+        mark = s.Var(s.Name("mark"))
+        if is_call(call) and not _reaches(knowing_call(known, call, mark), result, mark.name):
+            return learn(knowing_call(known, call, result), stuck[at + 1 :])
     return known
+
+
+def knowing_call(known: Known, call: Term, result: Term) -> Known:
+    return {**known, s.Call("call", term=call): result} if CALLS in known else known
+
+
+def _reaches(known: Known, term: Term, name: s.Name) -> bool:
+    """Whether the name is in the term's normal form."""
+    waiting = [term]
+    while waiting:
+        part = head(known, waiting.pop())
+        if isinstance(part, s.Atom):
+            if part.name is name:
+                return True
+        else:
+            waiting += [each for each in part.parts() if not isinstance(each, s.Global)]
+    return False
 
 
 def _contracted(known: Known, term: Term) -> Term:

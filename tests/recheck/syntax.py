@@ -17,6 +17,13 @@ class Name:
     erased: bool = False
 
 
+@dataclass(eq=False)
+class Call(Name):
+    """Names a call, so that what is known of it can be kept with what is known of variables."""
+
+    term: Any = None
+
+
 class Term:
     """A term's fields are terms, lists of terms, and labels. Its `names`, if it has any, are bound in all of them."""
 

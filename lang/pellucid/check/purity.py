@@ -177,6 +177,10 @@ class Expression(v.Lazy):
             self._value = evaluate(self.term, self.env)
         return self._value
 
+    def computed_if_complete(self) -> v.Value | None:
+        parts = t.subterms(self.term) if self.term and not self._survey else ()
+        return None if any(isinstance(part, t.Pending) and not part.term for part in parts) else self.computed()
+
     def force(self) -> v.Value:
         if self._stand_in is None and (value := self.computed()) is not None and not self.calls_variable():
             return value

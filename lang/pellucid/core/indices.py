@@ -2,30 +2,38 @@
 
 Ordinary unification must make two types equal. Here they are *known* to be equal, because a constructor built the
 value, and the question is what follows. So it solves the program's own variables and never an unknown, and it has
-three outcomes. Only constructors are injective, so a call on either side is stuck, never a clash.
+three outcomes. Only constructors are injective, so nothing follows about the arguments of a call. The call itself is
+rewritten to the other side.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pellucid.core import values as v
 from pellucid.core.evaluation import apply, opened
+from pellucid.core.forms import passed_alike, same_form
 from pellucid.core.readback import ReadBack, contents
 from pellucid.core.reduction import Reducer
+from pellucid.core.rewriting import goes_in_circles
 from pellucid.core.solving import spine_variables
-from pellucid.core.unification import Unifier, attempt, passed_alike, same_form
-from pellucid.core.variables import Variable
+from pellucid.core.unification import Unifier, attempt
+from pellucid.core.variables import Rewrite, Variable
 
 _CONSTRUCTED = (v.Con, v.Tuple, v.Constant, v.Pi, v.Sort)
 
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    """An equation, with what came of it. If it is `solved`, `left` is the variable."""
+    """An equation, with what came of it. If it is `solved`, `left` is the variable, or the call of the `rewrite`.
+
+    A `circle` is stuck because its call is inside its other side. An equation is `refuted` if it clashes only because
+    of a rewrite: then a branch for it may be left out, but one that is written is kept.
+    """
 
     left: v.Value
     right: v.Value
-    outcome: Literal["solved", "stuck", "clash", "cycle"]
+    outcome: Literal["solved", "stuck", "circle", "refuted", "clash", "cycle"]
+    rewrite: Rewrite | None = None
 
     @property
     def impossible(self) -> bool:
@@ -33,30 +41,67 @@ class Fact:
 
 
 def unify_indices(reducer: Reducer, equations: list[tuple[v.Value, v.Value]]) -> tuple[Reducer, list[Fact]]:
-    """Learn from equations that hold. If they cannot all hold, the last fact says why."""
+    """Learn from equations that hold. If they cannot all hold, the last fact says why.
+
+    Of two calls, the second becomes the first: in a match on `refl`, that is the left side of the `Equal`.
+    """
     facts: list[Fact] = []
-    waiting, stuck = equations[::-1], list[tuple[v.Value, v.Value]]()
-    while waiting:
+    work = reducer.work
+    # Each equation is followed by whether it came of a rewrite.
+    waiting = [(one, other, False) for one, other in equations[::-1]]
+    stuck: list[tuple[v.Value, v.Value, bool]] = []
+    while waiting or stuck:
         reducer.spend()
-        one, other = waiting.pop()
+        if not waiting:
+            # Calls come last, since solving a variable may get them unstuck.
+            reducer, fact = _rewriting(reducer, *stuck.pop(0)[:2])
+            facts.append(fact)
+            if fact.rewrite:
+                waiting, stuck = stuck[::-1], []
+            continue
+        one, other, rewritten = waiting.pop()
+        before = work.rewrites_used
         outcome = _examine(reducer, one, other)
+        rewritten |= work.rewrites_used != before
         if isinstance(outcome, list):
-            waiting += outcome[::-1]
+            waiting += [(left, right, rewritten) for left, right in outcome[::-1]]
         elif outcome.outcome == "stuck":
-            stuck.append((outcome.left, outcome.right))
+            stuck.append((*_reduced(reducer, one, other), rewritten))
+        elif outcome.impossible and rewritten:
+            facts.append(replace(outcome, outcome="refuted"))
         elif outcome.impossible:
             return reducer, [*facts, outcome]
         else:
             assert isinstance(outcome.left, v.Rigid)
+            variable, sides = outcome.left.variable, _reduced(reducer, one, other)
+            reducer = reducer.learning(variable, outcome.right)
             facts.append(outcome)
-            reducer = reducer.learning(outcome.left.variable, outcome.right)
             waiting[:0], stuck = stuck[::-1], []
-    return reducer, facts + [Fact(one, other, "stuck") for one, other in stuck]
+            if variable.names_call and not any(type(side) is v.Rigid and not side.spine for side in sides):
+                # The call behind the name has that result too, for a type that relies on it.
+                reducer, fact = _rewriting(reducer, *sides)
+                facts[-1] = fact if fact.rewrite and variable.stands_for else outcome
+    return reducer, facts
+
+
+def _reduced(reducer: Reducer, one: v.Value, other: v.Value) -> tuple[v.Value, v.Value]:
+    return _contracted(reducer, one), _contracted(reducer, other)
+
+
+def _rewriting(reducer: Reducer, one: v.Value, other: v.Value) -> tuple[Reducer, Fact]:
+    call, result = (other, one) if v.is_call(other) else (one, other)
+    if not v.is_call(call):
+        variable_first = (other, one) if isinstance(other, v.Rigid) else (one, other)
+        return reducer, Fact(*variable_first, "stuck")
+    if goes_in_circles(reducer, call, result):
+        return reducer, Fact(call, result, "circle")
+    rewrite = Rewrite(call)
+    return reducer.learning(rewrite, result), Fact(call, result, "solved", rewrite)
 
 
 def _examine(reducer: Reducer, one: v.Value, other: v.Value) -> Fact | list[tuple[v.Value, v.Value]]:
     """One equation's outcome, or the simpler equations that it amounts to."""
-    left, right = _contracted(reducer, one), _contracted(reducer, other)
+    left, right = _reduced(reducer, one, other)
     if left is right or v.ANYTHING in (left, right) or same_form(left, right) == []:
         return []
     sides = [(left, _by_name(reducer, other, right)), (right, _by_name(reducer, one, left))]
@@ -64,7 +109,7 @@ def _examine(reducer: Reducer, one: v.Value, other: v.Value) -> Fact | list[tupl
         return []
     variables = [(a, b) for a, b in sides if isinstance(a, v.Rigid) and not a.spine]
     if not variables:
-        # Nothing follows about a stuck call, but something does about the answer that one evaluation of it gave.
+        # What is learned about the answer that one evaluation gave holds even if the function is impure.
         named = [side for _, side in sides]
         variables = [(a, b) for a, b in (named, named[::-1]) if isinstance(a, v.Rigid) and not a.spine]
     if variables:

@@ -7,17 +7,22 @@ force, and nothing that used one is remembered.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import eliminate, evaluate, extended, project
 from pellucid.core.primitives import FALSE, TRUE
 from pellucid.core.symbols import Method
-from pellucid.core.variables import Unknown, Variable
+from pellucid.core.variables import Refinements, Rewrite, Unknown, Variable
 from pellucid.host import limits
 from pellucid.python.runtime.builtins import BUILTINS
+
+if TYPE_CHECKING:
+    from pellucid.core.rewriting import Rewriter
 
 _FINISHED = frozenset({v.Con, v.Pi, v.Sort, v.Tuple, v.Constant, v.Lam, v.Anything})
 _STUCK, _NO_MATCH = "stuck", "no match"
@@ -40,17 +45,29 @@ class Work:
     relied_on: list[v.Value] = field(default_factory=list)
     # How often a variable that names a call has been replaced by that call.
     names_opened: int = 0
+    rewrites_used: int = 0
+    # A named answer is another evaluation than the one that a branch matched. To rewrite it is to rely on the function,
+    # which is left for when two types have to be compared.
+    through_names: bool = False
 
     @property
     def assumed(self) -> int:
         """Grows with each step that must be seen to be taken, so that no unfolding with one is remembered."""
-        return self.refinements_used + self.names_opened
+        return self.refinements_used + self.names_opened + self.rewrites_used
+
+    @contextmanager
+    def rewriting_names(self, wanted: bool = True) -> Iterator[None]:
+        before, self.through_names = self.through_names, wanted
+        try:
+            yield
+        finally:
+            self.through_names = before
 
 
 class Reducer:
-    __slots__ = ("refinements", "stuck_at", "took", "waiting_for", "work")
+    __slots__ = ("_rewriter", "_rewrites", "refinements", "stuck_at", "took", "waiting_for", "work")
 
-    def __init__(self, work: Work | None = None, refinements: Mapping[Variable, v.Value] | None = None) -> None:
+    def __init__(self, work: Work | None = None, refinements: Refinements | None = None) -> None:
         self.work = work or Work()
         self.refinements = refinements or {}
         # The value whose shape the last stuck reduction needed.
@@ -58,9 +75,18 @@ class Reducer:
         # For the views: the last `case` that could not choose, and the last branch that was chosen.
         self.stuck_at: t.Match | None = None
         self.took: t.Branch | None = None
+        self._rewrites: list[Rewrite] | None = None
+        self._rewriter: Rewriter | None = None
 
-    def learning(self, variable: Variable, value: v.Value) -> Reducer:
-        return Reducer(self.work, {**self.refinements, variable: value})
+    def learning(self, subject: Variable | Rewrite, value: v.Value) -> Reducer:
+        return Reducer(self.work, {**self.refinements, subject: value})
+
+    @property
+    def rewrites(self) -> list[Rewrite]:
+        """The latest first."""
+        if self._rewrites is None:
+            self._rewrites = [each for each in self.refinements if type(each) is Rewrite][::-1]
+        return self._rewrites
 
     def spend(self, steps: int = 1) -> None:
         self.work.steps -= steps
@@ -86,12 +112,27 @@ class Reducer:
         if type(value) in _FINISHED:
             return value
         start, work = value, self.work
-        used = work.assumed
-        while type(value) not in _FINISHED and (reduced := self.step(value)) is not None:
+        used, opened = work.assumed, work.names_opened
+        while type(value) not in _FINISHED:
+            reduced = self.step(value)
+            if reduced is None and self.refinements and (work.through_names or opened == work.names_opened):
+                reduced = self._rewritten(value)
+            if reduced is None:
+                break
             value = reduced
         if type(start) is v.Call and value is not start and work.trial is None and used == work.assumed:
             start.reduced = value
         return value
+
+    def _rewritten(self, value: v.Value) -> v.Value | None:
+        if not self.rewrites or not isinstance(value, v.Stuck) or not v.is_call(value):
+            return None
+        if self._rewriter is None:
+            # Rewriting compares values, and comparing reduces them.
+            from pellucid.core.rewriting import Rewriter
+
+            self._rewriter = Rewriter(self)
+        return self._rewriter.rewritten(value)
 
     def names_on_the_way(self, value: v.Value) -> list[v.Rigid]:
         """What the value reduces to on its way to its head, wherever that starts with the name of a call."""
@@ -102,10 +143,6 @@ class Reducer:
                 names.append(reduced)
             reduced = self.step(reduced)
         return names
-
-    def forgetting_names(self) -> Reducer:
-        """One in which each name of a call is that call, whatever a pattern has shown its answer to be."""
-        return Reducer(self.work, {each: known for each, known in self.refinements.items() if not each.names_call})
 
     def step(self, value: v.Value) -> v.Value | None:
         """One reduction at the head, if there is one."""
@@ -155,6 +192,17 @@ class Reducer:
         while type(value) is v.Suspended and value not in arguments:
             value = self._resume(value)
         return value
+
+    def stuck_case(self, value: v.Value) -> v.Suspended | None:
+        """The `case` that a reduced value is, or that keeps it from unfolding."""
+        if type(value) is v.Call and v.is_call(value):
+            function = value.function
+            if function.body is None or not function.total or function.opaque:
+                return None
+            value = eliminate(evaluate(function.body, extended(v.EMPTY, value.arguments)), value.spine)
+            while type(value) is v.Suspended and (resumed := self._resume(value)) is not None:
+                value = resumed
+        return value if type(value) is v.Suspended and type(value.term) is t.Match else None
 
     def _select(self, method: Method, call: v.Call) -> v.Value | None:
         dictionary = self.head(call.arguments[-1])

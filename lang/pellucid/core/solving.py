@@ -12,7 +12,8 @@ from pellucid.core import values as v
 from pellucid.core.evaluation import eliminate, entries, evaluate, field_type, result_of
 from pellucid.core.readback import ReadBack, contents, stood_for
 from pellucid.core.reduction import Reducer
-from pellucid.core.variables import Unknown, Variable
+from pellucid.core.symbols import Function
+from pellucid.core.variables import Rewrite, Unknown, Variable
 
 
 class Mismatch(Exception):
@@ -32,9 +33,9 @@ class Escapes(Mismatch):
 
 @dataclass
 class FitsOnlyHere(Mismatch):
-    """The solution might not be well typed if this variable had another value."""
+    """The solution might not be well typed if this variable, or this call, had another value."""
 
-    variable: Variable
+    subject: v.Value
 
 
 @dataclass
@@ -96,18 +97,42 @@ def _require_typed_elsewhere(
 
     So no part of it may owe its type to what a parameter is here, or to what only this branch has learned.
     """
-    learned = {each for each in reducer.refinements if each not in unknown.refinements}
+    news = [each for each in reducer.refinements if each not in unknown.refinements]
+    used = [each for each in news if isinstance(each, Rewrite) and each.used]
+    if used and _typing_computes(reducer, solution, reader):
+        raise FitsOnlyHere(used[-1].call)
+    learned = {each for each in news if isinstance(each, Variable)}
     varying = learned.union(parameters)
     if not varying:
         return
     types = [each.type for each in reader.free if each not in parameters]
     for type in types + [each.unknown.type for each in reader.unknowns]:
         if found := _reached(reducer, type) & varying:
-            raise FitsOnlyHere(min(found, key=lambda each: each.level))
+            raise FitsOnlyHere(v.Rigid(min(found, key=lambda each: each.level)))
     assumed = learned | {each for each in parameters if each.definition or each in reducer.refinements}
     for part in t.subterms(t.Tuple(_typing_others(solution))) if assumed else ():
         if isinstance(part, t.Var | t.Free) and _reached(reducer, v.Rigid(part.variable)) & assumed:
-            raise FitsOnlyHere(part.variable)
+            raise FitsOnlyHere(v.Rigid(part.variable))
+
+
+def _typing_computes(reducer: Reducer, solution: t.Term, reader: ReadBack) -> bool:
+    """Whether some type that the solution's parts have, or must have, holds a call."""
+    symbols = {part.symbol for part in t.subterms(solution) if isinstance(part, t.Global)}
+    types = [each.type for each in reader.free] + [each.type for each in symbols]
+    types += [each.unknown.type for each in reader.unknowns]
+    terms, reading = _typing_others(solution), ReadBack(reducer, refine=True)
+    types += [v.Rigid(part.variable) for part in t.subterms(t.Tuple(terms)) if isinstance(part, t.Var | t.Free)]
+    terms += reading.terms(tuple(types), 0)
+    return has_call(t.Tuple(terms)) or any(variable.definition for variable in reading.free)
+
+
+def has_call(term: t.Term) -> bool:
+    return any(
+        isinstance(part, t.Match | t.Project)
+        or (isinstance(part, t.Global) and isinstance(part.symbol, Function))
+        or (isinstance(part, t.App) and not isinstance(part.function, t.Global))
+        for part in t.subterms(term)
+    )
 
 
 def _typing_others(term: t.Term) -> list[t.Term]:

@@ -10,16 +10,14 @@ taken for one, the call is added to the work's `relied_on`.
 import operator
 from collections.abc import Callable, Sequence
 
-from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.evaluation import apply, evaluate, extended, instantiate, opened, project, result_of
+from pellucid.core.evaluation import apply, instantiate, opened, result_of
+from pellucid.core.forms import as_projections, case_parts, next_parameter, passed_alike, same_form, spine_pairs
 from pellucid.core.readback import contents, stood_for
 from pellucid.core.reduction import Reducer
 from pellucid.core.solving import Blocked, Different, Mismatch, solve, spine_variables, type_of_neutral
-from pellucid.core.symbols import Constructor, DataType
+from pellucid.core.symbols import DataType, Function
 from pellucid.core.variables import Unknown, Variable
-
-_NEUTRAL = (v.Rigid, v.Call, v.Suspended)
 
 
 class Unifier:
@@ -32,6 +30,8 @@ class Unifier:
         self.equal_calls: list[v.Call] = []
         # Function types that were matched with a shorter arrow, as `(A, B) -> C` is with `a -> b`.
         self.curried: list[v.Pi] = []
+        # The functions whose bodies are being compared.
+        self.opened: set[Function] = set()
 
     def unify(self, found: v.Value, expected: v.Value) -> None:
         """Raises `Mismatch` if no solution makes them equal."""
@@ -75,9 +75,12 @@ class Unifier:
 
     def _head(self, value: v.Value) -> tuple[v.Value, bool]:
         """The reduced value, and whether an unknown keeps it from reducing further."""
-        value = self.reducer.head(value)
-        stuck = type(value) is v.Call or type(value) is v.Suspended
-        return value, stuck and type(self.reducer.waiting_for) is v.Flex
+        reducer = self.reducer
+        if type(value) is v.Con:
+            return value, False
+        with reducer.work.rewriting_names():
+            value = reducer.head(value)
+        return value, isinstance(value, v.Stuck) and type(reducer.waiting_for) is v.Flex
 
     def _share_name(self, one: v.Value, other: v.Value) -> bool:
         """Whether both come to the answer of the very same call, so that its purity does not matter."""
@@ -126,6 +129,10 @@ class Unifier:
                 return
         self.blocked.append((found, expected))
 
+    def unify_stuck(self, left: v.Stuck, right: v.Stuck) -> None:
+        """For two values that are not to be reduced any further."""
+        self._by_shape(left, right)
+
     def _by_shape(self, left: v.Value, right: v.Value) -> None:
         if left is v.ANYTHING or right is v.ANYTHING:
             return None
@@ -147,37 +154,40 @@ class Unifier:
                 self.unify(left.domain, right.domain)
                 variable, result = opened(left)
                 return self.unify(result, result_of(right, v.Rigid(variable)))
-            case v.Suspended(t.Match() as mine), v.Suspended(t.Match() as theirs) if _same_branches(mine, theirs):
-                return self._stuck_matches(left, right, mine, theirs)
-        if parameter := _next_parameter(left) or _next_parameter(right):
-            if not all(isinstance(each, _NEUTRAL) or _next_parameter(each) for each in (left, right)):
+        if parameter := next_parameter(left) or next_parameter(right):
+            if not all(isinstance(each, v.Stuck) or next_parameter(each) for each in (left, right)):
                 raise Different(left, right)
             argument = (v.Rigid(parameter.like(parameter.type)),)
             return self.unify(apply(left, [parameter], argument), apply(right, [parameter], argument))
-        if isinstance(right, _NEUTRAL) and (fields := _as_projections(left, right)):
+        if isinstance(right, v.Stuck) and (fields := as_projections(left, right)):
             return self._pairwise(*fields)
-        if isinstance(left, _NEUTRAL) and (fields := _as_projections(right, left)):
+        if isinstance(left, v.Stuck) and (fields := as_projections(right, left)):
             return self._pairwise(*fields[::-1])
-        raise Different(left, right)
+        return self._as_cases(left, right)
 
-    def _stuck_matches(self, left: v.Suspended, right: v.Suspended, one: t.Match, other: t.Match) -> None:
-        spines = _spine_pairs(left.spine, right.spine)
-        if spines is None:
+    def _as_cases(self, left: v.Value, right: v.Value) -> None:
+        """A function equals its own body, and two stuck `case`s are equal if their subjects and branches are."""
+        functions = {each.function for each in (left, right) if isinstance(each, v.Call)}
+        # Two recursive functions would lead back here for ever.
+        repeats = len(functions) == 2 and functions <= self.opened
+        one, other = self.reducer.stuck_case(left), self.reducer.stuck_case(right)
+        if repeats or not one or not other or (parts := case_parts(one, other)) is None:
             raise Different(left, right)
         self.reducer.work.relied_on += [left, right]
-        self.unify(evaluate(one.subject, left.env), evaluate(other.subject, right.env))
-        for mine, theirs in zip(one.branches, other.branches, strict=True):
-            variables = [v.Rigid(each.like(each.type)) for each in t.bound_by(mine.pattern)]
-            here, there = extended(left.env, variables), extended(right.env, variables)
-            if mine.guard and theirs.guard:
-                self.unify(evaluate(mine.guard, here), evaluate(theirs.guard, there))
-            self.unify(evaluate(mine.body, here), evaluate(theirs.body, there))
-        for argument, counterpart in spines:
-            self.unify(argument, counterpart)
+        before, self.opened = self.opened, self.opened | functions
+        try:
+            for mine, theirs in parts:
+                self.unify(mine, theirs)
+        except Different:
+            if functions:
+                raise Different(left, right) from None
+            raise
+        finally:
+            self.opened = before
 
     def _flexible(self, found: v.Value, expected: v.Value) -> None:
         if isinstance(found, v.Flex) and isinstance(expected, v.Flex) and found.unknown is expected.unknown:
-            spines = _spine_pairs(found.spine, expected.spine)
+            spines = spine_pairs(found.spine, expected.spine)
             if spines is None or found.env is not expected.env:
                 self.blocked.append((found, expected))
             self._rely(found, expected)
@@ -218,7 +228,7 @@ class Unifier:
         bare, count = v.Flex(flex.unknown, flex.env), len(flex.spine)
         if len(arguments) < count:
             return False
-        if isinstance(value, v.Rigid | v.Flex) and _spine_pairs(flex.spine, value.spine[-count:]) is not None:
+        if isinstance(value, v.Rigid | v.Flex) and spine_pairs(flex.spine, value.spine[-count:]) is not None:
             front = value.spine[:-count]
             rest = (
                 v.Rigid(value.variable, front)
@@ -303,79 +313,3 @@ def attempt(reducer: Reducer, action: Callable[[], object], *, keep: bool = True
         elif outer is not None:
             outer += solved
     return succeeded
-
-
-def passed_alike(one: Variable, other: Variable) -> bool:
-    return (one.plicity, one.erased, one.mode) == (other.plicity, other.erased, other.mode)
-
-
-def same_form(left: v.Value, right: v.Value) -> list[tuple[v.Value, v.Value]] | None:
-    """If both apply the same name in the same way, the pairs of arguments."""
-    if type(left) is v.Con and type(right) is v.Con:
-        if left.symbol is right.symbol and len(left.arguments) == len(right.arguments):
-            return list(zip(left.arguments, right.arguments, strict=True))
-    elif type(left) is v.Rigid and type(right) is v.Rigid:
-        if left.variable is right.variable:
-            return _spine_pairs(left.spine, right.spine)
-    elif type(left) is v.Call and type(right) is v.Call:
-        spines = _spine_pairs(left.spine, right.spine)
-        if left.function is right.function and len(left.arguments) == len(right.arguments) and spines is not None:
-            return [*zip(left.arguments, right.arguments, strict=True), *spines]
-    elif type(left) is v.Tuple and type(right) is v.Tuple:
-        if left.is_type == right.is_type and len(left.items) == len(right.items):
-            return list(zip(left.items, right.items, strict=True))
-    elif type(left) is v.Flex and type(right) is v.Flex:
-        if left.unknown is right.unknown and left.env is right.env:
-            return _spine_pairs(left.spine, right.spine)
-    elif type(left) is v.Suspended and type(right) is v.Suspended and left.term is right.term and left.env is right.env:
-        return _spine_pairs(left.spine, right.spine)
-    return None
-
-
-def _spine_pairs(left: v.Spine, right: v.Spine) -> list[tuple[v.Value, v.Value]] | None:
-    if len(left) != len(right):
-        return None
-    pairs = []
-    for one, other in zip(left, right, strict=True):
-        if isinstance(one, v.Applied) and isinstance(other, v.Applied):
-            pairs.append((one.argument, other.argument))
-        elif one != other:
-            return None
-    return pairs
-
-
-def _next_parameter(value: v.Value) -> Variable | None:
-    """The parameter that a lambda or a partial call still lacks."""
-    if isinstance(value, v.Lam):
-        return value.parameter
-    if isinstance(value, v.Call | v.Con):
-        parameters = (value.function if isinstance(value, v.Call) else value.symbol).parameters
-        return parameters[len(value.arguments)] if len(value.arguments) < len(parameters) else None
-    return None
-
-
-def _as_projections(built: v.Value, neutral: v.Value) -> tuple[Sequence[v.Value], Sequence[v.Value]] | None:
-    """A tuple or a record equals whatever has the same fields."""
-    if isinstance(built, v.Tuple) and not built.is_type:
-        return built.items, [project(neutral, None, position) for position in range(len(built.items))]
-    if isinstance(built, v.Con) and isinstance(record := built.symbol, Constructor) and record.data.record:
-        fields = range(len(record.data.parameters), len(built.arguments))
-        return [built.arguments[each] for each in fields], [project(neutral, record, each) for each in fields]
-    return None
-
-
-def _same_branches(one: t.Match, other: t.Match) -> bool:
-    return len(one.branches) == len(other.branches) and all(
-        _same_pattern(mine.pattern, theirs.pattern) and (mine.guard is None) == (theirs.guard is None)
-        for mine, theirs in zip(one.branches, other.branches, strict=True)
-    )
-
-
-def _same_pattern(one: t.Pattern | None, other: t.Pattern | None) -> bool:
-    if isinstance(one, t.Split) and isinstance(other, t.Split):
-        if one.constructor is not other.constructor or len(one.inner) != len(other.inner) or one.order != other.order:
-            return False
-        return False not in [_same_pattern(mine, theirs) for mine, theirs in zip(one.inner, other.inner, strict=True)]
-    if isinstance(one, t.Equals) and isinstance(other, t.Equals):
-        return one.value == other.value
-    return type(one) is type(other)

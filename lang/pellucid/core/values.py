@@ -145,6 +145,10 @@ class Lazy(Value):
         """Its value, if it is one that a type may compute."""
         raise NotImplementedError
 
+    def computed_if_complete(self) -> Value | None:
+        """The same, unless a part of it is still to be elaborated, which would then have to be total."""
+        return self.computed()
+
     def force(self) -> Value:
         """Its value, or else a variable that stands for it."""
         raise NotImplementedError
@@ -178,6 +182,9 @@ class Anything(Value):
     __slots__ = ()
 
 
+Stuck = Rigid | Call | Suspended
+"""What reduction can end in, other than an unknown or a finished form."""
+
 ANYTHING = Anything()
 TYPE = Sort()
 OWNED = Sort(owned=True)
@@ -198,6 +205,13 @@ def calls_in(value: Value) -> list[object]:
             if isinstance(step, Applied) or (step.constructor and isinstance(step.constructor.data, Interface))
         ]
     return []
+
+
+def is_call(value: Value) -> bool:
+    """Whether a reduced value is a call, a `case` or a field that is stuck, as opposed to a variable or a function."""
+    if type(value) is Call:
+        return len(value.arguments) == len(value.function.parameters)
+    return type(value) is Suspended or (type(value) is Rigid and bool(value.spine))
 
 
 def data_type(value: Value) -> DataType | None:

@@ -72,6 +72,18 @@ class Variable:
 
 
 @dataclass(slots=True, eq=False)
+class Rewrite:
+    """A call whose result a branch has learned. It is `used` once some type has needed that."""
+
+    call: Value
+    used: bool = False
+
+
+Refinements = Mapping[Variable | Rewrite, "Value"]
+"""What patterns have taught: the values of variables, and the results of calls."""
+
+
+@dataclass(slots=True, eq=False)
 class Unknown:
     """A term still to be found, which may mention the `level` variables of `env`.
 
@@ -84,7 +96,7 @@ class Unknown:
     depth: int
     env: Env
     # What patterns had taught where it was made.
-    refinements: Mapping[Variable, Value]
+    refinements: Refinements
     solution: Term | None = None
     value: Value | None = None
     # It holds the place of code that has been written, and is still to be elaborated.

@@ -13,7 +13,7 @@ from pellucid.core.evaluation import opened
 from pellucid.core.readback import contents
 from pellucid.core.reduction import Reducer
 from pellucid.core.solving import Mismatch, assign
-from pellucid.core.unification import Unifier, attempt
+from pellucid.core.unification import Unifier
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.copying import require_curried
@@ -29,11 +29,7 @@ def equate(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> None:
     try:
         unifier.unify(found, expected)
     except Mismatch as reason:
-        # A branch that has learned the answer to a call no longer sees the call behind it.
-        unifier = Unifier(scope.reducer.forgetting_names())
-        hides_call = len(unifier.reducer.refinements) < len(scope.reducer.refinements)
-        if not hides_call or not attempt(unifier.reducer, lambda: unifier.unify(found, expected)):
-            raise Failure(mismatch(scope, span, found, expected, reason)) from None
+        raise Failure(mismatch(scope, span, found, expected, reason)) from None
     follow_up(scope, unifier, found, expected, span)
 
 

@@ -22,7 +22,7 @@ from pellucid.elaborate.namespace import Namespace, Origin, Visible, names_of
 from pellucid.source import Span
 
 if TYPE_CHECKING:
-    from pellucid.elaborate.patterns.refinements import CaseRecord
+    from pellucid.elaborate.patterns.refinements import CaseRecord, StepRecord
 
 
 class Typed(NamedTuple):
@@ -94,7 +94,7 @@ class Job:
 
     warnings: list[Diagnostic] = field(default_factory=list)
     holes: list[t.Hole] = field(default_factory=list)
-    cases: list[CaseRecord] = field(default_factory=list)
+    cases: list[CaseRecord | StepRecord] = field(default_factory=list)
     equal_calls: list[v.Call] = field(default_factory=list)
     used: set[Symbol | Variable] = field(default_factory=set)
     sought: set[str] = field(default_factory=set)

@@ -32,7 +32,9 @@ _STEPS_TO_SHOW = 200_000
 
 def show(scope: Scope, value: v.Value, *, refine: bool = True, unfold: bool = False) -> str:
     """`refine` applies what the branch has learned. A normal form that is too costly is shown as it stands."""
-    reader = ReadBack(Reducer(Work(_STEPS_TO_SHOW), scope.reducer.refinements), refine=refine, unfold=unfold)
+    reader = ReadBack(
+        Reducer(Work(_STEPS_TO_SHOW, through_names=True), scope.reducer.refinements), refine=refine, unfold=unfold
+    )
     try:
         term = reader.term(value)
     except OutOfSteps:
@@ -58,9 +60,15 @@ def equation(scope: Scope, fact: Fact) -> Equation:
     solved = fact.outcome == "solved"
     left, right = show(scope, fact.left, refine=fact.outcome == "stuck"), show(scope, fact.right, refine=False)
     if solved:
-        return Equation(left, right, "solved")
+        return Equation(left, right, "solved", about_call=fact.rewrite is not None)
     if fact.outcome == "cycle":
         return Equation(left, right, "clash", f"`{left}` cannot be a part of itself")
+    if fact.outcome == "circle":
+        return Equation(
+            left, right, "stuck", f"rewriting `{left}` would go round in circles, as the other side has it too"
+        )
+    if fact.outcome == "refuted":
+        return Equation(left, right, "clash", "that contradicts what is known here about a call")
     if fact.outcome == "clash":
         kind = "types" if v.data_type(fact.left) or isinstance(fact.left, v.Pi | v.Sort) else "constructors"
         return Equation(
@@ -68,13 +76,12 @@ def equation(scope: Scope, fact: Fact) -> Equation:
         )
     if isinstance(fact.left, v.Rigid) and not fact.left.spine:
         return Equation(left, right, "stuck", f"`{left}` is inside the other side too, if only as an implicit argument")
-    calls = [side.function.name for side in (fact.left, fact.right) if isinstance(side, v.Call)]
-    reason = f"`{calls[0]}` is a function, and may give one result for many arguments" if calls else ""
-    return Equation(left, right, "stuck", reason or "neither side is a variable that it could solve")
+    return Equation(left, right, "stuck", "neither side is a variable or a call")
 
 
 def equations(scope: Scope, facts: Iterable[Fact]) -> tuple[Equation, ...]:
-    return tuple(equation(scope, fact) for fact in facts)
+    """A branch on something that no type may compute has learned nothing about it."""
+    return tuple(equation(scope, fact) for fact in facts if not isinstance(fact.left, v.Lazy) or fact.left.computed())
 
 
 def signature(namespace: Namespace, symbol: Symbol) -> str:

@@ -8,12 +8,13 @@ from pellucid.source import Span
 
 
 class Equation(Record):
-    """A `solved` equation has a variable on its left. `reason` says why one is `stuck`, or a `clash`."""
+    """A `solved` equation has a variable or a call on its left. `reason` says why one is `stuck`, or a `clash`."""
 
     left: str
     right: str
     outcome: Literal["solved", "stuck", "clash"]
     reason: str = ""
+    about_call: bool = False
 
     def __str__(self) -> str:
         return f"{self.left} = {self.right}"
@@ -56,6 +57,7 @@ class CaseRefinement(Record):
     indexed: bool
     branches: tuple[BranchRefinement, ...]
     ruled_out: tuple[Possibility, ...]
+    keyword: str = "case"
 
 
 class Refinements(Record):

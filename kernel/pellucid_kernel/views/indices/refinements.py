@@ -10,11 +10,13 @@ from pellucid_kernel.views.session.bindings import bindings_view
 
 def refinements_view(refinements: Refinements) -> doc.Block:
     cases = [case_view(each) for each in refinements.cases]
-    return doc.Card("Refinements", doc.code(refinements.signature), cases or [doc.note("It has no `case`.")])
+    return doc.Card(
+        "Refinements", doc.code(refinements.signature), cases or [doc.note("It has no `case`, `if` or `rewrite`.")]
+    )
 
 
 def case_view(case: CaseRefinement) -> doc.Block:
-    label = doc.line(doc.Code(f"case {case.subject} : {case.type}"), doc.Quiet(f"line {case.span.line}"))
+    label = doc.line(doc.Code(f"{case.keyword} {case.subject} : {case.type}"), doc.Quiet(f"line {case.span.line}"))
     branches = [_branch(each) for each in case.branches]
     branches += [_impossible(each.pattern, each.equations, "needs no branch") for each in case.ruled_out]
     return doc.Stack([label, *branches])

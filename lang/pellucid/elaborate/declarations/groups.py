@@ -27,7 +27,7 @@ from pellucid.elaborate.errors.types import TooMuchReduction
 from pellucid.elaborate.expressions.functions import check_body
 from pellucid.elaborate.interfaces.constraints import declare_constraint
 from pellucid.elaborate.interfaces.protocols import declare_protocol, define_protocol
-from pellucid.elaborate.patterns.refinements import CaseRecord
+from pellucid.elaborate.patterns.refinements import CaseRecord, StepRecord
 from pellucid.elaborate.problems import finish
 from pellucid.elaborate.scope import Job, Scope
 from pellucid.host import limits
@@ -48,7 +48,7 @@ class Checked:
     job: Job
     group: Group
     members: dict[tree.Declaration, Symbol] = field(default_factory=dict)
-    cases: dict[Function, list[CaseRecord]] = field(default_factory=dict)
+    cases: dict[Function, list[CaseRecord | StepRecord]] = field(default_factory=dict)
     errors: list[Diagnostic] = field(default_factory=list)
     failed: bool = False
 

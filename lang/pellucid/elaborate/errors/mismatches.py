@@ -6,8 +6,8 @@ from itertools import permutations
 from pellucid.check.purity import Expression
 from pellucid.core import values as v
 from pellucid.core.primitives import BOXED, FLOAT, INT, STRING, prelude_name
-from pellucid.core.readback import contents
-from pellucid.core.solving import Different, Escapes, FitsOnlyHere, Infinite, Mismatch
+from pellucid.core.readback import ReadBack, contents
+from pellucid.core.solving import Different, Escapes, FitsOnlyHere, Infinite, Mismatch, has_call
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.errors.types import AmbiguousType, HiddenTypeEscapes, TypeMismatch
@@ -33,8 +33,14 @@ def mismatch(scope: Scope, span: Span, found: v.Value, expected: v.Value, reason
         each
         for each in scope.facts
         if not (each.outcome == "solved" and is_hidden(each.left) and isinstance(each.right, v.Rigid))
+        and (not isinstance(each.left, v.Lazy) or _computes(scope, found) or _computes(scope, expected))
     ]
     return error(span, wanted, got, reduced, why, equations(scope, facts), _fix(scope, found, expected, span))
+
+
+def _computes(scope: Scope, type: v.Value) -> bool:
+    """Whether what a branch knows about calls could bear on a type."""
+    return has_call(ReadBack(scope.reducer, refine=True).term(type))
 
 
 def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
@@ -46,7 +52,7 @@ def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
             return f"{_stand_in(reason.variable)}, and that cannot leave its block"
         return f"`{name}` is known only inside this branch or block, so it cannot escape in the type of the result"
     if isinstance(reason, FitsOnlyHere):
-        name = reason.variable.name or "_"
+        name = show(scope, reason.subject, refine=False)
         return f"this type may make sense only for what `{name}` is here, so it is not inferred: state the type"
     assert isinstance(reason, Different)
     found, expected = show(scope, reason.found), show(scope, reason.expected)

@@ -183,6 +183,8 @@ class OpenHole(ExplainedDiagnostic):
     @property
     def notes(self) -> tuple[str, ...]:
         goal = self.goal
+        # What is known of a variable shows in the types already.
+        calls = [str(each) for each in goal.equations if each.about_call]
         return (
             *([f"that reduces to `{goal.reduced}`"] if goal.reduced != goal.type else []),
             *(
@@ -190,6 +192,7 @@ class OpenHole(ExplainedDiagnostic):
                 if goal.variables
                 else []
             ),
+            *([f"this branch knows {listed(calls)}"] if calls else []),
             *([f"what could fit: {listed(goal.fits, 'or')}"] if goal.fits else []),
             *["or take a variable apart:\n" + indent(skeleton, "  ") for skeleton in goal.skeletons[:1]],
         )

@@ -112,7 +112,9 @@ def _skeleton(scope: Scope, hole: str, variable: Variable) -> str | None:
     ):
         return None
     leaves = DecisionTree(Column(None, variable.type)).each_constructor(scope, data)
-    possible = [constructor for constructor, leaf in zip(data.constructors, leaves, strict=True) if not leaf.impossible]
+    possible = [
+        constructor for constructor, leaf in zip(data.constructors, leaves, strict=True) if not leaf.needs_no_branch
+    ]
     branches = [f"  {_pattern(scope, data, variable, each)} -> ?{hole}_{each.name}" for each in possible]
     return "\n".join([f"case {variable.name} do", *branches, "end"])
 

@@ -26,7 +26,7 @@ from pellucid.elaborate.errors.types import NotARecord
 from pellucid.elaborate.expressions.lists import list_shape
 from pellucid.elaborate.expressions.records import position_of, record_named
 from pellucid.elaborate.names import is_capitalised, require_distinct, resolve, similar, unknown_name, unusable
-from pellucid.elaborate.patterns.splitting import Column, Supposition, split, suppose_constant
+from pellucid.elaborate.patterns.splitting import Column, Supposition, bind_whole, split, suppose_constant
 from pellucid.elaborate.problems import equate, retry
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
@@ -57,7 +57,7 @@ class PatternChecker:
             return self._refutable(node, column)
         name = node.name if isinstance(node, tree.NamePattern) else ""
         variable = Variable(name, column.type, span=node.span, part_of=column.origin)
-        self.scope = self.scope.bind(variable, column.subject if isinstance(column.subject, v.Value) else None)
+        self.scope, _ = bind_whole(self.scope, variable, column.subject)
         self._note([variable])
         return t.Bind(variable)
 

@@ -58,6 +58,10 @@ class Leaf(NamedTuple):
     def impossible(self) -> bool:
         return bool(self.facts) and self.facts[-1].impossible
 
+    @property
+    def needs_no_branch(self) -> bool:
+        return self.impossible or any(fact.outcome == "refuted" for fact in self.facts)
+
 
 @dataclass
 class DecisionTree:
@@ -99,7 +103,7 @@ class DecisionTree:
         if isinstance(pattern, t.Split) and pattern.constructor:
             cases = list(pattern.constructor.data.constructors)
         for case in cases:
-            below = _suppose(here, column, case)
+            below = _suppose(here, column, case, to_refute=case not in agreeing and not indifferent)
             assert below.path
             if below.impossible:
                 self.ruled_out.append(below)
@@ -119,6 +123,9 @@ class DecisionTree:
 
     def _no_rows(self, here: Leaf, unsplit: list[Column]) -> None:
         """No branch is needed if some part of the value has a type with no possible constructor."""
+        if here.needs_no_branch:
+            self.ruled_out.append(here)
+            return
         for column in unsplit:
             data = v.data_type(here.scope.head(column.type))
             if (
@@ -127,8 +134,8 @@ class DecisionTree:
                 and data.complete
                 and (data.indexed or not data.constructors or not here.path)
             ):
-                leaves = [_suppose(here, column, constructor) for constructor in data.constructors]
-                if all(leaf.impossible for leaf in leaves):
+                leaves = [_suppose(here, column, constructor, to_refute=True) for constructor in data.constructors]
+                if all(leaf.needs_no_branch for leaf in leaves):
                     self.ruled_out += leaves or [here]
                     return
                 if not here.path:
@@ -164,9 +171,9 @@ class DecisionTree:
         return _written(self.root, decided)
 
 
-def _suppose(here: Leaf, column: Column, case: _Case) -> Leaf:
+def _suppose(here: Leaf, column: Column, case: _Case, *, to_refute: bool = False) -> Leaf:
     if isinstance(case, Constructor | None):
-        supposition = split(here.scope, column, case, {})
+        supposition = split(here.scope, column, case, {}, to_refute=to_refute)
     else:
         supposition = suppose_constant(here.scope, column, case)
     # An erased argument need not exist, so its type being empty would prove nothing.

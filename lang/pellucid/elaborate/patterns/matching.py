@@ -19,7 +19,7 @@ from pellucid.elaborate.judgements import Inferred, check, rule
 from pellucid.elaborate.names import similar
 from pellucid.elaborate.patterns.checking import Impossible, PatternChecker
 from pellucid.elaborate.patterns.coverage import MOST_MISSING, DecisionTree
-from pellucid.elaborate.patterns.refinements import BranchRecord, CaseRecord
+from pellucid.elaborate.patterns.refinements import BranchRecord, CaseRecord, StepRecord
 from pellucid.elaborate.patterns.splitting import Column, split, subject_of
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.elaborate.showing import equation, show
@@ -28,7 +28,8 @@ from pellucid.syntax import tree
 
 
 def column_of(scope: Scope, subject: Typed, span: Span) -> Column:
-    return Column(subject_of(scope, subject.term), subject.type, scope.delay(subject.term, subject.type, span))
+    term, type = subject
+    return Column(subject_of(scope, term, type, span), type, scope.delay(term, type, span))
 
 
 def _computed(scope: Scope, expected: v.Value | None) -> v.Value | None:
@@ -81,8 +82,13 @@ def _cover(record: CaseRecord, match: t.Match) -> None:
 
 def _missing(error: type[MissingCases], span: Span, decisions: DecisionTree, remarks: tuple[str, ...]) -> MissingCases:
     leaves = decisions.missing[:MOST_MISSING]
-    stuck = [equation(leaf.scope, fact) for leaf in leaves for fact in leaf.facts if fact.outcome == "stuck"]
+    stuck = [
+        equation(leaf.scope, fact) for leaf in leaves for fact in leaf.facts if fact.outcome in ("stuck", "circle")
+    ]
     remarks += tuple(dict.fromkeys(f"`{each}` is stuck, so it rules nothing out: {each.reason}" for each in stuck))
+    calls = [fact.left for leaf in leaves for fact in leaf.facts if fact.rewrite and not isinstance(fact.left, v.Lazy)]
+    shown = dict.fromkeys(show(leaves[0].scope, call, refine=False) for call in calls)
+    remarks += tuple(f"`{each}` is stuck, so it rules nothing out: it could turn out to be anything" for each in shown)
     if any(leaf.has_example for leaf in leaves):
         remarks += ("a constant that no branch names is only an example; `_` in its place covers them all",)
     patterns = tuple(dict.fromkeys(decisions.pattern_of(leaf) for leaf in leaves))
@@ -146,11 +152,15 @@ def conditional(
     style: Literal["if", "&&", "||"],
     span: Span,
 ) -> Typed:
-    """Like a `case` on `Bool`, it refines a condition that is a variable; but both sides are always checked."""
+    """Like a `case` on `Bool`, it learns what its condition is; but both sides are always checked."""
     subject = check(scope, condition, BOOL)
-    column, branches = Column(subject_of(scope, subject), BOOL), []
+    column, branches = Column(subject_of(scope, subject, BOOL, condition.span), BOOL), []
+    record = StepRecord(scope, "if", condition.span, BOOL, goal)
+    if style == "if":
+        scope.job.cases.append(record)
     for constructor, body in ((TRUE, then), (FALSE, otherwise)):
         supposition = split(scope, column, constructor, {})
         inner = supposition.scope if supposition.possible else scope
+        record.outcomes.append((constructor.name, inner, supposition.facts))
         branches.append(t.Branch(t.Split(constructor, [], []), None, check(inner, body, goal)))
     return Typed(t.Match(subject, branches, style, span), goal)

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 
 from pellucid import reports
 from pellucid.core import values as v
+from pellucid.core.indices import Fact
 from pellucid.core.readback import contents
+from pellucid.core.variables import Variable
 from pellucid.elaborate.expressions.holes import variables_in_view
 from pellucid.elaborate.patterns.checking import PatternChecker
 from pellucid.elaborate.patterns.coverage import DecisionTree, Leaf
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import binding, equations, show
+from pellucid.source import Span
 from pellucid.syntax import tree
 
 
@@ -45,9 +48,7 @@ class CaseRecord:
         types = [self.goal, *[entry.variable.type for entry in self.scope.entries()]]
         in_types = {variable for type in types for variable in contents(reducer, type).free}
         facts = [fact for branch in self.branches for fact in branch.checker.facts]
-        return any(
-            not isinstance(f.left, v.Rigid) or f.left.variable.erased or f.left.variable in in_types for f in facts
-        )
+        return any(_bears_on_types(fact, in_types) for fact in facts)
 
     def report(self) -> reports.CaseRefinement:
         written = {_text(branch.node.pattern).partition("(")[0] for branch in self.branches if not branch.possible}
@@ -67,13 +68,12 @@ class CaseRecord:
         if branch.equal_calls is None:
             return reports.BranchRefinement(_text(pattern), pattern.span, False, learned, (), "", "", "", ())
         stuck = [call for call in map(inner.head, branch.equal_calls) if isinstance(call, v.Call)]
-        changed = [each for each in variables_in_view(outer) if binding(outer, each) != binding(inner, each)]
         return reports.BranchRefinement(
             _text(pattern),
             pattern.span,
             True,
             learned,
-            tuple(binding(inner, variable) for variable in [*branch.checker.named.values(), *changed]),
+            tuple(binding(inner, variable) for variable in [*branch.checker.named.values(), *_changed(outer, inner)]),
             show(outer, self.goal),
             show(inner, self.goal),
             show(inner, self.goal, unfold=True),
@@ -81,10 +81,55 @@ class CaseRecord:
         )
 
 
+@dataclass(frozen=True)
+class StepRecord:
+    """An `if`, with an outcome for each side, or a `rewrite`, with one for the rest of its block."""
+
+    scope: Scope
+    keyword: str
+    subject: Span
+    type: v.Value
+    goal: v.Value
+    outcomes: list[tuple[str, Scope, list[Fact]]] = field(default_factory=list)
+
+    @property
+    def indexed(self) -> bool:
+        return any(fact.rewrite and fact.rewrite.used for _, _, facts in self.outcomes for fact in facts)
+
+    def report(self) -> reports.CaseRefinement:
+        outer, goal = self.scope, self.goal
+        branches = [
+            reports.BranchRefinement(
+                pattern,
+                self.subject,
+                True,
+                equations(inner, facts),
+                tuple(binding(inner, variable) for variable in _changed(outer, inner)),
+                show(outer, goal),
+                show(inner, goal),
+                show(inner, goal, unfold=True),
+                (),
+            )
+            for pattern, inner, facts in self.outcomes
+        ]
+        subject, type = " ".join(self.subject.text.split()), show(outer, self.type)
+        return reports.CaseRefinement(subject, type, self.subject, self.indexed, tuple(branches), (), self.keyword)
+
+
+def _bears_on_types(fact: Fact, in_types: set[Variable]) -> bool:
+    if fact.rewrite and isinstance(fact.left, v.Lazy):
+        return fact.rewrite.used
+    return not isinstance(fact.left, v.Rigid) or fact.left.variable.erased or fact.left.variable in in_types
+
+
+def _changed(outer: Scope, inner: Scope) -> list[Variable]:
+    return [each for each in variables_in_view(outer) if binding(outer, each) != binding(inner, each)]
+
+
 def possibility(decisions: DecisionTree, leaf: Leaf) -> reports.Possibility:
     builds = show(leaf.scope, leaf.builds, refine=False) if leaf.builds else ""
     return reports.Possibility(
-        decisions.pattern_of(leaf), builds, not leaf.impossible, equations(leaf.scope, leaf.facts)
+        decisions.pattern_of(leaf), builds, not leaf.needs_no_branch, equations(leaf.scope, leaf.facts)
     )
 
 

@@ -7,18 +7,20 @@ or about which branches are possible.
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from pellucid.check.purity import Expression
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import instantiate, result_of
 from pellucid.core.indices import Fact, unify_indices
 from pellucid.core.printing import unused_name
 from pellucid.core.symbols import Constructor
-from pellucid.core.variables import Variable
+from pellucid.core.variables import Rewrite, Variable
 from pellucid.elaborate.scope import Scope
+from pellucid.source import Span
 from pellucid.syntax import tree
 
 Subject = v.Value | tuple["Subject", ...] | None
-"""What a match may equate with its pattern: a variable, the variables in a tuple, or nothing."""
+"""What a match may equate with its pattern: a variable, an `Expression`, the items of a tuple, or nothing."""
 
 
 @dataclass(slots=True, eq=False)
@@ -44,19 +46,44 @@ class Supposition(NamedTuple):
         return not (self.facts and self.facts[-1].impossible)
 
 
-def subject_of(scope: Scope, term: t.Term) -> Subject:
+def subject_of(scope: Scope, term: t.Term, type: v.Value, span: Span) -> Subject:
     term = t.bare(term)
     if isinstance(term, t.Borrow):
-        return subject_of(scope, term.target)
-    if isinstance(term, t.Tuple):
-        return tuple([subject_of(scope, item) for item in term.items])
-    if isinstance(term, t.Var | t.Free) and not term.variable.changes:
-        return scope.evaluate(term)
-    return None
+        return subject_of(scope, term.target, type, span)
+    if isinstance(term, t.Tuple) and isinstance(product := scope.head(type), v.Tuple):
+        items = zip(term.items, product.items, strict=True)
+        return tuple([subject_of(scope, item, own, getattr(item, "span", None) or span) for item, own in items])
+    if isinstance(term, t.Var | t.Free):
+        return None if term.variable.changes else scope.evaluate(term)
+    head = t.unapplied(term)[0]
+    is_built = isinstance(head, t.Global) and isinstance(head.symbol, Constructor)
+    return (
+        scope.delay(term, type, span)
+        if isinstance(term, t.App | t.Global | t.Project | t.Match) and not is_built
+        else None
+    )
 
 
-def split(scope: Scope, column: Column, constructor: Constructor | None, names: dict[int, tree.Name]) -> Supposition:
-    """`names` are those that the pattern gives to arguments, by position. No constructor means a tuple."""
+def bind_whole(scope: Scope, variable: Variable, subject: Subject, *, named: bool = True) -> tuple[Scope, v.Value]:
+    """A variable that matches all of a variable is another name for it. One that matches an expression is a `let`."""
+    if isinstance(subject, Expression):
+        variable.definition, subject = subject, None
+    value = subject if isinstance(subject, v.Value) else v.Rigid(variable)
+    return scope.bind(variable, value, named=named), value
+
+
+def split(
+    scope: Scope,
+    column: Column,
+    constructor: Constructor | None,
+    names: dict[int, tree.Name],
+    *,
+    to_refute: bool = False,
+) -> Supposition:
+    """`names` are those that the pattern gives to arguments, by position. No constructor means a tuple.
+
+    A program that chooses among constructors is not made to rely on a function, unless that is `to_refute` one.
+    """
     type = scope.head(column.type)
     if constructor is None:
         assert isinstance(type, v.Tuple)
@@ -90,7 +117,8 @@ def split(scope: Scope, column: Column, constructor: Constructor | None, names: 
         for at, pair in enumerate(zip(type.arguments, rest.arguments, strict=True))
         if at not in constructor.forced.values()
     ]
-    reducer, learned = unify_indices(scope.reducer, indices)
+    with scope.reducer.work.rewriting_names(to_refute or len(constructor.data.constructors) == 1):
+        reducer, learned = unify_indices(scope.reducer, indices)
     supposition = Supposition(
         scope.knowing(reducer, learned), variables, columns, facts + learned, constructor_result(constructor, variables)
     )
@@ -108,8 +136,7 @@ def _split_tuple(scope: Scope, column: Column, type: v.Tuple, names: dict[int, t
     for position, (item, subject) in enumerate(zip(type.items, subjects, strict=True)):
         name = names.get(position)
         variable = Variable(name.text if name else "", item, span=name.span if name else None, part_of=column.origin)
-        value = subject if isinstance(subject, v.Value) else v.Rigid(variable)
-        scope = scope.bind(variable, value, named=name is not None)
+        scope, value = bind_whole(scope, variable, subject, named=name is not None)
         variables.append(variable)
         values.append(value)
         columns.append(Column(subject or value, item, column.origin))
@@ -127,11 +154,18 @@ def _equated(supposition: Supposition, subject: Subject, built: v.Value) -> Supp
         return supposition
     scope = supposition.scope
     reducer = scope.reducer
+    if isinstance(subject, Expression):
+        # It is not compared with what is known already: the same call, made again, need not give the same answer.
+        fact = Fact(subject, built, "solved", rewrite := Rewrite(subject))
+        inside = scope.knowing(reducer.learning(rewrite, built), [fact])
+        return supposition._replace(scope=inside, facts=[*supposition.facts, fact])
     while isinstance(subject := reducer.resolve(subject), v.Rigid) and subject.variable in reducer.refinements:
         subject = reducer.step(subject) or subject
     if isinstance(subject, v.Rigid) and not subject.spine:
         # A `let` is not looked into: its value would rule out branches that the programmer has every reason to write.
         reducer, learned = reducer.learning(subject.variable, built), [Fact(subject, built, "solved")]
+        if isinstance(subject.variable.definition, Expression):
+            reducer = reducer.learning(Rewrite(subject.variable.definition), built)
         if not subject.variable.name:
             return supposition._replace(scope=replace(scope, reducer=reducer))
     else:

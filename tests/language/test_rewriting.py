@@ -1,0 +1,246 @@
+"""What a branch learns about calls."""
+
+from pellucid.explain import queries
+from programs import Cells, accepts, reports, table
+
+PREAMBLE = """
+import Data.Nat, open: true
+import Data.Equal, open: true
+@total
+def Shown(b : Bool) : Type do if b do Int else String end end
+@total
+def shown(b : Bool) : Shown(b) do if b do 1 else "no" end end
+@total
+def text(b : Bool, x : Shown(b)) : String do if b do "yes" else x end end
+@total
+def below(n : Nat, m : Nat) : Bool do
+  case (n, m) do (_, zero) -> false; (zero, _) -> true; (succ(j), succ(k)) -> below(j, k) end
+end
+def coin() : Bool do case Box.new(0) do ok(_) -> true; err(_) -> false end end
+"""
+
+test_matching_a_call = table(
+    PREAMBLE,
+    accepts(
+        "the goal unfolds",
+        """
+        def f(x : a, p : a -> Bool) : Option(Equal(filter([x], p), [])) do
+          case p(x) do true -> none; false -> some(refl) end
+        end
+        """,
+    ),
+    accepts(
+        "so does a variable's type",
+        "def f(n : Nat, x : Shown(below(n, 1))) : Int do if below(n, 1) do x + 1 else string_length(x) end end",
+    ),
+    reports(
+        "the other side knows the opposite, and says so",
+        "def f(n : Nat, x : Shown(below(n, 1))) : Int do if below(n, 1) do 0 else x end end",
+        "type-mismatch",
+        "this branch knows `below(n, succ(zero)) = false`",
+    ),
+    reports(
+        "another call is another matter",
+        "def f(n : Nat, x : Shown(below(n, 1))) : Int do if below(n, 4) do x else 0 end end",
+        "type-mismatch",
+    ),
+    reports(
+        "it is forgotten after the branch",
+        "def f(n : Nat, x : Shown(below(n, 1))) : Int do if below(n, 1) do () end; x end",
+        "type-mismatch",
+    ),
+    accepts(
+        "a pattern with variables",
+        """
+        @total
+        def or_zero(o : Option(Int)) : Int do case o do some(n) -> n; none -> 0 end end
+        type Is(n : Int) = is(m : Int) : Is(m)
+        def f(g : Int -> Option(Int)) : Is(or_zero(g(1))) do case g(1) do some(n) -> is(n); none -> is(0) end end
+        """,
+    ),
+    accepts(
+        "calls in a tuple",
+        """
+        def f(p : () -> Bool, q : () -> Bool, x : Shown(p() && q())) : Int do
+          case (p(), q()) do (true, true) -> x; _ -> 0 end
+        end
+        """,
+    ),
+    accepts(
+        "a call that a let names, or takes apart",
+        """
+        def f(p : () -> Bool, x : Shown(p())) : Int do let b = p(); if b do x else 0 end end
+        @total
+        def first(pair : (a, b)) : a do let (x, _) = pair; x end
+        def g(p : () -> (Bool, Int), x : Shown(first(p()))) : String do let (b, _) = p(); text(b, x) end
+        """,
+    ),
+    accepts(
+        "a field, an operator and a method",
+        """
+        record Lamp do on : Bool end
+        def f(lamp : Lamp, x : Shown(lamp.on)) : Int do if lamp.on do x else 0 end end
+        def g([Ord(a)], i : a, j : a, x : Shown(i <= j && i != j)) : Int do if i <= j && i != j do x else 0 end end
+        """,
+    ),
+    accepts(
+        "the call goes on reducing in an inner branch",
+        """
+        def f(n : Nat, m : Nat) : Int do
+          if below(n, m) do
+            case (n, m) do (succ(j), succ(k)) -> shown(below(j, k)); _ -> 0 end
+          else 0 end
+        end
+        """,
+    ),
+    accepts(
+        "it refutes a proof",
+        """
+        def f(p : Int -> Bool, no : Equal(p(1), false)) : Equal(filter([1], p), []) do
+          if p(1) do case no do end else refl end
+        end
+        """,
+    ),
+    reports(
+        "a hole shows it",
+        "def f(x : Int, p : Int -> Bool) : Int do if p(x) do ?yes else 0 end end",
+        "hole",
+        "p(x) = true",
+    ),
+    reports(
+        "a call that is not total teaches nothing",
+        "def f() : Int do if coin() do shown(coin()) else 0 end end",
+        "type-mismatch",
+    ),
+)
+
+test_ordinary_code_is_as_it_was = table(
+    PREAMBLE,
+    accepts(
+        "the same call again has both its branches",
+        """
+        def twice(f : () -> Bool) : Int do
+          case f() do true -> case (f(), f()) do (true, _) -> 1; (false, _) -> 2 end; false -> 3 end
+        end
+        Heap.fail_after(1)
+        println(twice(coin))
+        """,
+        "2",
+    ),
+    accepts(
+        "another answer, with a name, relies on nothing",
+        """
+        def twice(f : () -> Bool) : String do if f() do let b = f(); text(b, shown(b)) else "" end end
+        Heap.fail_after(1)
+        println(twice(coin))
+        """,
+        "no",
+    ),
+    accepts(
+        "nor does one that is an index",
+        """
+        type Flag(b : Bool) = up : Flag(true) | down : Flag(false)
+        def flag(b : Bool) : Flag(b) do if b do up else down end end
+        def twice(f : () -> Bool) : Int do
+          case flag(f()) do up -> case flag(f()) do up -> 1; down -> 2 end; down -> 3 end
+        end
+        Heap.fail_after(1)
+        println(twice(coin))
+        """,
+        "2",
+    ),
+    accepts(
+        "a branch that an equation refutes may be written or left out",
+        """
+        type Flag(b : Bool) = up : Flag(true) | down : Flag(false)
+        def f(n : Nat, x : Flag(below(n, 1))) : Int do
+          if below(n, 1) do case x do up -> 1; down -> 2 end else case x do down -> 3 end end
+        end
+        println((f(0, up), f(1, down)))
+        """,
+        "(1, 3)",
+    ),
+    accepts(
+        "a costly condition is not computed",
+        """
+        @total
+        def costly(n : Nat) : Bool do case n do zero -> true; succ(k) -> costly(k) && costly(k) end end
+        def f(b : Bool, x : Shown(b)) : String do if costly(40) do text(b, x) else "" end end
+        """,
+    ),
+)
+
+test_matching_refl = table(
+    PREAMBLE,
+    accepts(
+        "the left side becomes the right",
+        """
+        def f(g : Int -> Bool, h : Int -> Bool, e : Equal(g(1), h(2)), x : Shown(g(1))) : Int do
+          case e do refl -> if h(2) do x else 0 end end
+        end
+        """,
+    ),
+    accepts(
+        "or the right the left",
+        "def f(g : Int -> Bool, e : Equal(true, g(1)), x : Shown(g(1))) : Int do case e do refl -> x end end",
+    ),
+    accepts(
+        "a call becomes its own argument",
+        "def f(n : Nat, e : Equal(n, add(n, 0))) : Equal(add(add(n, 0), 0), n) do case e do refl -> refl end end",
+    ),
+    reports(
+        "no function is injective",
+        "def f(g : a -> a, i : a, j : a, e : Equal(g(i), g(j))) : Equal(i, j) do case e do refl -> refl end end",
+        "type-mismatch",
+        "g(i) = g(j)",
+    ),
+    reports(
+        "a call inside its own result teaches nothing",
+        "def f(g : Int -> Nat, e : Equal(g(1), succ(g(1)))) : Equal(g(1), 1) do case e do refl -> refl end end",
+        "type-mismatch",
+        "circles",
+    ),
+)
+
+test_a_function_equals_its_body = table(
+    PREAMBLE,
+    accepts(
+        "in either order of branches",
+        """
+        def f(n : Nat, m : Nat) : Equal(add(n, m), case n do succ(j) -> succ(add(j, m)); zero -> m end) do refl end
+        """,
+    ),
+    accepts(
+        "and so another with that body",
+        """
+        @total
+        def Told(b : Bool) : Type do case b do false -> String; true -> Int end end
+        def f(b : Bool, x : Told(b)) : Shown(b) do x end
+        """,
+    ),
+    reports(
+        "but not with another branch",
+        "def f(n : Nat, m : Nat) : Equal(add(n, m), case n do zero -> m; succ(j) -> add(j, m) end) do refl end",
+        "type-mismatch",
+    ),
+    reports(
+        "two recursive functions need an induction",
+        """
+        @total
+        def plus(n : Nat, m : Nat) : Nat do case n do zero -> m; succ(k) -> succ(plus(k, m)) end end
+        def f(n : Nat, m : Nat) : Equal(add(n, m), plus(n, m)) do refl end
+        """,
+        "type-mismatch",
+    ),
+)
+
+
+def test_refine_shows_what_an_if_learns():
+    cells = Cells(PREAMBLE, 'def f(n : Nat) : Shown(below(n, 1)) do if below(n, 1) do 1 else "" end end')
+    (refinements,) = cells.ask(queries.refinements, "f")
+    (condition,) = refinements.cases
+    learned = [([*map(str, each.equations)], each.goal_reduced) for each in condition.branches]
+    assert (condition.keyword, learned) == (
+        "if",
+        [(["below(n, succ(zero)) = true"], "Int"), (["below(n, succ(zero)) = false"], "String")],
+    )
