@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 from pellucid.source import Span
 from pellucid.syntax import cover, errors, tree
-from pellucid.syntax.expressions import ExpressionBuilder, Parts, extent, name_of, nodes, qualified, statement
+from pellucid.syntax.expressions import Parts, extent, name_of, nodes, qualified, statement
 from pellucid.syntax.lexer import DECLARATION_KEYWORDS, STARTS_DECLARATION, Token, tokenize
 from pellucid.syntax.mistakes import note, refuse
 
@@ -114,7 +114,7 @@ def _opened(option: Token, value: cover.Cover) -> bool | list[tree.Name]:
     return True
 
 
-class Builder(ExpressionBuilder):
+class DeclarationBuilder:
     def program(self, parts: Parts) -> list[tree.Item]:
         items = [_item(part) for part in parts[::2]]
         for item, following in list(pairwise(items)):

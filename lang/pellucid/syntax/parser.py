@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import lark
@@ -21,7 +22,8 @@ from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.host import limits
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
-from pellucid.syntax.declarations import Builder
+from pellucid.syntax.declarations import DeclarationBuilder
+from pellucid.syntax.expressions import ExpressionBuilder
 from pellucid.syntax.files import check_size
 from pellucid.syntax.layout import lay_out
 from pellucid.syntax.lexer import Token
@@ -122,13 +124,15 @@ def _digest(text: str) -> str:
 @cache
 def _tables() -> tuple[lark.Lark, dict[str, str]]:
     """The parser, and its name for each keyword and symbol."""
+    builders = ExpressionBuilder(), DeclarationBuilder()
+    rules = {rule: getattr(each, rule) for each in builders for rule in dir(each) if not rule.startswith("_")}
     grammar = lark.Lark(
         GRAMMAR,
         parser="lalr",
         lexer="basic",
         start=START_RULES,
         keep_all_tokens=True,
-        transformer=Builder(),
+        transformer=SimpleNamespace(**rules),
         cache=_cache_file(),
     )
     return grammar, {terminal.pattern.value: terminal.name for terminal in grammar.terminals}

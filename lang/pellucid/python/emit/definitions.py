@@ -8,16 +8,16 @@ import ast
 from typing import NamedTuple
 
 from pellucid import ir
-from pellucid.python.emit import functions
+from pellucid.python.emit import expressions, functions, statements
 from pellucid.python.emit import python as py
 from pellucid.python.emit.destinations import Assign, Return
-from pellucid.python.emit.effects import Effects
 from pellucid.python.emit.lines import SITE
 from pellucid.python.emit.names import HELPERS, Names
 from pellucid.python.emit.sites import Pause
-from pellucid.python.emit.statements import Loop, Statements
+from pellucid.python.emit.statements import Loop
 from pellucid.python.emit.survey import Outer, globals_bound, mentions, tail_cycles
 from pellucid.python.emit.unit import Unit
+from pellucid.python.emit.writer import Writer
 from pellucid.python.runtime.packages import CodeTable
 
 
@@ -53,15 +53,15 @@ def translate_group(group: ir.Group, code: CodeTable) -> Unit:
     return unit
 
 
-def translate_top_level(statements: list[ir.Statement], result: ir.Expr | None, code: CodeTable) -> TopLevel:
-    bound = globals_bound(statements)
+def translate_top_level(steps: list[ir.Statement], result: ir.Expr | None, code: CodeTable) -> TopLevel:
+    bound = globals_bound(steps)
     own = set(bound)
-    unit = Unit([outer for outer in mentions([*statements, result]) if outer not in own], code)
+    unit = Unit([outer for outer in mentions([*steps, result]) if outer not in own], code)
     writer = _writer(unit, list(unit.outers))
     body: list[ast.stmt] = []
-    for statement in statements:
-        writer.perform(statement, body)
-    value = ast.Constant(None) if result is None else writer.value(result, body)
+    for statement in steps:
+        statements.perform(writer, statement, body)
+    value = ast.Constant(None) if result is None else expressions.value(writer, result, body)
     _, body = functions.fitted([], body, writer.names)
     shown = body if result is None else [*body, ast.Expr(value)]
     outcome = ast.Tuple([value, *(py.load(writer.variables[name][0]) for name in bound)], py.LOAD)
@@ -71,11 +71,11 @@ def translate_top_level(statements: list[ir.Statement], result: ir.Expr | None, 
     return TopLevel(unit, entry, bound, shown)
 
 
-def _writer(unit: Unit, mentioned: list[Outer]) -> Statements:
-    return Effects(unit, Names([*HELPERS, *(unit.outers[outer] for outer in mentioned)]))
+def _writer(unit: Unit, mentioned: list[Outer]) -> Writer:
+    return Writer(unit, Names([*HELPERS, *(unit.outers[outer] for outer in mentioned)]))
 
 
-def _define(writer: Statements, name: str, parameters: list[str], body: list[ast.stmt], pause: Pause) -> None:
+def _define(writer: Writer, name: str, parameters: list[str], body: list[ast.stmt], pause: Pause) -> None:
     assert writer.owner
     taken, body = functions.fitted(parameters, body, writer.names)
     writer.unit.body.append(function := py.function(name, py.parameters(taken), body))
@@ -87,35 +87,35 @@ def _owners(function: ir.Function, names: list[str]) -> list[str]:
     return [name for name, each in zip(names, function.parameters, strict=True) if each.owned and each.mode == "value"]
 
 
-def _forever(writer: Statements, body: list[ast.stmt], pause: Pause) -> list[ast.stmt]:
+def _forever(writer: Writer, body: list[ast.stmt], pause: Pause) -> list[ast.stmt]:
     if isinstance(body[-1], ast.Continue):
         body = body[:-1] or [ast.Pass()]
     return [writer.pausing(ast.While(ast.Constant(True), body, []), pause)]
 
 
-def _function(writer: Statements, function: ir.Function) -> None:
+def _function(writer: Writer, function: ir.Function) -> None:
     parameters = [writer.declare(parameter) for parameter in function.parameters]
     body: list[ast.stmt] = []
-    writer.emit(function.body, Loop({function.name: parameters}, "") if writer.loops[0] else Return(), body)
+    statements.emit(writer, function.body, Loop({function.name: parameters}, "") if writer.loops[0] else Return(), body)
     pause = Pause({"": _owners(function, parameters)})
     body = _forever(writer, body, pause) if writer.loops[0] else body
     _define(writer, writer.unit.outers[function.name], parameters, body, pause)
 
 
-def _constant(writer: Statements, function: ir.Function) -> None:
+def _constant(writer: Writer, function: ir.Function) -> None:
     unit = writer.unit
     name = unit.outers[function.name]
     kept = unit.names.claim(f"{name}_value")
     writer.names.claim(kept)
     first_use: list[ast.stmt] = []
-    first_use += Assign(py.store(kept)).deliver(writer.value(function.body, first_use))
+    first_use += Assign(py.store(kept)).deliver(expressions.value(writer, function.body, first_use))
     unset = py.compare(py.load(kept), ast.Is(), py.load("UNSET"))
     unit.body.append(py.assign(kept, py.load("UNSET")))
     body = [ast.Global([kept]), py.when(unset, first_use, []), ast.Return(py.load(kept))]
     _define(writer, name, [], body, Pause())
 
 
-def _shared_loop(writer: Statements, cycle: list[ir.Function]) -> None:
+def _shared_loop(writer: Writer, cycle: list[ir.Function]) -> None:
     unit = writer.unit
     shared = unit.names.claim("_or_".join(unit.outers[member.name] for member in cycle[:3]))
     writer.names.claim(shared)
@@ -141,7 +141,7 @@ def _shared_loop(writer: Statements, cycle: list[ir.Function]) -> None:
         entering = functions.call(py.load(shared), [ast.Constant(name), *passed])
         writer.owner, owners[name] = member, _owners(member, own)
         _define(writer, name, own, [ast.Return(entering)], Pause({"": owners[name]}))
-        body = writer.scoped(member.body, loop)
+        body = statements.scoped(writer, member.body, loop)
         for statement in body:
             vars(statement)[SITE] = writer.site(member.span)
         its_turn = py.compare(py.load(loop.selector), ast.Eq(), ast.Constant(name))

@@ -8,14 +8,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pellucid import ir
-from pellucid.python.emit import marks
+from pellucid.python.emit import effects, expressions, marks
 from pellucid.python.emit import python as py
 from pellucid.python.emit.destinations import Assign, Destination, Discard, Return
-from pellucid.python.emit.expressions import TALLEST_EXPRESSION, Expressions
-from pellucid.python.emit.lines import TURN
 from pellucid.python.emit.marks import Mark
 from pellucid.python.emit.patterns import Fitting, fit
-from pellucid.python.emit.sites import Pause
+from pellucid.python.emit.writer import Writer
 from pellucid.python.runtime import events
 from pellucid.reports.trace import Branched
 
@@ -40,158 +38,175 @@ class _Branch(NamedTuple):
     body: list[ast.stmt]
 
 
-class Statements(Expressions):
-    def emit(self, expr: ir.Expr, destination: Destination, out: list[ast.stmt]) -> None:
-        match expr:
-            case ir.Block():
-                for statement in expr.statements:
-                    self.perform(statement, out)
-                self.emit(expr.result, destination, out)
-            case ir.If():
-                test = self.value(expr.condition, out)
-                then = self.scoped(expr.then, destination)
-                out += self._choice(test, then, self.scoped(expr.otherwise, destination), destination)
-            case ir.Match():
-                self._match(expr, destination, out)
-            case ir.Call() if (
-                isinstance(destination, Loop) and expr.function in destination.parameters and not expr.keeps_frame
-            ):
-                self._next_turn(expr, destination, out)
-            case _:
-                out += destination.deliver(self.value(expr, out))
+def emit(writer: Writer, expr: ir.Expr, destination: Destination, out: list[ast.stmt]) -> None:
+    match expr:
+        case ir.Block():
+            for statement in expr.statements:
+                perform(writer, statement, out)
+            emit(writer, expr.result, destination, out)
+        case ir.If():
+            test = expressions.value(writer, expr.condition, out)
+            then = scoped(writer, expr.then, destination)
+            out += _choice(writer, test, then, scoped(writer, expr.otherwise, destination), destination)
+        case ir.Match():
+            _match(writer, expr, destination, out)
+        case ir.Finally():
+            effects.guarded(writer, expr, destination, out)
+        case ir.Rescue():
+            effects.rescued(writer, expr, destination, out)
+        case ir.Call() if (
+            isinstance(destination, Loop) and expr.function in destination.parameters and not expr.keeps_frame
+        ):
+            _next_turn(writer, expr, destination, out)
+        case _:
+            out += destination.deliver(expressions.value(writer, expr, out))
 
-    def perform(self, statement: ir.Statement, out: list[ast.stmt]) -> None:
-        match statement:
-            case ir.Let(pattern=ir.Bind(name=None), value=value):
-                self.emit(value, Discard(), out)
-            case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=ir.Lambda() as function) if (
-                not variable.mutable
-            ):
-                self.closure(function, out, self.declare(variable))
-            case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=value):
-                if variable.span is None:
-                    self.saved[variable] = value
-                self.emit(value, Assign(py.store(self.declare(variable))), out)
-            case ir.Let(pattern=pattern, value=value):
-                fitting = fit(self.unit, pattern, self._subject(value, out), self.names.claim)
-                out += fitting.shortcuts + self._bindings(fitting)
-            case _:
-                self.emit(statement, Discard(), out)
 
-    def scoped(self, expr: ir.Expr, destination: Destination) -> list[ast.stmt]:
-        mark = self.names.mark()
-        body: list[ast.stmt] = []
-        self.emit(expr, destination, body)
-        self._leave(mark, destination)
-        return body
+def perform(writer: Writer, statement: ir.Statement, out: list[ast.stmt]) -> None:
+    match statement:
+        case ir.Let(pattern=ir.Bind(name=ir.Local() as variable), value=ir.Move() as move) if not effects.is_unguarded(
+            writer, move.place
+        ):
+            effects.move_into(writer, move, writer.declare(variable), out)
+        case ir.Let(pattern=ir.Bind(name=None), value=value):
+            emit(writer, value, Discard(), out)
+        case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=ir.Lambda() as function) if (
+            not variable.mutable
+        ):
+            expressions.closure(writer, function, out, writer.declare(variable))
+        case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=value):
+            if variable.span is None:
+                writer.saved[variable] = value
+            emit(writer, value, Assign(py.store(writer.declare(variable))), out)
+        case ir.Let(pattern=pattern, value=value):
+            fitting = fit(writer.unit, pattern, _subject(writer, value, out), writer.names.claim)
+            out += fitting.shortcuts + _bindings(writer, fitting)
+        case _:
+            emit(writer, statement, Discard(), out)
 
-    def pausing(self, loop: ast.stmt, pause: Pause) -> ast.stmt:
-        """Code that handles no owners can be stopped anywhere, and needs no pause."""
-        if self.site(None).handles_owners:
-            vars(loop)[TURN] = pause
-        return loop
 
-    def _leave(self, mark: int, destination: Destination) -> None:
-        """A branch's names are free again, unless later code could overwrite one that a closure still reads."""
-        self.names.release(mark, keeping=set() if isinstance(destination, Return) else self.captured)
+def scoped(writer: Writer, expr: ir.Expr, destination: Destination) -> list[ast.stmt]:
+    mark = writer.names.mark()
+    body: list[ast.stmt] = []
+    emit(writer, expr, destination, body)
+    _leave(writer, mark, destination)
+    return body
 
-    def _choice(
-        self, test: ast.expr, then: list[ast.stmt], otherwise: list[ast.stmt], destination: Destination
-    ) -> list[ast.stmt]:
-        yes, no = destination.delivered(then), destination.delivered(otherwise)
-        if yes is not None and no is not None and (folded := self._folded(test, yes, no)) is not None:
-            return destination.deliver(folded)
-        if isinstance(destination, Return):
-            return [py.when(test, then, []), *otherwise]
-        return [py.when(test, then, otherwise)]
 
-    def _folded(self, test: ast.expr, yes: ast.expr, no: ast.expr) -> ast.expr | None:
-        height = max(self.height(yes), self.height(no))
-        if height > TALLEST_EXPRESSION:
-            return None
-        if py.is_constant(no, False):
-            return test if py.is_constant(yes, True) else self.joined(ast.And, test, yes)
-        if py.is_constant(yes, True):
-            return self.joined(ast.Or, test, no)
-        if py.is_constant(yes, False) and py.is_constant(no, True):
-            return py.negation(test)
-        if height > _TALLEST_CONDITIONAL_ARM or isinstance(yes, ast.IfExp) or isinstance(no, ast.IfExp):
-            return None
-        return ast.IfExp(test, yes, no)
+def _leave(writer: Writer, mark: int, destination: Destination) -> None:
+    """A branch's names are free again, unless later code could overwrite one that a closure still reads."""
+    writer.names.release(mark, keeping=set() if isinstance(destination, Return) else writer.captured)
 
-    def _subject(self, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
-        node = self.value(expr, out)
-        if isinstance(node, ast.Tuple):
-            return ast.Tuple([self.atom(item, out) for item in node.elts], py.LOAD)
-        return self.atom(node, out, "subject")
 
-    def _bindings(self, fitting: Fitting) -> list[ast.stmt]:
-        self.unpacked.update(variable for variable, _ in fitting.bindings)
-        return [py.assign(self.declare(variable), path) for variable, path in fitting.bindings]
+def _choice(
+    writer: Writer, test: ast.expr, then: list[ast.stmt], otherwise: list[ast.stmt], destination: Destination
+) -> list[ast.stmt]:
+    yes, no = destination.delivered(then), destination.delivered(otherwise)
+    if yes is not None and no is not None and (folded := _folded(writer, test, yes, no)) is not None:
+        return destination.deliver(folded)
+    if isinstance(destination, Return):
+        return [py.when(test, then, []), *otherwise]
+    return [py.when(test, then, otherwise)]
 
-    def _match(self, expr: ir.Match, destination: Destination, out: list[ast.stmt]) -> None:
-        """Arms form an `elif` chain if they can. Otherwise each is tried until one returns or sets a flag."""
-        subject = self._subject(expr.subject, out)
-        chained = len(expr.arms) <= _LONGEST_ELIF_CHAIN and all(arm.guard is None for arm in expr.arms)
-        flag = "" if chained or isinstance(destination, Return) else self.names.claim("unmatched")
-        branches = []
-        for position, arm in enumerate(expr.arms, 1):
-            certain = expr.complete and arm is expr.arms[-1] and arm.guard is None
-            mark = self.names.mark()
-            taking = events.Branch(
-                arm.span or expr.span, Branched(marks.outline(arm.pattern), position, len(expr.arms))
-            )
-            branches.append(self._arm(arm, subject, certain, flag, destination, taking))
-            final = not branches[-1].tests and arm.guard is None
-            # A lone arm is straight-line code, and its value may yet be used as an operand that mentions its names.
-            if len(branches) > 1 or not final:
-                self._leave(mark, destination)
-            if final:
-                break
-        else:
-            branches.append(_Branch([], destination.deliver(self.at(expr.span, py.call("no_branch", subject)))))
 
-        if chained:
-            rest = branches.pop().body
-            for tests, body in reversed(branches):
-                rest = self._choice(py.conjunction(tests), body, rest, destination)
-            out += rest
-            return
-        if flag:
-            out.append(py.assign(flag, ast.Constant(True)))
-        for position, (tests, body) in enumerate(branches):
-            tests = [py.load(flag), *tests] if flag and position else tests
-            out += [py.when(py.conjunction(tests), body, [])] if tests else body
+def _folded(writer: Writer, test: ast.expr, yes: ast.expr, no: ast.expr) -> ast.expr | None:
+    height = max(writer.height(yes), writer.height(no))
+    if height > expressions.TALLEST_EXPRESSION:
+        return None
+    if py.is_constant(no, False):
+        return test if py.is_constant(yes, True) else writer.joined(ast.And, test, yes)
+    if py.is_constant(yes, True):
+        return writer.joined(ast.Or, test, no)
+    if py.is_constant(yes, False) and py.is_constant(no, True):
+        return py.negation(test)
+    if height > _TALLEST_CONDITIONAL_ARM or isinstance(yes, ast.IfExp) or isinstance(no, ast.IfExp):
+        return None
+    return ast.IfExp(test, yes, no)
 
-    def _arm(
-        self, arm: ir.Arm, subject: ast.expr, certain: bool, flag: str, destination: Destination, taking: events.Branch
-    ) -> _Branch:
-        fitting = fit(self.unit, arm.pattern, subject, self.names.claim)
-        body = (fitting.shortcuts if certain else []) + self._bindings(fitting)
-        guard = None if arm.guard is None else self.value(arm.guard, body)
-        taken = [py.assign(flag, ast.Constant(False))] if flag and not certain else []
-        self.emit(arm.body, destination, taken)
-        if taking.taken.branches > 1 and (start := taken if guard else taken or body):
-            # A statement that only delivers a value may yet be folded into an expression.
-            first = destination.delivered(start[:1]) or start[0]
-            self.mark_if_own(first, Mark(events.Observer.takes, "before", taking))
-        body += taken if guard is None else [py.when(guard, taken, [])]
-        return _Branch([] if certain else fitting.tests, body)
 
-    def _next_turn(self, call: ir.Call, loop: Loop, out: list[ast.stmt]) -> None:
-        """All the parameters change at once, since each argument may read any of them."""
-        changes = [
-            (name, node)
-            for name, node in zip(loop.parameters[call.function], self.values(call.arguments, out), strict=True)
-            if not (isinstance(node, ast.Name) and node.id == name)
-        ]
-        if self.owner is not None and call.function is not self.owner.name:
-            changes.insert(0, (loop.selector, ast.Constant(self.unit.outers[call.function])))
-        if len(changes) == 1:
-            out.append(py.assign(*changes[0]))
-        elif changes:
-            targets = ast.Tuple([py.store(name) for name, _ in changes], py.STORE)
-            out.append(ast.Assign([targets], ast.Tuple([node for _, node in changes], py.LOAD)))
-        if changes and self.owner and self.owner.handles_owners:
-            self.mark_if_own(out[-1], Mark(events.Observer.turned, "after"))
-        out.append(ast.Continue())
+def _subject(writer: Writer, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
+    node = expressions.value(writer, expr, out)
+    if isinstance(node, ast.Tuple):
+        return ast.Tuple([writer.atom(item, out) for item in node.elts], py.LOAD)
+    return writer.atom(node, out, "subject")
+
+
+def _bindings(writer: Writer, fitting: Fitting) -> list[ast.stmt]:
+    writer.unpacked.update(variable for variable, _ in fitting.bindings)
+    return [py.assign(writer.declare(variable), path) for variable, path in fitting.bindings]
+
+
+def _match(writer: Writer, expr: ir.Match, destination: Destination, out: list[ast.stmt]) -> None:
+    """Arms form an `elif` chain if they can. Otherwise each is tried until one returns or sets a flag."""
+    subject = _subject(writer, expr.subject, out)
+    chained = len(expr.arms) <= _LONGEST_ELIF_CHAIN and all(arm.guard is None for arm in expr.arms)
+    flag = "" if chained or isinstance(destination, Return) else writer.names.claim("unmatched")
+    branches = []
+    for position, arm in enumerate(expr.arms, 1):
+        certain = expr.complete and arm is expr.arms[-1] and arm.guard is None
+        mark = writer.names.mark()
+        taking = events.Branch(arm.span or expr.span, Branched(marks.outline(arm.pattern), position, len(expr.arms)))
+        branches.append(_arm(writer, arm, subject, certain, flag, destination, taking))
+        final = not branches[-1].tests and arm.guard is None
+        # A lone arm is straight-line code, and its value may yet be used as an operand that mentions its names.
+        if len(branches) > 1 or not final:
+            _leave(writer, mark, destination)
+        if final:
+            break
+    else:
+        branches.append(_Branch([], destination.deliver(writer.at(expr.span, py.call("no_branch", subject)))))
+
+    if chained:
+        rest = branches.pop().body
+        for tests, body in reversed(branches):
+            rest = _choice(writer, py.conjunction(tests), body, rest, destination)
+        out += rest
+        return
+    if flag:
+        out.append(py.assign(flag, ast.Constant(True)))
+    for position, (tests, body) in enumerate(branches):
+        tests = [py.load(flag), *tests] if flag and position else tests
+        out += [py.when(py.conjunction(tests), body, [])] if tests else body
+
+
+def _arm(
+    writer: Writer,
+    arm: ir.Arm,
+    subject: ast.expr,
+    certain: bool,
+    flag: str,
+    destination: Destination,
+    taking: events.Branch,
+) -> _Branch:
+    fitting = fit(writer.unit, arm.pattern, subject, writer.names.claim)
+    body = (fitting.shortcuts if certain else []) + _bindings(writer, fitting)
+    guard = None if arm.guard is None else expressions.value(writer, arm.guard, body)
+    taken = [py.assign(flag, ast.Constant(False))] if flag and not certain else []
+    emit(writer, arm.body, destination, taken)
+    if taking.taken.branches > 1 and (start := taken if guard else taken or body):
+        # A statement that only delivers a value may yet be folded into an expression.
+        first = destination.delivered(start[:1]) or start[0]
+        writer.mark_if_own(first, Mark(events.Observer.takes, "before", taking))
+    body += taken if guard is None else [py.when(guard, taken, [])]
+    return _Branch([] if certain else fitting.tests, body)
+
+
+def _next_turn(writer: Writer, call: ir.Call, loop: Loop, out: list[ast.stmt]) -> None:
+    """All the parameters change at once, since each argument may read any of them."""
+    changes = [
+        (name, node)
+        for name, node in zip(
+            loop.parameters[call.function], expressions.values(writer, call.arguments, out), strict=True
+        )
+        if not (isinstance(node, ast.Name) and node.id == name)
+    ]
+    if writer.owner is not None and call.function is not writer.owner.name:
+        changes.insert(0, (loop.selector, ast.Constant(writer.unit.outers[call.function])))
+    if len(changes) == 1:
+        out.append(py.assign(*changes[0]))
+    elif changes:
+        targets = ast.Tuple([py.store(name) for name, _ in changes], py.STORE)
+        out.append(ast.Assign([targets], ast.Tuple([node for _, node in changes], py.LOAD)))
+    if changes and writer.owner and writer.owner.handles_owners:
+        writer.mark_if_own(out[-1], Mark(events.Observer.turned, "after"))
+    out.append(ast.Continue())
