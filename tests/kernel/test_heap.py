@@ -1,13 +1,10 @@
 """The heap as data, and as a diagram."""
 
-import base64
 import json
-import re
 import weakref
-from itertools import combinations
-from xml.etree import ElementTree
 
 import pytest
+from geometry import pictures
 
 from pellucid.explain.heap.roots import roots_of
 from pellucid.explain.heap.snapshots import FIRST_SLOTS, MOST_NAMES, MOST_OBJECTS, Numbering, Root, snapshot
@@ -39,7 +36,7 @@ def contents(each):
 
 def picture(ran):
     (view,) = ran.views
-    return ElementTree.fromstring(base64.b64decode(re.search(r'base64,([^"]*)', view["text/html"])[1]))
+    return pictures(view["text/html"])[0]
 
 
 def test_a_package_has_a_header_an_inline_payload_and_indices():
@@ -139,7 +136,7 @@ def test_expressions_are_split_at_outer_commas_and_checked_before_any_runs(noteb
 
 def test_text_stays_text_in_the_picture(notebook):
     notebook.run(SIGNS)
-    texts = [each.text for each in picture(notebook.run('%heap sign("</text>&$x$"), "\uffff\x01"')).iter()]
+    texts = [each.text for each in picture(notebook.run('%heap sign("</text>&$x$"), "\uffff\x01"')).svg.iter()]
     assert '"</text>&$x$"' in texts
 
 
@@ -158,23 +155,7 @@ def test_boxes_do_not_overlap_and_no_arrow_crosses_one(notebook, values):
     notebook.run(SIGNS + "let ns = [1, 2]")
     ran = notebook.run(f"%heap {values}")
     assert len(json.dumps(ran.views[0])) <= LARGEST_BYTES
-    outlines = [each for each in picture(ran) if each.get("fill") == "none"]
-    boxes = [[float(each.get(name)) for name in ("x", "y", "width", "height")] for each in outlines if each.get("x")]
-    arrows = [each.get("d") for each in outlines if each.get("d")]
-    assert boxes and arrows
-
-    def overlap(a, b):
-        return all(a[axis] < b[axis] + b[axis + 2] and b[axis] < a[axis] + a[axis + 2] for axis in (0, 1))
-
-    assert not any(overlap(a, b) for a, b in combinations(boxes, 2))
-    for arrow in arrows:
-        x, y = map(float, re.match(r"M([\d.]+) ([\d.]+)", arrow).groups())
-        for step, (direction, to) in enumerate(re.findall(r"([HV])([\d.]+)", arrow)):
-            to_x, to_y = (float(to), y) if direction == "H" else (x, float(to))
-            stretch = [min(x, to_x), min(y, to_y), abs(to_x - x), abs(to_y - y)]
-            # The first stretch starts inside its own box.
-            assert sum(overlap(stretch, box) for box in boxes) == (step == 0)
-            x, y = to_x, to_y
+    assert picture(ran).arrows and list(picture(ran).faults()) == []
 
 
 LAMPS = """
@@ -219,7 +200,8 @@ def test_a_dict_a_concrete_box_and_a_callable():
 
 def test_a_moved_variable_is_struck_out(notebook):
     notebook.run(LAMPS)
-    struck = [each.text for each in picture(notebook.run("%heap")) if each.get("text-decoration") == "line-through"]
+    drawn = picture(notebook.run("%heap")).svg.iter()
+    struck = [each.text for each in drawn if each.get("text-decoration") == "line-through"]
     assert struck == ["first"]
 
 

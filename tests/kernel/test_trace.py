@@ -1,12 +1,11 @@
 """What a trace records, as data, and how `%%trace` shows it."""
 
 import json
-import re
 import signal
 import sys
-from base64 import b64decode
 
 import pytest
+from geometry import pictures
 
 from pellucid.explain import tracing
 from pellucid.explain.tracing import Tracer
@@ -336,10 +335,9 @@ def test_a_long_trace_fits_and_accounts_for_every_step(notebook):
     assert f"… {300 - shown} more steps left out" in ran.shown
 
 
-def test_an_object_keeps_its_height_in_every_picture(notebook):
+def test_an_object_keeps_its_place_in_every_picture(notebook):
     notebook.run(DECLARATIONS)
     page = notebook.run(f"%%trace\nlet a = {NEW}\nlet b = {NEW}\neat(b) + eat(a)").views[-1]["text/html"]
-    pictures = [b64decode(each).decode() for each in re.findall(r"base64,([^\"]+)", page)]
-    places = [found for each in pictures for found in re.findall(r'y="([\d.]+)"[^>]*>(#\d+) Box', each)]
+    places = [(key, box[:2]) for each in pictures(page) for key, box in each.boxes.items() if key.startswith("o")]
     assert len(places) > 20
-    assert len(set(places)) == 2
+    assert len(set(places)) == len(dict(places))

@@ -1,23 +1,30 @@
-"""The heap as a diagram. From left to right: names, what holds things, what hides a type, and tables of code."""
+"""The heap as a diagram, and as text.
+
+In a diagram an object's key is `o` and its number, as in `o3`. A name's is `n0:x`, where the number counts the names
+above it that are spelt the same. The code table's is `code`.
+"""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import assert_never
 
 from pellucid.diagnostics import counted
 from pellucid.reports.heap import CodeIndex, Content, Heap, HeapObject, Kind, LeftOut, Name, Pointer, Slot
 from pellucid_kernel.views import document as doc
-from pellucid_kernel.views.running.diagram import Box, Plan, Row, diagram
+from pellucid_kernel.views.diagrams.boxes import Box, Port, Row
+from pellucid_kernel.views.diagrams.drawing import diagram
+from pellucid_kernel.views.diagrams.plan import plan_for
+from pellucid_kernel.views.diagrams.svg import printable
 
-_NAMES, _TABLES = 0, 3
 _GREY, _GREEN, _AMBER, _VIOLET, _BLUE = "#dde1e8", "#c9e8d2", "#f9dfae", "#e2d5f6", "#c8def9"
-_STYLES: dict[Kind, tuple[int, str]] = {
-    "collection": (1, _GREEN),
-    "data": (1, _GREEN),
-    "package": (2, _AMBER),
-    "box": (2, _VIOLET),
-    "callable": (2, _VIOLET),
-    "table": (_TABLES, _BLUE),
+_COLOURS: dict[Kind, str] = {
+    "collection": _GREEN,
+    "data": _GREEN,
+    "package": _AMBER,
+    "box": _VIOLET,
+    "callable": _VIOLET,
+    "table": _BLUE,
 }
 
 
@@ -27,8 +34,8 @@ def heap_view(heap: Heap) -> doc.Block:
     is_cut = any(isinstance(each, LeftOut) for each in _contents(heap))
     summary = f"the first {counted(len(heap.objects), 'object')}" if is_cut else counted(len(heap.objects), "object")
     text = heap_text(heap, _shared(heap))
-    boxes = _boxes(heap, _shared(heap), _lanes(heap.objects))
-    picture = diagram(boxes, f"A diagram of the heap, with {summary}. Its text follows.")
+    (boxes,) = heap_boxes([heap], _shared(heap))
+    picture = diagram(boxes, plan_for([boxes]), f"A diagram of the heap, with {summary}. Its text follows.")
     blocks: list[doc.Block] = [
         doc.Twofold(doc.Stack([picture, doc.Folded(doc.line(doc.Quiet("as text")), text)]), text)
     ]
@@ -39,11 +46,19 @@ def heap_view(heap: Heap) -> doc.Block:
 
 def heap_pictures(heaps: Sequence[Heap]) -> Iterator[doc.Picture | None]:
     """One heap at several moments, drawn so that each object keeps its place. An empty one has no picture."""
-    lanes = _lanes([each for heap in heaps for each in heap.objects])
-    moments = [_boxes(heap, set(), lanes) for heap in heaps]
-    plan = Plan.fitting([box for boxes in moments for box in boxes])
+    moments = heap_boxes(heaps)
+    plan = plan_for(moments)
     for heap, boxes in zip(heaps, moments, strict=True):
-        yield diagram(boxes, _as_text(heap, set()), plan) if boxes else None
+        yield diagram(boxes, plan, _as_text(heap, set())) if boxes else None
+
+
+def heap_boxes(heaps: Sequence[Heap], shared: set[int] | None = None) -> list[list[Box]]:
+    """The boxes of one heap at each of its moments."""
+    wired = all(map(_has_tables_at_its_edge, heaps))
+    rows = sorted({each for heap in heaps for each in heap.code}, key=lambda each: each.index)
+    code = Box("code", _BLUE, [Row("", "code table"), *[Row(str(each.index), each.function) for each in rows]])
+    ports = {CodeIndex(each.index): Port("code", at) for at, each in enumerate(rows, 1)}
+    return [_boxes(heap, shared or set(), ports, wired=wired) + [code] * bool(heap.code) for heap in heaps]
 
 
 def heap_text(heap: Heap, shared: set[int] | None = None) -> doc.Listing:
@@ -71,6 +86,8 @@ def _written(content: Content) -> str:
             return f"… {'' if exact else 'over '}{count:,} more"
         case str():
             return content
+        case _:
+            assert_never(content)
 
 
 def _title(each: HeapObject, shared: set[int]) -> str:
@@ -80,54 +97,53 @@ def _title(each: HeapObject, shared: set[int]) -> str:
 # The picture
 
 
-def _boxes(heap: Heap, shared: set[int], lanes: dict[int, int]) -> list[Box]:
-    boxes = [_name_box(each) for each in heap.names]
-    for each in heap.objects:
-        head = Row("", _title(each, shared), key=Pointer(each.number))
-        colour = _GREY if each.dropped else _STYLES[each.kind][1]
-        boxes.append(Box(lanes[each.number], colour, head, [_row(slot) for slot in each.slots], each.dropped))
-    if heap.code:
-        rows = [Row(str(each.index), each.function, key=CodeIndex(each.index)) for each in heap.code]
-        boxes.append(Box(_TABLES, _BLUE, Row("", "code table"), rows))
+def _has_tables_at_its_edge(heap: Heap) -> bool:
+    """Then arrows can go to the tables without crossing the rest. Otherwise a slot only gives its table's number."""
+    tables = {each.number for each in heap.objects if each.kind == "table"}
+    targets = {
+        each.number: {slot.content.target for slot in each.slots if isinstance(slot.content, Pointer)}
+        for each in heap.objects
+    }
+    users = {each.number for each in heap.objects if each.kind == "package" or targets[each.number] & tables}
+    holders = {number for number, held in targets.items() if held & users}
+    held = set[int]().union(*targets.values())
+    are_leaves = all(targets[number] <= tables for number in users)
+    return are_leaves and all(targets[number] <= users and number not in held for number in holders)
+
+
+def _boxes(heap: Heap, shared: set[int], code: dict[CodeIndex, Port], *, wired: bool) -> list[Box]:
+    tables = {Pointer(each.number) for each in heap.objects if each.kind == "table"}
+
+    def row(slot: Slot) -> Row:
+        content = slot.content
+        port = code[content] if isinstance(content, CodeIndex) else _port(content)
+        if not wired and (isinstance(content, CodeIndex) or content in tables):
+            return Row(slot.label, _written(content), mentions=port, group=slot.part)
+        return Row(slot.label, _written(content), port, group=slot.part, faint=isinstance(content, LeftOut | Pointer))
+
+    boxes, seen = [], Counter[str]()
+    for name in heap.names:
+        boxes.append(_name_box(f"n{seen[name.name]}:{printable(name.name)}", name))
+        seen[name.name] += 1
+    for each in sorted(heap.objects, key=lambda each: each.kind == "table"):
+        rows = [Row("", _title(each, shared)), *map(row, each.slots)]
+        colour = _GREY if each.dropped else _COLOURS[each.kind]
+        sort = "" if each.kind == "collection" else each.title
+        boxes.append(Box(f"o{each.number}", colour, rows, sort, each.dropped))
     return boxes
 
 
-def _lanes(objects: Sequence[HeapObject]) -> dict[int, int]:
-    """An object goes in the lane of its kind, or further right if what points to it is there.
-
-    When there is only plain data, the other lanes are free, and it spreads over them by depth.
-    """
-    lanes = {each.number: _STYLES[each.kind][0] for each in objects}
-    pointers = [
-        (each.number, slot.content.target)
-        for each in objects
-        for slot in each.slots
-        if isinstance(slot.content, Pointer)
-    ]
-    step = int(all(each.kind in ("collection", "data") for each in objects))
-    while behind := {
-        target: least for source, target in pointers if lanes[target] < (least := min(lanes[source] + step, _TABLES))
-    }:
-        lanes |= behind
-    return lanes
+def _port(content: Content | None) -> Port | None:
+    return Port(f"o{content.target}") if isinstance(content, Pointer) else None
 
 
-def _target(content: Content | None) -> Hashable:
-    return content if isinstance(content, Pointer | CodeIndex) else None
-
-
-def _row(slot: Slot) -> Row:
-    is_faint = isinstance(slot.content, LeftOut | Pointer)
-    return Row(slot.label, _written(slot.content), _target(slot.content), group=slot.part, faint=is_faint)
-
-
-def _name_box(name: Name) -> Box:
-    rows = [Row("", name.type, faint=True)]
+def _name_box(key: str, name: Name) -> Box:
+    rows = [Row("", name.name, _port(name.content)), Row("", name.type, faint=True)]
     if isinstance(name.content, str | LeftOut):
         rows.append(Row("", _written(name.content)))
     if name.state != "ready":
         rows.append(Row("", name.state))
-    return Box(_NAMES, _GREY, Row("", name.name, _target(name.content)), rows, name.state in ("moved", "dropped"))
+    return Box(key, _GREY, rows, struck=name.state in ("moved", "dropped"))
 
 
 # The text
