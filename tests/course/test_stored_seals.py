@@ -19,5 +19,8 @@ def test_a_check_sealed_by_an_earlier_release_still_passes(lesson, notebook, tmp
         elif cell.startswith("%%check"):
             ran = notebook.run(cell)
             assert "\n# seal " in cell and verdict(ran) == "passed", ran.shown
+        elif "gren ->" in cell:
+            # This cell showed a trap that is now an error.
+            assert list(notebook.attempt(cell).codes) == ["unknown-name"]
         else:
             notebook.run(cell)

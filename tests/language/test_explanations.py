@@ -58,11 +58,12 @@ def test_a_failed_search_comes_with_its_tree():
 def test_a_class_is_a_record_with_its_superclass_first(cells):
     record = cells.ask(queries.dictionary, "Ord")
     assert record.record == "OrdDict(a)"
-    assert [field.nested and field.nested.record for field in record.fields] == ["EqDict(a)", None]
+    assert [field.nested and field.nested.record for field in record.fields] == ["EqDict(a)", None, None]
 
 
 def test_a_dictionary_holds_builtins(cells):
-    assert [slot.holds for slot in cells.ask(queries.dictionary, "Num(Float)").slots] == ["fadd", "fsub", "fmul"]
+    slots = cells.ask(queries.dictionary, "Num(Float)").slots
+    assert [slot.holds for slot in slots] == ["fadd", "fsub", "fmul", "fneg"]
 
 
 def test_each_branch_has_its_equations_and_goal(cells):

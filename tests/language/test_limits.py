@@ -41,7 +41,7 @@ test_recursion = table(
         "true",
     ),
     accepts("long data", "assert range(0, 100000) == range(0, 100000)"),
-    reports("running away", "def f(n : Int) : Int do 1 + f(n) end\nf(1)", "limit"),
+    reports("running away", "def f(n : Int) : Int do 1 + f(n) end\nprintln(f(1))", "limit"),
 )
 
 test_computation_in_types = table(

@@ -101,7 +101,7 @@ test_a_fault_points_into_the_right_file = table(
     reports("ill-typed further down", "import NeedsIll", "type-mismatch", " ill.pel:3:16"),
     reports("bad syntax", "import Garbled", "syntax", "garbled.pel:1:"),
     reports("a statement", "import Busy", "syntax", "busy.pel:1:1", "declarations only"),
-    reports("at run time", "import Divide; Divide.by(0)", "runtime", "divide.pel:2:"),
+    reports("at run time", "import Divide; println(Divide.by(0))", "runtime", "divide.pel:2:"),
 )
 
 test_constraints = table(

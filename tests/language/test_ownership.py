@@ -25,19 +25,19 @@ MUT_A = 'mut a = res("a")\n'
 test_moves = table(
     RES,
     accepts("a move hands over the drop", A + 'let b = a; eat(b); println("end")', "a", "end"),
-    reports("use after a move", A + "let b = a; peek(&a)", "use-after-move", "moved here", "used here"),
+    reports("use after a move", A + "let b = a; let _ = peek(&a)", "use-after-move", "moved here", "used here"),
     accepts("a move on each path", A + "if true do eat(a) else eat(a) end", "a"),
     accepts("a move on the path not taken", A + 'if false do drop(a) end; println("end")', "end", "a"),
     reports("use after a move on one path", A + "if false do drop(a) end; eat(a)", "use-after-move", "may have been"),
     reports("a move after &&", A + "false && eat(a) > 0; eat(a)", "use-after-move"),
-    accepts("assigned again after a move", MUT_A + 'drop(a); a = res("b"); peek(&a)', "a", "b"),
+    accepts("assigned again after a move", MUT_A + 'drop(a); a = res("b"); let _ = peek(&a)', "a", "b"),
     reports("a field of what was moved", MUT_A + 'drop(a); a.name = "b"', "use-after-move"),
     reports("data that holds an owner", A + "let o = some((1, a)); let p = o; let q = o", "use-after-move"),
     accepts("other data is copied", "let o = some((1, 2)); let p = o; println(o == p)", "true"),
     accepts("a borrow is passed on", "def f(r : &Res) : Int do peek(r) end\n" + A + "println(f(&a))", "1", "a"),
     reports("out of a borrow", "def f(r : &Res) : Int do eat(r) end", "cannot-move", "borrowed here"),
     reports("out of a mutable borrow", "def f(r : &mut Res) : Res do r end", "cannot-move"),
-    accepts("a field is borrowed", "let t = two(); peek(&t.right)", "left", "right"),
+    accepts("a field is borrowed", "let t = two(); let _ = peek(&t.right)", "left", "right"),
     reports("out of a field", "let t = two(); eat(t.left)", "cannot-move"),
     accepts("an item is popped", 'mut xs : Array(Res) = [res("a"), res("b")]; xs.pop(); ()', "b", "a"),
     reports("out of an index", 'let xs : Array(Res) = [res("a")]; eat(xs[0])', "cannot-move", "`pop`"),
@@ -77,21 +77,23 @@ test_sorts = table(
     reports("a hidden type", 'type Any = any({t : Type}, t)\nany(res("a"))', "not-copyable"),
     reports("a computed type", "@total\ndef pick(b : Bool) : Type do if b do Res else Int end end", "not-copyable"),
     accepts("a stored parameter", 'type Cell(a : Type) = cell(a)\nlet c = cell(res("a"))', "a"),
-    reports("a parameter that is not stored", "type Maker(a : Type) = maker(() -> a)\nMaker(Res)", "not-copyable"),
+    reports(
+        "a parameter that is not stored", "type Maker(a : Type) = maker(() -> a)\nlet _ = Maker(Res)", "not-copyable"
+    ),
     *(
         make(f"methods with a : {sort}", text.replace("SORT", sort), outcome)
         for text in [
             """
             record Cell(a : SORT) do held : a; def size(&self) : Int do 1 end end
             let c = %Cell{held: res("a")}
-            c.size()
+            let _ = c.size()
             """
         ]
         for make, sort, outcome in [(accepts, "Owned", "a"), (reports, "Type", "not-copyable")]
     ),
     accepts("all arguments at once", 'def f(r : Res, n : Int) : Int do n end\nlet g = f; g(res("a"), 1)', "a"),
     reports("some arguments", 'def f(r : Res, n : Int) : Int do n end\nf(res("a"))', "type-mismatch"),
-    reports("some arguments before a borrow", "def f(n : Int, r : &Res) : Int do n end\nf(1)", "type-mismatch"),
+    reports("some arguments before a borrow", "def f(n : Int, r : &Res) : Int do n end\nlet _ = f(1)", "type-mismatch"),
     reports("a shorter arrow", "def f(n : Int, r : Res) : Int do n end\nmap([1], f)", "type-mismatch"),
 )
 
@@ -171,7 +173,7 @@ test_drops = table(
         "an abandoned for",
         """
         def f(xs : Array(Res)) : Result(String, Unit) do for x in xs do fail()?; () end; ok(()) end
-        f([res("a"), res("b")]); println(0)
+        let _ = f([res("a"), res("b")]); println(0)
         """,
         *["a", "b", "0"],
     ),

@@ -123,9 +123,11 @@ test_callables = table(
         "5",
     ),
     reports("listing moves", "let f = BoxedCallable.new(fn [g]() -> g.read() end)?; g.read()", "use-after-move"),
-    reports("an owner that is not listed", "BoxedCallable.new(fn []() -> g.read() end)", "not-copyable"),
-    reports("its body changes nothing", "BoxedCallable.new(fn [g]() -> g.bump(1) end)", "not-mutable", "captured here"),
-    reports("its body consumes nothing", "BoxedCallable.new(fn [g]() -> drop(g) end)", "cannot-move", "captured here"),
+    reports("an owner that is not listed", "BoxedCallable.new(fn []() -> g.read() end)?", "not-copyable"),
+    reports(
+        "its body changes nothing", "BoxedCallable.new(fn [g]() -> g.bump(1) end)?", "not-mutable", "captured here"
+    ),
+    reports("its body consumes nothing", "BoxedCallable.new(fn [g]() -> drop(g) end)?", "cannot-move", "captured here"),
     reports("a capture list elsewhere", "let f = fn [g]() -> g.read() end", "syntax"),
 )
 

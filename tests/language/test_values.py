@@ -220,7 +220,6 @@ test_literals_and_printing = table(
         "(some([a]), %P{x: b}, <fn>, (), 1.0)",
     ),
     accepts("an empty list", "println([])\nprintln(none)\nprintln(length([]))", "[]", "none", "0"),
-    accepts("assertions ignore Eq", "type T = p | q\ninstance Eq(T) do def eq(x, y) do false end end\nassert p == p"),
     reports("both sides shown", "assert [1 + 1] == [3]", "assertion", "[2]", "[3]"),
     reports("sides of one type", 'assert 1 == "1"', "type-mismatch"),
 )
@@ -243,7 +242,7 @@ test_prelude = table(
     reports("and then named in full", "type List = empty\nlet x : List = range(0, 1)", "type-mismatch", "Prelude.List"),
     reports("private helpers", "int_add(1, 2)", "unknown-name"),
     reports("builtins of one's own", "@total @builtin format\ndef cast(x : a) : b", "bad-attribute"),
-    reports("an infinite float", "floor(1.0e308 * 10.0)", "runtime"),
+    reports("an infinite float", "println(floor(1.0e308 * 10.0))", "runtime"),
 )
 
 

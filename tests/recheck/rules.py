@@ -193,6 +193,8 @@ def _effect(context: Context, effect: s.Effect) -> Term:
     match effect.kind, effect.operands:
         case "assign" | "assert", [left, right]:
             check(context, right, type_of(context, left))
+        case "assert", [left, right, eq]:
+            check(context, s.App(eq, [left, right], (False, False)), s.BOOL)
         case "assert", [condition]:
             check(context, condition, s.BOOL)
         case "while", [condition, body]:

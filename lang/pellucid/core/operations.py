@@ -7,12 +7,14 @@ from pellucid.core.symbols import PRELUDE
 
 METHODS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "==": "eq"}
 ORDERINGS = {"<": "int_lt", "<=": "int_le", ">": "int_gt", ">=": "int_ge"}
-"""`x < y` is `int_lt(compare(x, y), 0)`."""
+UNORDERED = {"<": 1, "<=": 1, ">": -1, ">=": -1}
+"""`x < y` is `int_lt(compare_or(x, y, 1), 0)`: where a NaN decides, the order is one that makes the operator false."""
 
 _BINARY = {name: operator for operator, name in (METHODS | ORDERINGS | {"++": "joined"}).items()}
 # What the methods of the built-in instances unfold to.
 _BINARY |= {f"{type}_{name}": operator for operator, name in METHODS.items() for type in ("int", "float", "string")}
-_UNARY = {"bool_not": "not", "negated": "-"}
+_UNARY = {"bool_not": "not"} | dict.fromkeys(("negated", "negate", "int_neg", "float_neg"), "-")
+_ORDERS = ("compare_or", "int_compare", "float_compare_or", "string_compare")
 
 
 def as_operation(term: t.Term, filled: Callable[[t.Term], t.Term]) -> tuple[str, list[t.Term]] | None:
@@ -23,8 +25,8 @@ def as_operation(term: t.Term, filled: Callable[[t.Term], t.Term]) -> tuple[str,
         return None
     inner, compared = _prelude_call(filled(operands[0]))
     last = filled(operands[-1])
-    if operator in ORDERINGS and inner.endswith("compare") and isinstance(last, t.Constant) and last.value == 0:
-        return operator, compared
+    if operator in ORDERINGS and inner in _ORDERS and isinstance(last, t.Constant) and last.value == 0:
+        return operator, compared[:2]
     return ("!=", compared) if operator == "not" and _BINARY.get(inner) == "==" else (operator, operands)
 
 

@@ -3,6 +3,7 @@
 from pellucid import ir
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.library import Known
 from pellucid.core.symbols import PRELUDE, Alias, Constructor, DataType, Symbol
 from pellucid.core.variables import Variable
 
@@ -45,10 +46,10 @@ SYMBOLS: list[Symbol] = [
 ]
 
 
-def prelude_name(type: v.Value) -> str:
-    """The name of a reduced type, if it is one of the prelude's."""
+def known_as(type: v.Value) -> Known | None:
+    """Which of the prelude's types a reduced type is."""
     data = v.data_type(type)
-    return data.name if data and data.module == PRELUDE else ""
+    return data.known if data else None
 
 
 def type_of_constant(value: int | float | str) -> v.Con:

@@ -134,7 +134,7 @@ class Printer(TextWriter):
                 self.term(term.value)
             case t.Assert():
                 self.write("assert ", "keyword")
-                self.separated(term.children(), lambda side: self.term(side, _SUM), " == ")
+                self.separated(term.sides, lambda side: self.term(side, _SUM), " != " if term.differ else " == ")
             case _:
                 assert_never(term)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pellucid import ir
 from pellucid.core.conduct import Conduct
+from pellucid.core.library import Known
 from pellucid.core.variables import Variable
 from pellucid.source import Span
 
@@ -38,6 +39,8 @@ class Symbol:
     key: Key = field(default=(), kw_only=True)
     # The name of a hole that it depends on.
     hole: str | None = field(default=None, kw_only=True)
+    # Which of the prelude's symbols this is, if the compiler treats it specially.
+    known: Known | None = field(default=None, kw_only=True)
     # What `outline_of` has worked out.
     outline: Outline | None = field(default=None, kw_only=True)
 
@@ -209,10 +212,12 @@ class Packer(Function):
 class Implementation(Function):
     """One method of one instance. It takes the instance's parameters and then the method's own.
 
-    If the instance leaves the method out, this only calls the `inherited` default.
+    If the instance leaves the method out, this only calls the `inherited` default. Where that makes `compare_or` the
+    same as the instance's `compare`, compiled code takes the `shortcut` to it.
     """
 
     inherited: Function | None = None
+    shortcut: Function | None = None
 
 
 @dataclass(eq=False, repr=False)

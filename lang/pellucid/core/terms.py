@@ -268,14 +268,20 @@ class Block:
 
 @dataclass(slots=True, eq=False)
 class Assert:
-    """`assert left`, or `assert left == right`."""
+    """`assert left`; or that two sides are equal, or `differ`, by their type's `eq` or else by structure."""
 
     left: Term
     right: Term | None
     span: Span
+    differ: bool = False
+    eq: Term | None = None
+
+    @property
+    def sides(self) -> list[Term]:
+        return [self.left, self.right] if self.right else [self.left]
 
     def children(self) -> list[Term]:
-        return [self.left, self.right] if self.right else [self.left]
+        return [*self.sides, self.eq] if self.eq else self.sides
 
 
 @final

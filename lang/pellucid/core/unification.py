@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from pellucid.core import values as v
 from pellucid.core.evaluation import apply, instantiate, opened, result_of
 from pellucid.core.forms import as_projections, case_parts, next_parameter, passed_alike, same_form, spine_pairs
+from pellucid.core.library import Known
 from pellucid.core.readback import contents, stood_for
 from pellucid.core.reduction import Reducer
 from pellucid.core.solving import Blocked, Different, Mismatch, solve, spine_variables, type_of_neutral
@@ -60,7 +61,8 @@ class Unifier:
             if type(left) is v.Con and type(right) is v.Con and left.arguments:
                 if left.symbol is not right.symbol or len(left.arguments) != len(right.arguments):
                     raise Different(left, right)
-                if left.symbol.name == "BoxedCallable" and self._differ_in_arity(left.arguments[0], right.arguments[0]):
+                is_callable = left.symbol.known is Known.BOXED_CALLABLE
+                if is_callable and self._differ_in_arity(left.arguments[0], right.arguments[0]):
                     raise Different(left, right)
                 if len(left.arguments) > 1:
                     self._pairwise(left.arguments[:-1], right.arguments[:-1])

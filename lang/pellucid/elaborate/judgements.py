@@ -64,6 +64,11 @@ def _mention(scope: Scope, node: Mention, expected: v.Value | None) -> Typed:
     return Typed(scope.mention(node.variable, node.span), node.variable.type)
 
 
+@dataclass(slots=True, eq=False)
+class CompareOr(tree.Expr):
+    """`Ord`'s private method, which no text can name."""
+
+
 def elaborate(scope: Scope, node: tree.Expr, expected: v.Value | None) -> Typed:
     """Apply the rule, leaving it to the caller to compare its type with the expected one."""
     typed = _RULES[type(node)](scope, node, expected)

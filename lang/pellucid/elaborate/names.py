@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from pellucid.core import primitives
 from pellucid.core import terms as t
-from pellucid.core.symbols import Alias, Class, Constructor, DataType, Function, Interface, Protocol, Symbol
+from pellucid.core.symbols import PRELUDE, Alias, Class, Constructor, DataType, Function, Interface, Protocol, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.errors.habits import as_habit, unknown_type
@@ -109,9 +109,18 @@ def _qualified(scope: Scope, path: str, node: tree.Field) -> list[Visible] | Non
     ]
     if found := [Visible(member, Origin.OWN) for member in members if member.name == name]:
         return found
+    for each in owners if isinstance(owners, list) else []:
+        refuse_private_member(job, each.symbol, node.name)
     names = [member.name for member in members] + [n for m in modules for n in m.symbols if m.exported(n)]
     what = "declaration" if modules else "constructor or method"
     raise Failure(UnknownMember(node.name.span, name, similar(name, names), path, what))
+
+
+def refuse_private_member(job: Job, owner: Symbol, name: tree.Name) -> None:
+    """What the prelude keeps private is no business of a program's, and stays unknown to it."""
+    is_foreign = owner.module not in (job.namespace.module, PRELUDE)
+    if is_foreign and any(each.private and each.name == name.text for each in members_of(owner)):
+        raise Failure(PrivateName(name.span, name.text, owner.module))
 
 
 def members_of(symbol: Symbol) -> list[Symbol]:

@@ -46,6 +46,8 @@ class Namespace:
     prelude: Namespace | None
     library: bool = False
     allow_python: bool = True
+    # In a check, assertions go by structure, which no answer can redefine, and an item's value is not a lost one.
+    is_check: bool = field(default=False, kw_only=True)
     symbols: dict[str, list[Symbol]] = field(default_factory=dict)
     # By the form of the first argument, so that a search passes over most instances without looking.
     instances: dict[Class, dict[Form, list[Instance]]] = field(default_factory=dict)

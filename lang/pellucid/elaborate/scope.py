@@ -13,8 +13,9 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import evaluate
 from pellucid.core.indices import Fact
+from pellucid.core.library import BY_NAME, Known
 from pellucid.core.reduction import Reducer, Work
-from pellucid.core.symbols import Class, DataType, Instance, Key, Symbol
+from pellucid.core.symbols import PRELUDE, Class, DataType, Instance, Key, Symbol
 from pellucid.core.variables import Unknown, Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.cursor import Cursor
@@ -97,9 +98,13 @@ class Job:
     cases: list[CaseRecord | StepRecord] = field(default_factory=list)
     equal_calls: list[v.Call] = field(default_factory=list)
     used: set[Symbol | Variable] = field(default_factory=set)
+    # Those of `used` that only give an `assert a == b` its instance. A seal's digest leaves them out.
+    unsealed: set[Symbol | Variable] = field(default_factory=set)
     sought: set[str] = field(default_factory=set)
 
     def declare(self, symbol: Symbol) -> None:
+        if symbol.module == PRELUDE:
+            symbol.known = BY_NAME.get(symbol.name)
         self.declared.append(symbol)
         self._keys.add(symbol.key)
         if not isinstance(symbol, Instance):
@@ -142,8 +147,12 @@ class Job:
         prelude = self.namespace.prelude
         return prelude.symbols[name] if prelude else [each.symbol for each in self.visible(name)]
 
-    def prelude_type(self, name: str) -> DataType:
-        (data,) = self.prelude(name)
+    def library(self, known: Known) -> Symbol:
+        (symbol,) = self.prelude(known.value)
+        return symbol
+
+    def library_type(self, known: Known) -> DataType:
+        data = self.library(known)
         assert isinstance(data, DataType)
         return data
 

@@ -2,6 +2,7 @@
 
 from pellucid import reports
 from pellucid.core import values as v
+from pellucid.core.library import Known
 from pellucid.core.symbols import Constraint, Protocol
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.names import Incomplete
@@ -20,13 +21,17 @@ def interface_named(scope: Scope, node: tree.Expr) -> tuple[Constraint | Protoco
     """The interface, and the part of the text that names it: `some C` and `Box(P)` stand for `C` and `P`."""
     if isinstance(node, tree.Some):
         node = node.constraint
-    elif isinstance(node, tree.Call) and node.function.span.text == "Box" and len(node.arguments) == 1:
+    elif isinstance(node, tree.Call) and len(node.arguments) == 1 and _is_box(scope, node.function):
         node = node.arguments[0]
     symbols = symbols_named(scope, node.function if isinstance(node, tree.Call) else node)
     if not symbols or not isinstance(symbols[0], Constraint | Protocol):
         fix = "for a class, use `%search`, or list its methods in a `constraint`"
         raise Failure(WrongSubject(node.span, node.span.text, "a constraint or a protocol", fix))
     return symbols[0], node
+
+
+def _is_box(scope: Scope, node: tree.Expr) -> bool:
+    return any(each.known is Known.BOX for each in symbols_named(scope, node)[:1])
 
 
 def conformance_to(session: Session, type: v.Value, span: Span) -> tuple[Constraint | Protocol, reports.Conformance]:

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from pellucid import ir
 from pellucid.core import values as v
+from pellucid.core.library import Known
 from pellucid.core.primitives import BOXED
-from pellucid.core.symbols import PRELUDE, Interface, PackageType, Protocol
+from pellucid.core.symbols import Interface, PackageType, Protocol
 from pellucid.diagnostics import Diagnostic, Failure, listed
 from pellucid.elaborate.declarations.statements import CheckedStatement
 from pellucid.elaborate.errors.interfaces import NotConforming
@@ -94,7 +95,7 @@ def _languages_named(span: Span) -> list[str]:
 def _hiding(scope: Scope, whole: v.Value, span: Span) -> Interface:
     """The interface of a package or a box, which may be inside lists and arrays."""
     type = scope.head(whole)
-    while isinstance(type, v.Con) and type.symbol.module == PRELUDE and type.symbol.name in ("List", "Array"):
+    while isinstance(type, v.Con) and type.symbol.known in (Known.LIST, Known.ARRAY):
         type = scope.head(type.arguments[0])
     if isinstance(type, v.Con):
         if isinstance(type.symbol, PackageType):

@@ -89,7 +89,7 @@ class Calls:
             given: list[Argument] = [*zip(parameters, arguments, strict=True), *more]
             if known := known_instance(dictionary):
                 given = [*zip(known[0].parameters, known[1], strict=True), *given]
-                return self._direct(_function(implementation(known[0], method), span), given, span)
+                return self._call(implementation(known[0], method), given, span)
             return self._direct(_method(method, span), [(method.parameters[-1], dictionary), *given], span)
         head, parameters, arguments = t.unapplied(term)
         given = [*zip(parameters, arguments, strict=True), *more]
@@ -99,7 +99,7 @@ class Calls:
             case t.Global(Constructor() as constructor):
                 return self._construct(constructor, given, span)
             case t.Global(Function() as function):
-                return self._direct(_target(function, span), given, span)
+                return self._call(function, given, span)
         return self.head(head, given, span)
 
     def argument(self, parameter: Variable, argument: t.Term | ir.Erased) -> ir.Erased:
@@ -118,6 +118,12 @@ class Calls:
         for argument in arguments:
             function, entry = ir.Apply(function, [argument], span, entry=entry), None
         return function
+
+    def _call(self, function: Function, given: list[Argument], span: Span | None) -> ir.Erased:
+        shortcut = function.shortcut if isinstance(function, Implementation) else None
+        if shortcut and len(given) == len(function.parameters) and _is_atom(given[-1][1]):
+            function, given = shortcut, given[:-1]
+        return self._direct(_target(function, span), given, span)
 
     def _construct(self, constructor: Constructor, given: list[Argument], span: Span | None) -> ir.Erased:
         if constructor.data is BOOL_TYPE:
@@ -214,6 +220,12 @@ def _dispatch(method: Dispatch, span: Span | None) -> Callable[[list[ir.Erased]]
     source = sum(map(is_passed, method.signature[: method.receiver]))
     through: Literal["package", "package again"] = "package again" if method.repacks else "package"
     return lambda arguments: ir.Dispatch(method.name, method.slot, source, through, arguments, span)
+
+
+def _is_atom(argument: t.Term | ir.Erased) -> bool:
+    return isinstance(argument, ir.Read) or (
+        not isinstance(argument, ir.Node) and isinstance(t.bare(argument), t.Var | t.Constant)
+    )
 
 
 def _is_implementation(term: t.Term) -> bool:

@@ -12,11 +12,13 @@ from pellucid import ir
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.library import Known
 from pellucid.core.primitives import BOOL_TYPE, TRUE
-from pellucid.core.symbols import PRELUDE, Constructor, Function
+from pellucid.core.symbols import Constructor, Function
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure, Mark
 from pellucid.lower import witnesses
+from pellucid.lower.assertions import assertion
 from pellucid.lower.calling import Argument, Calls, is_constant, is_passed, is_unit, kept, looked_at, slot_of
 from pellucid.lower.ownership.drops import Drops
 from pellucid.lower.ownership.errors import MoveOutOfDropped
@@ -132,8 +134,7 @@ class Eraser:
             case t.Block():
                 return ir.Block([self.statement(step) for step in term.steps], self.term(term.result))
             case t.Assert():
-                left, *right = [looked_at(self.term(side), term.span) for side in term.children()]
-                return ir.Assert(left, right[0] if right else None, term.span)
+                return assertion(self.calls, term)
             case t.Evidence():
                 return witnesses.evidence(term, self.term, lambda witness: self._witness(witness, term.span))
             case t.Hole():
@@ -175,7 +176,8 @@ class Eraser:
     def _for(self, term: effects.For) -> ir.Erased:
         subject = self.term(term.subject)
         pattern, body = self.pattern(term.pattern), self.term(term.body)
-        if isinstance(subject, ir.Call) and (subject.function.module, subject.function.title) == (PRELUDE, "range"):
+        head = t.unapplied(t.bare(term.subject))[0]
+        if isinstance(subject, ir.Call) and isinstance(head, t.Global) and head.symbol.known is Known.RANGE:
             return ir.For("range", pattern, ir.Builtin("range", subject.arguments, subject.span), body, term.span)
         return ir.For(term.kind, pattern, subject, body, term.span)
 

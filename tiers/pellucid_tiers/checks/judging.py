@@ -27,6 +27,7 @@ _LITERALS = (tree.Constant, tree.List, tree.Tuple, tree.Record)
 
 
 def judge(sandbox: Sandbox, item: Item) -> Finding:
+    sandbox.namespace.is_check = True
     try:
         return _JUDGES[item.kind](sandbox, item)
     except Failure as failure:

@@ -175,7 +175,8 @@ def _imported(session: Session, module: Namespace) -> Part:
 
 def _meaning(checked: Checked) -> str:
     """A declaration's tokens, and which declaration each of its names stood for. Those have parts of their own."""
-    used = [each for each in checked.job.used.difference(checked.job.declared) if isinstance(each, Symbol)]
+    job = checked.job
+    used = [each for each in job.used.difference(job.declared, job.unsealed) if isinstance(each, Symbol)]
     return repr([checked.node.fingerprint, sorted({(each.module, each.key, each.name) for each in used})])
 
 

@@ -49,9 +49,10 @@ def declare_class(job: Job, node: tree.Class) -> tuple[Class, list[Default]]:
     classify([owner], scope.reducer)
     scopes = {}
     for position, written in enumerate(declared, len(variables) + len(node.superclasses)):
-        attributes_of(written, "a method", "total")
+        own = attributes_of(written, "a method", "total", *["private"] * job.namespace.library)
         method, scopes[written.name.text] = selector(Method, scope, owner, variables, position)
         method.documentation = written.documentation
+        method.private |= "private" in own
         job.declare(method)
     if "protocol" in attributes:
         _require_bridgeable(owner, attributes["protocol"])

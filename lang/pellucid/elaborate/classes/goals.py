@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.library import Known
 from pellucid.core.literals import natural_constructors
 from pellucid.core.primitives import STRING
 from pellucid.core.readback import contents
-from pellucid.core.symbols import PRELUDE, Instance, Interface, PackageType
+from pellucid.core.symbols import Instance, Interface, PackageType
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.classes.search import Search, given_for, givens_of, instances_of, instantiated, matches, search
 from pellucid.elaborate.errors.classes import AmbiguousInstance, InstanceDepth, NoInstance
@@ -18,7 +19,7 @@ from pellucid.elaborate.scope import Scope, Urgency
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
 
-DERIVABLE = ("Eq", "Ord", "Show")
+DERIVABLE = (Known.EQ, Known.ORD, Known.SHOW)
 
 
 Solver = Callable[[Scope, v.Con, Span], t.Term]
@@ -89,16 +90,16 @@ def _fix(scope: Scope, goal: v.Con) -> str:
         return f"ask the caller for it: add `[{text}]` " + (
             "after the instance's head" if is_instance else "to the signature"
         )
-    if owner.module == PRELUDE and owner.name == "Num" and data and (data is STRING.symbol or data.name == "List"):
+    if owner.known is Known.NUM and data and (data is STRING.symbol or data.known is Known.LIST):
         return "strings and lists are joined with `++`"
     if isinstance(data, PackageType):
         return f"a package offers only what `{data.constraint.name}` requires; its own type is hidden"
     if data and data.owned:
         return "a class works on copyable values; for an owner, call its methods"
-    if owner.name == "Num" and data and (naturals := natural_constructors(data)):
+    if owner.known is Known.NUM and data and (naturals := natural_constructors(data)):
         return f"operators need `Num`; without it write `{naturals[1].name}(n)`, or call a function such as `add(n, m)`"
     if isinstance(argument, v.Pi):
         return "this is a function; is an argument missing?"
-    if owner.module == PRELUDE and owner.name in DERIVABLE and data and not data.module and not data.indexed:
+    if owner.known in DERIVABLE and data and not data.module and not data.indexed:
         return f"write `@derive {owner.name}` above `{data.name}`, or declare `instance {text}`"
     return f"declare `instance {text} do … end`"

@@ -6,6 +6,7 @@ from pellucid import ir
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import instantiate, result_of
+from pellucid.core.library import Known
 from pellucid.core.printing import Printer
 from pellucid.core.readback import InScope, ReadBack
 from pellucid.core.symbols import Class, DataType, Function, Implementation, Instance, Key
@@ -142,6 +143,8 @@ def inherit(scope: Scope, instance: Instance, function: Implementation, type: v.
         own.append(type.parameter.like(type.domain, type.parameter.name or _unless_unit(type, len(own))))
         scope, type = scope.bind(own[-1]), result_of(type, v.Rigid(own[-1]))
     function.parameters, function.result, function.inherited = instance.parameters + own, type, method.default
+    if method.known is Known.COMPARE_OR:
+        function.shortcut = instance.methods[0]
     arguments = InScope(scope.reducer).terms(head.arguments, scope.size)
     arguments += [_with_own_parameters(scope, instance, instance.parameters), *map(scope.mention, own)]
     return t.applied(t.Global(method.default, instance.span), method.parameters + own, arguments, instance.span)

@@ -8,9 +8,10 @@ from pellucid.check.owners import takes_owners
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import result_of
+from pellucid.core.library import Known
 from pellucid.core.readback import contents
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import PRELUDE, Constructor, DataType
+from pellucid.core.symbols import Constructor, DataType
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.copying import require_copyable
@@ -136,7 +137,7 @@ def _variant(data: DataType, name: str, fields: list[Variable]) -> ir.Variant:
     variant.tied = frozenset([*depends, *[at for at, each in enumerate(fields) if each.mentioned]])
     if data.kind != "type":
         variant.style = "record"
-    elif (data.module, data.name) == (PRELUDE, "List"):
+    elif data.known is Known.LIST:
         variant.style = "cons" if fields else "nil"
     else:
         variant.hidden = frozenset(at for at, each in enumerate(fields) if each.plicity == "instance")

@@ -1,11 +1,14 @@
 """`@derive`: writes the instance that a programmer would write, which is then checked like any other."""
 
+from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 
+from pellucid.core.library import Known
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.classes.goals import DERIVABLE
 from pellucid.elaborate.declarations.data import DataNode
 from pellucid.elaborate.errors.classes import CannotDerive
+from pellucid.elaborate.judgements import CompareOr
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.lexer import tokenize
@@ -15,12 +18,12 @@ from pellucid.syntax.parser import parse_program
 def derived_from(node: tree.Declaration) -> list[tree.Declaration]:
     """The instances that a declaration asks for. Those of types that mention each other are mutual too."""
     members = node.members if isinstance(node, tree.Mutual) else [node]
-    by_class: dict[str, list[tree.Declaration]] = {name: [] for name in DERIVABLE}
+    by_class: dict[str, list[tree.Declaration]] = {each.value: [] for each in DERIVABLE}
     for data in members:
         if isinstance(data, DataNode):
             for name in [name for each in data.attributes if each.name == "derive" for name in each.arguments]:
                 short = name.text.removeprefix("Prelude.")
-                if short not in DERIVABLE:
+                if short not in by_class:
                     raise Failure(CannotDerive(name.span, name.text, ": only `Eq`, `Ord` and `Show` can"))
                 by_class[short].append(_instance(data, short, name.span))
     return [
@@ -48,11 +51,31 @@ def _instance(data: DataNode, owner: str, span: Span) -> tree.Declaration:
     ]
     head = data.name.text + (f"({', '.join(variables)})" if variables else "")
     method = {"Eq": _eq, "Ord": _compare, "Show": _show}[owner](_cases(data))
-    text = f"instance Prelude.{owner}({head}) {'[' + ', '.join(context) + ']' if context else ''} do\n{method}\nend"
-    (instance,) = parse_program(Source("<derived>", text))
-    assert isinstance(instance, tree.Instance)
-    _move(instance, span)
+    heading = f"instance Prelude.{owner}({head}) {'[' + ', '.join(context) + ']' if context else ''}"
+    instance = _parsed(heading, method)
+    if owner == "Ord" and stored - {data.name.text}:
+        # Its fields may hold a NaN. The method follows from `compare`, so it is no part of the fingerprint.
+        instance.methods += [_as_compare_or(each) for each in _parsed(heading, method).methods]
+    for part in _nodes(instance):
+        # Errors in the generated text point at the class's name in `@derive`.
+        part.span = span
     return instance
+
+
+def _parsed(heading: str, method: str) -> tree.Instance:
+    (instance,) = parse_program(Source("<derived>", f"{heading} do\n{method}\nend"))
+    assert isinstance(instance, tree.Instance)
+    return instance
+
+
+def _as_compare_or(compare: tree.Def) -> tree.Def:
+    """The same method with one more parameter, which it hands on wherever it compares two fields."""
+    span = compare.span
+    for call in [each for each in _nodes(compare) if isinstance(each, tree.Call)]:
+        call.function, call.arguments = CompareOr(span), [*call.arguments, tree.Name(span, "unordered")]
+    compare.name = tree.Name(span, Known.COMPARE_OR.value)
+    compare.parameters = [*(compare.parameters or ()), tree.Parameter(span, tree.Name(span, "unordered"), None)]
+    return compare
 
 
 class _Case:
@@ -111,13 +134,12 @@ def _show(cases: list[_Case]) -> str:
     return "def show(value) do case value do\n" + "\n".join(branches) + "\nend end"
 
 
-def _move(root: tree.Node, span: Span) -> None:
-    """Errors in the generated text point at the class's name in `@derive`."""
+def _nodes(root: tree.Node) -> Iterator[tree.Node]:
     waiting: list[object] = [root]
     while waiting:
         part = waiting.pop()
         if isinstance(part, tree.Node) and is_dataclass(part):
             waiting += [getattr(part, each.name) for each in fields(part) if each.name != "span"]
-            part.span = span
+            yield part
         elif isinstance(part, list | tuple):
             waiting += part

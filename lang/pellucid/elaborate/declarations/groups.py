@@ -196,7 +196,7 @@ def _define(checked: Checked, function: Function, body: Callable[[], t.Term]) ->
 
 def _define_default(checked: Checked, default: Default) -> None:
     function = default.function
-    function.total = bool(default.node.attributes)
+    function.total = any(each.name == "total" for each in default.node.attributes)
     checked.group.inferred.add(function)
     _define(checked, function, partial(define_against, default.scope, function, default.node, default.type))
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pellucid import ir
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.library import BY_NAME
 from pellucid.core.symbols import DataType, Function
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
@@ -80,6 +81,8 @@ def _declare(job: Job, data: DataType, node: tree.Def) -> tuple[Function, Callab
         "total" in attributes,
         "private" in attributes,
     )
+    if data.known:
+        function.known = BY_NAME.get(link.title)
     if "builtin" in attributes:
         function.builtin = attributes["builtin"].arguments[0].text
     elif node.body is None:

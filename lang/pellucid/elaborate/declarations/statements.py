@@ -13,6 +13,7 @@ from pellucid.core.variables import Variable
 from pellucid.elaborate.copying import settle_owners
 from pellucid.elaborate.declarations.groups import within_limits
 from pellucid.elaborate.expressions.blocks import statement
+from pellucid.elaborate.expressions.discards import discarded
 from pellucid.elaborate.judgements import infer
 from pellucid.elaborate.names import mention, resolve
 from pellucid.elaborate.problems import finish
@@ -44,7 +45,8 @@ def check_statement(job: Job, node: tree.Statement, *, shown: bool = False) -> C
     scope, bound, types = job.scope(), [], job.typed
     with within_limits(job, node.span):
         if isinstance(node, tree.Expr):
-            typed = infer_alone(scope, node)
+            is_used = shown or job.namespace.is_check
+            typed = infer_alone(scope, node) if is_used else discarded(scope, node, infer_alone)
             finish(job)
             settle_owners(job)
         else:

@@ -10,7 +10,8 @@ from pellucid import reports
 from pellucid.check.purity import Obstacle, Survey
 from pellucid.check.termination import Call, endless_call, recursive_calls
 from pellucid.core import terms as t
-from pellucid.core.primitives import prelude_name
+from pellucid.core import values as v
+from pellucid.core.primitives import INT
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Function, Instance
 from pellucid.diagnostics import Diagnostic
@@ -111,7 +112,7 @@ class Group:
 
 def _endless(call: Call) -> Obstacle:
     counts = "; an `Int` has no parts, so count with a `Nat`" * any(
-        prelude_name(each.type) == "Int" for each in call.callee.parameters
+        v.data_type(each.type) is INT.symbol for each in call.callee.parameters
     )
     if not call.arguments:
         return Obstacle(

@@ -5,7 +5,8 @@ from itertools import permutations
 
 from pellucid.check.purity import Expression
 from pellucid.core import values as v
-from pellucid.core.primitives import BOXED, FLOAT, INT, STRING, prelude_name
+from pellucid.core.library import Known
+from pellucid.core.primitives import BOXED, FLOAT, INT, STRING, known_as
 from pellucid.core.readback import ReadBack, contents
 from pellucid.core.solving import Different, Escapes, FitsOnlyHere, Infinite, Mismatch, has_call
 from pellucid.core.variables import Variable
@@ -103,7 +104,7 @@ def _fix(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> str:
         return "`Int` and `Float` never mix: write `2.0` for `2`, or convert with `to_float` or `round`"
     if pair[0] is INT.symbol and isinstance(expected, v.Rigid) and span.text.isdigit():
         return f"a number is an `Int`, and `{show(scope, expected)}` could be any type; take the value as a parameter"
-    if pair[0] and pair[1] is BOXED and prelude_name(found) == "Box":
+    if pair[1] is BOXED and (pair[0] is BOXED or known_as(found) is Known.BOX):
         return f"only `{show(scope, expected)}.new(value)` hides a type; no annotation or insertion does"
     if pair in ((INT.symbol, STRING.symbol), (FLOAT.symbol, STRING.symbol)):
         return "`show(x)` gives a number as text"

@@ -11,7 +11,7 @@ from pellucid.check.purity import Expression
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened, result_of
-from pellucid.core.primitives import prelude_name
+from pellucid.core.library import Known
 from pellucid.core.readback import contents
 from pellucid.core.symbols import Constructor, DataType, Function, Symbol
 from pellucid.core.unification import Unifier, attempt
@@ -162,7 +162,7 @@ class _Call:
         """A parameter of sort `Type` may be copied by the callee. One that data only stores takes an owner as well."""
         scope, symbol, position, name = self.scope, self.symbol, len(self.parameters), arrow.parameter.name
         kind = scope.head(arrow.domain)
-        if isinstance(symbol, DataType) and prelude_name(v.Con(symbol)) == "Dict" and position == 0:
+        if isinstance(symbol, DataType) and symbol.known is Known.DICT and position == 0:
             require_key(scope, type, span, generic=True)
         if (
             (isinstance(kind, v.Sort) and kind.owned)
@@ -198,7 +198,7 @@ class _Call:
         """Arguments that say what their type is go first, so that the ones that need to be told can be."""
         waiting, self.waiting = self.waiting, []
         if len(waiting) > 1 and not self.use.in_order:
-            waiting.sort(key=lambda each: _need_for_context(self.scope, each[1]))
+            waiting.sort(key=lambda each: need_for_context(self.scope, each[1]))
         for position, node, argument in waiting:
             node = node.operand if isinstance(node, tree.Borrow) and self._prints else node
             self.arguments[position] = argument.term = check_argument(
@@ -237,7 +237,7 @@ class _Call:
         return True
 
 
-def _need_for_context(scope: Scope, node: tree.Expr) -> int:
+def need_for_context(scope: Scope, node: tree.Expr) -> int:
     if isinstance(node, tree.Lambda):
         return 3
     if isinstance(node, tree.Name) and not scope.find(node.text) and len(scope.job.visible(node.text)) > 1:

@@ -2,17 +2,15 @@
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.primitives import BOOL, BOXED
-from pellucid.core.readback import ReadBack
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
-from pellucid.elaborate.errors.owners import Unsuitable
+from pellucid.elaborate.expressions.assertions import assertion
+from pellucid.elaborate.expressions.discards import discarded
 from pellucid.elaborate.expressions.mutation import assignment
 from pellucid.elaborate.judgements import Inferred, check, check_type, infer, rule
 from pellucid.elaborate.names import require_case
 from pellucid.elaborate.patterns.matching import column_of, destructure
 from pellucid.elaborate.scope import Scope, Typed
-from pellucid.elaborate.showing import show
 from pellucid.syntax import tree
 
 
@@ -51,10 +49,10 @@ def statement(scope: Scope, node: tree.Statement) -> tuple[Scope, t.Term]:
     if isinstance(node, tree.Let):
         return _let(scope, node)
     if isinstance(node, tree.Assert):
-        return scope, _assert(scope, node)
+        return scope, assertion(scope, node)
     if isinstance(node, tree.Assign):
         return scope, assignment(scope, node)
-    return scope, infer(scope, node).term
+    return scope, discarded(scope, node).term
 
 
 def _let(scope: Scope, node: tree.Let) -> tuple[Scope, t.Let]:
@@ -71,25 +69,3 @@ def _let(scope: Scope, node: tree.Let) -> tuple[Scope, t.Let]:
     if not node.mutable:
         variable.definition = scope.delay(value, type, node.value.span)
     return scope.bind(variable), t.Let(t.Bind(variable), written, value, node.span)
-
-
-def _assert(scope: Scope, node: tree.Assert) -> t.Term:
-    condition = node.condition
-    if not (isinstance(condition, tree.Binary) and condition.operator.text == "=="):
-        return t.Assert(check(scope, condition, BOOL), None, node.span)
-    sides = [each.operand if isinstance(each, tree.Borrow) else each for each in (condition.left, condition.right)]
-    order = -1 if isinstance(sides[0], tree.Constant | tree.List) else 1
-    first, second = sides[::order]
-    known, type = infer(scope, first)
-    left, right = [known, check(scope, second, type)][::order]
-
-    def require_comparable() -> None:
-        if any(
-            isinstance(part, t.Global) and part.symbol is BOXED
-            for part in t.subterms(ReadBack(scope.reducer).term(type))
-        ):
-            fix = "two boxes may hide different types; compare what their methods return"
-            raise Failure(Unsuitable(condition.span, "`==`", "values that can be compared", show(scope, type), fix))
-
-    scope.job.afterwards.append(require_comparable)
-    return t.Assert(left, right, node.span)

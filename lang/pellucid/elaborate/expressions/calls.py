@@ -3,21 +3,22 @@
 from dataclasses import replace
 
 from pellucid.core import values as v
-from pellucid.core.primitives import BOXED, prelude_name
+from pellucid.core.library import Known
+from pellucid.core.primitives import BOXED, known_as
 from pellucid.core.readback import InScope
-from pellucid.core.symbols import PRELUDE, Function, Symbol
+from pellucid.core.symbols import Function, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.declarations.methods import SELF
 from pellucid.elaborate.errors.names import Incomplete, UnknownMember
 from pellucid.elaborate.expressions.application import Use, apply
-from pellucid.elaborate.expressions.method_calls import call_method, methods_of
+from pellucid.elaborate.expressions.method_calls import call_method, methods_of, refuse_private_method
 from pellucid.elaborate.expressions.overloads import call_overloaded
 from pellucid.elaborate.expressions.records import field_of, when_known
 from pellucid.elaborate.interfaces.boxes import erasing_box, open_callable, owning_callable
 from pellucid.elaborate.interfaces.protocols import boxed_type
 from pellucid.elaborate.judgements import Inferred, infer, rule
-from pellucid.elaborate.names import members_of, resolve, similar
+from pellucid.elaborate.names import members_of, refuse_private_member, resolve, similar
 from pellucid.elaborate.namespace import Origin, Visible
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.source import Span
@@ -49,16 +50,15 @@ def _starts_with_self(node: tree.Expr) -> bool:
 
 def _call_symbol(scope: Scope, found: list[Visible], use: Use, expected: v.Value | None) -> Typed:
     symbol, only = found[0].symbol, use.arguments[0] if len(use.arguments) == 1 else None
-    if symbol.module == PRELUDE and only:
-        if symbol.name == "Box" and (boxed := boxed_type(scope, only, use.span)):
-            return boxed
-        if symbol.key == ("BoxedCallable",) and symbol.name == "new" and isinstance(only, tree.Lambda):
-            return owning_callable(scope, only, use.span, expected)
+    if symbol.known is Known.BOX and only and (boxed := boxed_type(scope, only, use.span)):
+        return boxed
+    if symbol.known is Known.NEW_CALLABLE and isinstance(only, tree.Lambda):
+        return owning_callable(scope, only, use.span, expected)
     return call_overloaded(scope, found, use, expected)
 
 
 def _call_value(scope: Scope, function: Typed, where: Span, use: Use, expected: v.Value | None) -> Typed:
-    if use.arguments and prelude_name(scope.head(function.type)) == "BoxedCallable":
+    if use.arguments and known_as(scope.head(function.type)) is Known.BOXED_CALLABLE:
         scope.job.typed.append(function)
         return open_callable(scope, function, use, where, expected)
     return apply(scope, function, use, expected)
@@ -72,6 +72,7 @@ def _call_member(scope: Scope, target: Typed, node: tree.Field, use: Use, expect
         return when_known(scope, type, node.target, lambda: _call_member(scope, target, node, use, None))
     methods = {} if isinstance(type, v.Flex) else methods_of(scope, type)
     if name not in methods:
+        refuse_private_method(scope, type, node.name)
         return _call_value(scope, field_of(scope, target, node, list(methods)), node.span, use, expected)
     if not use.arguments and not use.named:
         raise Failure(Incomplete(node.span, f"the method `{name}`", "brackets, to call it", f"{node.span.text}()"))
@@ -87,7 +88,11 @@ def _call_static(scope: Scope, type: v.Value, node: tree.Field, use: Use, expect
     name, data = node.name.text, v.data_type(type)
     if isinstance(type, v.Con) and data is BOXED and name == "new":
         return erasing_box(scope, type, use)
-    members: dict[str, Symbol] = {each.name: each for each in members_of(data) if not each.private} if data else {}
+    members: dict[str, Symbol] = {}
+    if data:
+        refuse_private_member(scope.job, data, node.name)
+        is_own = data.module == scope.job.namespace.module
+        members = {each.name: each for each in members_of(data) if is_own or not each.private}
     if name not in members or not isinstance(type, v.Con) or not data:
         raise Failure(
             UnknownMember(node.name.span, name, similar(name, members), node.target.span.text, "constructor or method")

@@ -1,12 +1,14 @@
 """What can be the key of a `Dict`."""
 
 from pellucid.core import values as v
-from pellucid.core.primitives import prelude_name
+from pellucid.core.primitives import BOOL, INT, STRING
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.owners import BadKey
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
+
+_KEYS = (INT.symbol, STRING.symbol, BOOL.symbol)
 
 
 def require_key(scope: Scope, key: v.Value, span: Span, *, generic: bool) -> None:
@@ -20,7 +22,7 @@ def require_key(scope: Scope, key: v.Value, span: Span, *, generic: bool) -> Non
                 waiting += part.items
             elif isinstance(part, v.Rigid) and (generic or not part.variable.positional):
                 continue
-            elif prelude_name(part) not in ("Int", "String", "Bool") and part is not v.ANYTHING:
+            elif v.data_type(part) not in _KEYS and part is not v.ANYTHING:
                 raise Failure(BadKey(span, show(scope, key)))
 
     scope.job.last_checks.insert(0, check)

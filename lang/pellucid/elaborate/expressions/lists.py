@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.library import Known
 from pellucid.core.literals import list_constructors
-from pellucid.core.primitives import prelude_name
+from pellucid.core.primitives import known_as
 from pellucid.core.symbols import Constructor
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.types import TypeMismatch, WrongLength
@@ -25,14 +26,14 @@ def list_shape(scope: Scope, expected: v.Value | None) -> tuple[Constructor, Con
     data = expected_data(scope, expected)
     if data and (shape := list_constructors(data)):
         return shape
-    nil, cons = scope.job.prelude_type("List").constructors
+    nil, cons = scope.job.library_type(Known.LIST).constructors
     return nil, cons
 
 
 @rule(tree.List)
 def _list(scope: Scope, node: tree.List, expected: v.Value | None) -> Typed:
     wanted = expected and scope.head(expected)
-    if isinstance(wanted, v.Con) and prelude_name(wanted) == "Array":
+    if isinstance(wanted, v.Con) and known_as(wanted) is Known.ARRAY:
         items = [check(scope, item, wanted.arguments[0]) for item in node.items]
         return Typed(effects.Collection(node.span, "Array", items), wanted)
     nil, cons = shape = list_shape(scope, expected)

@@ -8,7 +8,8 @@ from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import instantiate
-from pellucid.core.primitives import BOXED, prelude_name
+from pellucid.core.library import Known
+from pellucid.core.primitives import BOXED, known_as
 from pellucid.core.readback import InScope
 from pellucid.core.symbols import Function, Method, Protocol
 from pellucid.core.variables import Variable
@@ -17,9 +18,10 @@ from pellucid.elaborate.classes.search import givens_of, matches
 from pellucid.elaborate.errors.owners import BadDrop
 from pellucid.elaborate.expressions.application import Use, apply
 from pellucid.elaborate.expressions.borrows import Receiver
-from pellucid.elaborate.names import mention
+from pellucid.elaborate.names import mention, refuse_private_member
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.source import Span
+from pellucid.syntax import tree
 
 
 class Found(NamedTuple):
@@ -45,10 +47,21 @@ def methods_of(scope: Scope, type: v.Value) -> dict[str, Found]:
     for boxes in count():
         type = scope.head(type)
         found = {each.symbol.name: each for each in _own_methods(scope, type, boxes) if each.receiver} | found
-        if prelude_name(type) != "Box" or not isinstance(type, v.Con) or type.symbol is BOXED:
+        if known_as(type) is not Known.BOX or not isinstance(type, v.Con):
             return found
         type = type.arguments[0]
     return found
+
+
+def refuse_private_method(scope: Scope, type: v.Value, name: tree.Name) -> None:
+    """For a name that is no visible method or field of the type: it may be one that another module keeps private."""
+    while isinstance(type := scope.head(type), v.Con) and (data := v.data_type(type)):
+        if data.record and any(each.name == name.text for each in data.record.parameters[len(data.parameters) :]):
+            return
+        refuse_private_member(scope.job, data, name)
+        if data.known is not Known.BOX:
+            return
+        type = type.arguments[0]
 
 
 def _own_methods(scope: Scope, type: v.Value, boxes: int) -> list[Found]:

@@ -5,12 +5,14 @@ from typing import Literal
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.primitives import BOOL, INT, prelude_name
+from pellucid.core.library import Known
+from pellucid.core.primitives import BOOL, INT, known_as
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.habits import square_type_advice
 from pellucid.elaborate.errors.owners import NotAPlace, NowhereToReturn, Unsuitable
 from pellucid.elaborate.errors.types import AmbiguousType
 from pellucid.elaborate.expressions.borrows import infer_subject, lend_to_pattern
+from pellucid.elaborate.expressions.discards import discarded
 from pellucid.elaborate.expressions.keys import require_key
 from pellucid.elaborate.judgements import check, coerce, elaborate, infer, package_expected, rule
 from pellucid.elaborate.patterns.matching import destructure
@@ -20,6 +22,12 @@ from pellucid.elaborate.scope import Scope, Typed
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
 from pellucid.syntax import tree
+
+_LOOPED_OVER: dict[Known | None, Literal["List", "Array", "Dict"]] = {
+    Known.LIST: "List",
+    Known.ARRAY: "Array",
+    Known.DICT: "Dict",
+}
 
 
 def assignment(scope: Scope, node: tree.Assign) -> t.Term:
@@ -46,7 +54,7 @@ def known_type(scope: Scope, type: v.Value, span: Span) -> v.Value:
 @rule(tree.Dict)
 def _dict(scope: Scope, node: tree.Dict, expected: v.Value | None) -> Typed:
     key, value = (scope.fresh_type(node.span, f"the type of this dictionary's {part}") for part in ("keys", "values"))
-    type = v.Con(scope.job.prelude_type("Dict"), (key, value))
+    type = v.Con(scope.job.library_type(Known.DICT), (key, value))
     if expected and v.data_type(scope.head(expected)) is type.symbol:
         equate(scope, type, expected, node.span)
     items = [check(scope, part, wanted) for pair in node.pairs for part, wanted in zip(pair, (key, value), strict=True)]
@@ -58,13 +66,13 @@ def _dict(scope: Scope, node: tree.Dict, expected: v.Value | None) -> Typed:
 def _index(scope: Scope, node: tree.Index, expected: v.Value | None) -> Typed:
     target, type = infer(scope, node.target)
     type = known_type(scope, type, node.target.span)
-    match type, prelude_name(type):
-        case v.Con(arguments=(item,)), "Array":
+    match type, known_as(type):
+        case v.Con(arguments=(item,)), Known.ARRAY:
             return Typed(effects.Index(node.span, "Array", target, check(scope, node.index, INT)), item)
-        case v.Con(arguments=(key, value)), "Dict":
+        case v.Con(arguments=(key, value)), Known.DICT:
             return Typed(effects.Index(node.span, "Dict", target, check(scope, node.index, key)), value)
     fix = square_type_advice(node)
-    if prelude_name(type) == "List":
+    if known_as(type) is Known.LIST:
         fix = "a `List` is taken apart with `case`; declare it as an `Array` to index it"
     elif isinstance(type, v.Tuple):
         fix = f"a tuple is taken apart with a pattern, as in `let (x, y) = {node.target.span.text}`"
@@ -74,15 +82,14 @@ def _index(scope: Scope, node: tree.Index, expected: v.Value | None) -> Typed:
 @rule(tree.While)
 def _while(scope: Scope, node: tree.While, expected: v.Value | None) -> Typed:
     condition = check(scope.inside_block(), node.condition, BOOL)
-    return Typed(effects.While(node.span, condition, infer(scope.inside_block(), node.body).term), v.UNIT)
+    return Typed(effects.While(node.span, condition, discarded(scope.inside_block(), node.body).term), v.UNIT)
 
 
 @rule(tree.For)
 def _for(scope: Scope, node: tree.For, expected: v.Value | None) -> Typed:
     subject, type = infer_subject(scope, node.subject)
     type = known_type(scope, type, node.subject.span)
-    kinds: dict[str, Literal["List", "Array", "Dict"]] = {"List": "List", "Array": "Array", "Dict": "Dict"}
-    kind, changes = kinds.get(prelude_name(type)), isinstance(subject, t.Borrow) and subject.mode == "&mut"
+    kind, changes = _LOOPED_OVER.get(known_as(type)), isinstance(subject, t.Borrow) and subject.mode == "&mut"
     if not kind or not isinstance(type, v.Con):
         raise Failure(Unsuitable(node.subject.span, "`for`", "a `List`, an `Array` or a `Dict`", show(scope, type)))
     if changes and kind == "List" and isinstance(node.subject, tree.Borrow):
@@ -101,12 +108,12 @@ def _for(scope: Scope, node: tree.For, expected: v.Value | None) -> Typed:
             else None
         )
         lend_to_pattern(scope, subject, pattern if kind == "Array" else value, copies=False)
-    return Typed(effects.For(node.span, kind, pattern, subject, infer(inner, node.body).term), v.UNIT)
+    return Typed(effects.For(node.span, kind, pattern, subject, discarded(inner, node.body).term), v.UNIT)
 
 
 @rule(tree.Try)
 def _try(scope: Scope, node: tree.Try, expected: v.Value | None) -> Typed:
-    result = scope.job.prelude_type("Result")
+    result = scope.job.library_type(Known.RESULT)
     error, value = scope.fresh_type(node.span), scope.fresh_type(node.span)
     if expected and not package_expected(scope, expected):
         equate(scope, value, expected, node.span)
@@ -126,7 +133,7 @@ def _try(scope: Scope, node: tree.Try, expected: v.Value | None) -> Typed:
 
 
 def _return_error(scope: Scope, returns: v.Value, error: v.Value, span: Span) -> None:
-    result, own = scope.job.prelude_type("Result"), scope.head(returns)
+    result, own = scope.job.library_type(Known.RESULT), scope.head(returns)
     if isinstance(own, v.Flex):
         equate(scope, v.Con(result, (error, scope.fresh_type(span))), own, span)
     elif isinstance(own, v.Con) and own.symbol is result:

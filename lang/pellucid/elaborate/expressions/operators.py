@@ -2,11 +2,13 @@
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.operations import METHODS, ORDERINGS
+from pellucid.core.library import Known
+from pellucid.core.operations import METHODS, ORDERINGS, UNORDERED
 from pellucid.core.primitives import BOOL, FALSE, INT, STRING, TRUE
+from pellucid.core.symbols import Method
 from pellucid.elaborate.expressions.application import Use, apply
 from pellucid.elaborate.expressions.overloads import call_overloaded
-from pellucid.elaborate.judgements import Inferred, check, elaborate, infer, rule
+from pellucid.elaborate.judgements import CompareOr, Inferred, check, elaborate, infer, rule
 from pellucid.elaborate.names import mention
 from pellucid.elaborate.namespace import Origin, Visible
 from pellucid.elaborate.patterns.matching import conditional
@@ -27,8 +29,7 @@ def _binary(scope: Scope, node: tree.Binary, expected: v.Value | None) -> Typed:
     if operator in METHODS:
         return call_prelude(scope, METHODS[operator], use, expected)
     if operator in ORDERINGS:
-        order = Inferred(span, call_prelude(scope, "compare", use, INT))
-        return call_prelude(scope, ORDERINGS[operator], Use(operator, span, [order, tree.Constant(span, 0)]), None)
+        return _ordering(scope, node)
     if operator == "!=":
         return _not(scope, Inferred(span, call_prelude(scope, "eq", use, None)), span)
     if operator == "|>":
@@ -39,6 +40,23 @@ def _binary(scope: Scope, node: tree.Binary, expected: v.Value | None) -> Typed:
     if operator == "||":
         return conditional(scope, node.left, decided, node.right, BOOL, "||", span)
     return conditional(scope, node.left, node.right, decided, BOOL, "&&", span)
+
+
+def _ordering(scope: Scope, node: tree.Binary) -> Typed:
+    operator, span = node.operator.text, node.span
+    arguments = [node.left, node.right, tree.Constant(span, UNORDERED[operator])]
+    order = apply(scope, infer(scope, CompareOr(span)), Use(operator, span, arguments), INT)
+    test = Use(operator, span, [Inferred(span, order), tree.Constant(span, 0)])
+    return call_prelude(scope, ORDERINGS[operator], test, None)
+
+
+@rule(CompareOr)
+def _compare_or(scope: Scope, node: CompareOr, expected: v.Value | None) -> Typed:
+    """It counts as a use of `compare`, which is the name that programs, the editor and seals know the order by."""
+    mention(scope.job, scope.job.library(Known.COMPARE), node.span)
+    method = scope.job.library(Known.COMPARE_OR)
+    assert isinstance(method, Method)
+    return Typed(t.Global(method, node.span), method.type)
 
 
 def _piped(node: tree.Binary) -> tree.Call:
@@ -75,6 +93,6 @@ def _unary(scope: Scope, node: tree.Unary, expected: v.Value | None) -> Typed:
 
 
 def _not(scope: Scope, operand: tree.Expr, span: Span) -> Typed:
-    (negation,) = scope.job.prelude("bool_not")
+    negation = scope.job.library(Known.NOT)
     function = mention(scope.job, negation, span).term
     return Typed(t.App(function, negation.parameters, [check(scope, operand, BOOL)], span), BOOL)

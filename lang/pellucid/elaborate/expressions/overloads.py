@@ -12,11 +12,12 @@ from pellucid.check.safety import is_exactly
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened
+from pellucid.core.library import Known
 from pellucid.core.literals import list_constructors, natural_constructors
 from pellucid.core.outlines import FUNCTION, SORT, Form, form_of, outline_of, tuple_form
 from pellucid.core.primitives import INT
 from pellucid.core.readback import contents
-from pellucid.core.symbols import PRELUDE, Constructor, DataType, Dispatch, PackageType, Requirement, Symbol
+from pellucid.core.symbols import Constructor, DataType, Dispatch, PackageType, Requirement, Symbol
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.classes.goals import dictionary_for
 from pellucid.elaborate.classes.search import givens_of, matches
@@ -239,9 +240,9 @@ def _fit(scope: Scope, parameter: Form, argument: tree.Expr) -> Fit | None:
                 return Fit.DEFAULT
             suits = bool(data and number >= 0 and natural_constructors(data))
         case tree.List():
-            if data and (data.module, data.name) == (PRELUDE, "List"):
+            if data and data.known is Known.LIST:
                 return Fit.DEFAULT
-            suits = bool(data and (list_constructors(data) or (data.module, data.name) == (PRELUDE, "Array")))
+            suits = bool(data and (list_constructors(data) or data.known is Known.ARRAY))
         case tree.Lambda():
             suits = parameter == FUNCTION
         case tree.Tuple():

@@ -1,12 +1,13 @@
 """Building, reading and updating records. A dictionary is one too."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import field_type, instantiate, project, result_of
+from pellucid.core.library import Known
 from pellucid.core.readback import InScope
-from pellucid.core.symbols import Constructor, DataType
+from pellucid.core.symbols import Constructor, DataType, Function
 from pellucid.core.unification import Unifier, attempt
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
@@ -19,6 +20,8 @@ from pellucid.elaborate.problems import postpone, retry
 from pellucid.elaborate.scope import Scope, Typed, Urgency
 from pellucid.elaborate.showing import show
 from pellucid.syntax import tree
+
+_BUILDERS: dict[Known | None, Known] = {Known.NUM: Known.NUM_DICTIONARY, Known.ORD: Known.ORD_DICTIONARY}
 
 
 def record_named(scope: Scope, node: tree.Expr) -> Constructor:
@@ -80,16 +83,29 @@ def when_known(scope: Scope, unknown: v.Value, subject: tree.Expr, build: Callab
     return Typed(postpone(scope, result, subject.span, Urgency.FIELD, attempt_now), result)
 
 
+def _builder(scope: Scope, record: Constructor, given: Container[int]) -> Constructor | Function:
+    """The last field of a `NumDict` or an `OrdDict` is private. Unless it is given, it follows from the others."""
+    known = _BUILDERS.get(record.data.known)
+    if known is None or record.fields[-1] in given:
+        return record
+    builder = scope.job.library(known)
+    assert isinstance(builder, Function)
+    return builder
+
+
 @rule(tree.Record)
 def _record(scope: Scope, node: tree.Record, expected: v.Value | None) -> Typed:
     record = record_named(scope, node.type)
     require_distinct(name for name, _ in node.fields)
     given = {position_of(record, name): value for name, value in node.fields}
-    if missing := [record.parameters[position].name for position in record.fields if position not in given]:
+    builder = _builder(scope, record, given)
+    fields = [at for at in record.fields if at < len(builder.parameters)]
+    if missing := [record.parameters[position].name for position in fields if position not in given]:
         raise Failure(MissingFields(node.span, record.name, tuple(missing)))
     named = [(name, value) for name, value in node.fields if position_of(record, name) not in record.fields]
-    use = Use(record.name, node.span, [given[position] for position in record.fields], named)
-    typed = apply(scope, mention(scope.job, record, node.span), use, expected)
+    use = Use(record.name, node.span, [given[position] for position in fields], named)
+    mention(scope.job, record, node.span)
+    typed = apply(scope, Typed(t.Global(builder, node.span), builder.type), use, expected)
     if isinstance(typed.term, t.App) and list(given) != sorted(given):
         typed.term.order = list(given)
     return typed
@@ -126,8 +142,10 @@ def _update(scope: Scope, node: tree.Update, expected: v.Value | None) -> Typed:
             scope.job.typed.append(Typed(term, rest.domain))
         arguments.append(term)
         rest = result_of(rest, value)
-    built = t.App(t.Global(record), record.parameters, arguments, node.span, order=list(given))
-    return Typed(t.Block([t.Let(t.Bind(old), None, original.term, node.span)], built, update=True), original.type)
+    builder = _builder(scope, record, given)
+    built = t.App(t.Global(builder), builder.parameters, arguments[: len(builder.parameters)], node.span, list(given))
+    let = t.Let(t.Bind(old), None, original.term, node.span)
+    return Typed(t.Block([let], built, update=builder is record), original.type)
 
 
 def _require_kept(scope: Scope, node: tree.Update, field: v.Pi, found: v.Value) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.library import Known
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.classes.goals import dictionary_for
@@ -20,13 +21,13 @@ from pellucid.source import Span
 from pellucid.syntax import tree
 
 
-def _allocation(scope: Scope, function: str, parts: list[Typed], box: v.Value, span: Span) -> Typed:
+def _allocation(scope: Scope, function: Known, parts: list[Typed], box: v.Value, span: Span) -> Typed:
     """The prelude does the allocating. Its functions trust their caller about the type of the box."""
     job = scope.job
-    result = v.Con(job.prelude_type("Result"), (v.Con(job.prelude_type("AllocError")), box))
+    result = v.Con(job.library_type(Known.RESULT), (v.Con(job.library_type(Known.ALLOC_ERROR)), box))
     use = Use("new", span, [Inferred(span, each) for each in parts])
     return Typed(
-        coerce(scope, apply(scope, mention(job, job.prelude(function)[0], span), use, result), result, span), result
+        coerce(scope, apply(scope, mention(job, job.library(function), span), use, result), result, span), result
     )
 
 
@@ -38,7 +39,7 @@ def erasing_box(scope: Scope, box: v.Con, use: Use) -> Typed:
     assert isinstance(protocol, v.Con)
     goal = v.Con(protocol.symbol, (*protocol.arguments, payload.type))
     table = Typed(dictionary_for(scope, goal, use.arguments[0].span), goal)
-    return _allocation(scope, "boxed", [table, payload], box, use.span)
+    return _allocation(scope, Known.BOXED, [table, payload], box, use.span)
 
 
 def owning_callable(outer: Scope, node: tree.Lambda, span: Span, expected: v.Value | None) -> Typed:
@@ -52,7 +53,7 @@ def owning_callable(outer: Scope, node: tree.Lambda, span: Span, expected: v.Val
         lent.append(Variable(name.text, captured[-1].type, mode="&", span=name.span, continues=bool(lent)))
         scope = scope.bind(lent[-1], outer.delay(*captured[-1], name.span))
     type: v.Value = outer.fresh_type(node.span)
-    box = v.Con(outer.job.prelude_type("BoxedCallable"), (type,))
+    box = v.Con(outer.job.library_type(Known.BOXED_CALLABLE), (type,))
     wanted = expected and outer.head(expected)
     if isinstance(wanted, v.Con) and wanted.arguments and v.data_type(outer.head(wanted.arguments[-1])) is box.symbol:
         coerce(outer, Typed(t.UNIT, box), wanted.arguments[-1], span)
@@ -64,7 +65,7 @@ def owning_callable(outer: Scope, node: tree.Lambda, span: Span, expected: v.Val
         t.Tuple([each.term for each in captured]), v.Tuple(tuple(each.type for each in captured), is_type=True)
     )
     outer.job.typed.append(contents)
-    return _allocation(outer, "boxed_callable", [Typed(lambda_term(lent, function), type), contents], box, span)
+    return _allocation(outer, Known.BOXED_FUNCTION, [Typed(lambda_term(lent, function), type), contents], box, span)
 
 
 def _require_one_call(scope: Scope, type: v.Value, node: tree.Lambda) -> None:

@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from pellucid.check.owners import is_owned
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.primitives import prelude_name
+from pellucid.core.library import Known
+from pellucid.core.primitives import known_as
 from pellucid.core.readback import contents
 from pellucid.core.symbols import DataType, Dispatch
 from pellucid.core.variables import Variable
@@ -16,8 +18,17 @@ from pellucid.elaborate.expressions.functions import function_type, lambda_term
 from pellucid.elaborate.judgements import Inferred, Mention, check, infer
 from pellucid.elaborate.names import mention
 from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.showing import show
 from pellucid.source import Span
 from pellucid.syntax import tree
+
+# `fmap` copies its container, so one that is owned is mapped by a function that borrows it.
+_BORROWING: dict[Known | None, Known] = {
+    Known.ARRAY: Known.MAP_ARRAY,
+    Known.LIST: Known.MAP_LIST,
+    Known.OPTION: Known.MAP_OPTION,
+    Known.RESULT: Known.MAP_RESULT,
+}
 
 
 def element_of(scope: Scope, type: v.Value) -> v.Value | None:
@@ -74,8 +85,9 @@ def _mapping(outer: Scope, dispatch: Dispatch, use: Use) -> Typed:
         variables.append(Variable("items" if at == position else parameter.name or "argument", type))
         if isinstance(term, t.Borrow):
             variables[-1].mode = term.mode
-        elif prelude_name(outer.head(type)) == "Array":
-            raise Failure(WrongMode(node.span, "borrows an `Array` to map over it", "a value", f"&{node.span.text}"))
+        elif is_owned(outer.reducer, type):
+            wanted = f"borrows `{show(outer, type)}` to map over it"
+            raise Failure(WrongMode(node.span, wanted, "a value", f"&{node.span.text}"))
         terms.append(term)
         scope = scope.bind(variables[-1], named=False)
     body = _over(scope, dispatch, variables, position, use.span)
@@ -88,12 +100,13 @@ def _over(scope: Scope, dispatch: Dispatch, variables: list[Variable], position:
     if element is None:
         use = Use(dispatch.name, span, [Mention(span, each) for each in variables])
         return apply(scope, mention(scope.job, dispatch, span), use, None)
-    is_array = prelude_name(scope.head(collection.type)) == "Array"
-    item = Variable("item", element, mode="&" if is_array else "value")
+    borrowing = _BORROWING.get(known_as(scope.head(collection.type)))
+    mapper = borrowing if borrowing and is_owned(scope.reducer, collection.type) else Known.FMAP
+    item = Variable("item", element, mode="value" if mapper is Known.FMAP else "&")
     inner = scope.bind(item, named=False)
     result = scope.fresh_type(span)
     body = _over(inner, dispatch, [*variables[:position], item, *variables[position + 1 :]], position, span)
     function = t.Lam(item, check(inner, Inferred(span, body), result))
     arguments = [Inferred(span, Typed(function, function_type(scope, [item], result))), Mention(span, collection)]
-    (fmap,) = scope.job.prelude("map_array" if is_array else "fmap")
+    fmap = scope.job.library(mapper)
     return apply(scope, mention(scope.job, fmap, span), Use(dispatch.name, span, arguments), None)

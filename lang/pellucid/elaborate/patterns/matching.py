@@ -19,6 +19,7 @@ from pellucid.elaborate.judgements import Inferred, check, rule
 from pellucid.elaborate.names import similar
 from pellucid.elaborate.patterns.checking import Impossible, PatternChecker
 from pellucid.elaborate.patterns.coverage import MOST_MISSING, DecisionTree
+from pellucid.elaborate.patterns.misspellings import refuse_misspellings
 from pellucid.elaborate.patterns.refinements import BranchRecord, CaseRecord, StepRecord
 from pellucid.elaborate.patterns.splitting import Column, split, subject_of
 from pellucid.elaborate.scope import Scope, Typed
@@ -64,6 +65,7 @@ def _case(scope: Scope, node: tree.Case, expected: v.Value | None) -> Typed:
 
 def _cover(record: CaseRecord, match: t.Match) -> None:
     decisions, node = record.tree, record.node
+    refuse_misspellings(record.scope, decisions.root, match.branches)
     decisions.grow(record.scope, [(branch.pattern, branch.guard is not None) for branch in match.branches])
     if decisions.missing:
         guarded = any(branch.guard for branch in match.branches)

@@ -3,12 +3,13 @@
 from pellucid.check.safety import box_problem, is_exactly, mentions, object_safety
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened
+from pellucid.core.library import Known
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import PRELUDE, Method, Protocol
+from pellucid.core.symbols import Method, Protocol
 from pellucid.core.variables import Variable
 from pellucid.explain.models.records import Mention, Shape
 
-_COVARIANT = ("Option", "List", "Array")
+_COVARIANT = (Known.OPTION, Known.LIST, Known.ARRAY)
 
 
 def shape_of(reducer: Reducer, method: Method) -> Shape:
@@ -53,6 +54,6 @@ def _flows(reducer: Reducer, type: v.Value, hidden: Variable, *, outwards: bool)
     if isinstance(type, v.Tuple):
         parts = [_flows(reducer, each, hidden, outwards=outwards) for each in type.items]
         return all(parts)
-    if isinstance(type, v.Con) and type.symbol.module == PRELUDE and type.symbol.name in _COVARIANT:
+    if isinstance(type, v.Con) and type.symbol.known in _COVARIANT:
         return _flows(reducer, type.arguments[0], hidden, outwards=outwards)
     return not mentions(reducer, type, hidden)

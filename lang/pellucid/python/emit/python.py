@@ -19,12 +19,11 @@ _COMPARISONS: dict[str, ast.cmpop] = {
     **dict.fromkeys(("ne", "fne", "sne"), ast.NotEq()),
     **dict.fromkeys(("lt", "flt", "slt"), ast.Lt()),
     **dict.fromkeys(("gt", "fgt", "sgt"), ast.Gt()),
-    **dict.fromkeys(("le", "sle"), ast.LtE()),
-    **dict.fromkeys(("ge", "sge"), ast.GtE()),
+    **dict.fromkeys(("le", "fle", "sle"), ast.LtE()),
+    **dict.fromkeys(("ge", "fge", "sge"), ast.GtE()),
 }
-_NEGATED = {"fle": "fgt", "fge": "flt"}
 _PREFIXES: dict[str, ast.unaryop] = {"neg": ast.USub(), "fneg": ast.USub(), "bnot": ast.Not()}
-OPERATORS = frozenset([*_ARITHMETIC, *_COMPARISONS, *_NEGATED, *_PREFIXES])
+OPERATORS = frozenset([*_ARITHMETIC, *_COMPARISONS, *_PREFIXES])
 
 
 def operation(builtin: str, operands: list[ast.expr]) -> ast.expr:
@@ -32,8 +31,6 @@ def operation(builtin: str, operands: list[ast.expr]) -> ast.expr:
         return ast.BinOp(operands[0], _ARITHMETIC[builtin], operands[1])
     if builtin in _COMPARISONS:
         return compare(operands[0], _COMPARISONS[builtin], operands[1])
-    if builtin in _NEGATED:
-        return negation(operation(_NEGATED[builtin], operands))
     return ast.UnaryOp(_PREFIXES[builtin], operands[0])
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pellucid.python.runtime.faults import panic
+from pellucid.python.runtime.faults import assert_different, panic, sides_differ, sides_equal
 from pellucid.python.runtime.printing import printed
 
 
@@ -23,8 +23,16 @@ class Builtin:
 
 
 def _compare(left: Any, right: Any) -> int:
-    """Unordered floats give 0."""
     return -1 if left < right else 1 if left > right else 0
+
+
+def _compare_floats(left: float, right: float) -> int:
+    """A total order, in which every NaN comes last."""
+    return -1 if left < right else 1 if left > right else (left != left) - (right != right)
+
+
+def _compare_floats_or(left: float, right: float, unordered: int) -> int:
+    return -1 if left < right else 1 if left > right else 0 if left == right else unordered
 
 
 def _substring(text: str, start: int, stop: int) -> str:
@@ -56,13 +64,12 @@ BUILTINS: dict[str, Builtin] = {
     **{
         prefix + name: Builtin(2, getattr(operator, name))
         for prefix in ("", "f", "s")
-        for name in ("eq", "ne", "lt", "gt")
+        for name in ("eq", "ne", "lt", "le", "gt", "ge")
     },
-    **{prefix + name: Builtin(2, getattr(operator, name)) for prefix in ("", "s") for name in ("le", "ge")},
     **{prefix + name: Builtin(2, getattr(operator, name)) for prefix in ("", "f") for name in ("add", "sub", "mul")},
-    **dict.fromkeys(("compare", "fcompare", "scompare"), Builtin(2, _compare)),
-    "fle": Builtin(2, lambda left, right: not left > right),
-    "fge": Builtin(2, lambda left, right: not left < right),
+    **dict.fromkeys(("compare", "scompare"), Builtin(2, _compare)),
+    "fcompare": Builtin(2, _compare_floats),
+    "fcompare_or": Builtin(3, _compare_floats_or),
     "div": Builtin(2, operator.floordiv),
     "mod": Builtin(2, operator.mod),
     "fdiv": Builtin(2, operator.truediv),
@@ -79,6 +86,9 @@ BUILTINS: dict[str, Builtin] = {
     "println": Builtin(1, _println, writes=True),
     "print": Builtin(1, _print, writes=True),
     "panic": Builtin(1, panic),
+    "assert_different": Builtin(2, assert_different),
+    "sides_differ": Builtin(2, sides_differ),
+    "sides_equal": Builtin(2, sides_equal),
 }
 
 PRINTING = frozenset(name for name, builtin in BUILTINS.items() if builtin.writes)

@@ -1,4 +1,4 @@
-"""Equality by structure, for `assert a == b`. It consults no instance, and keeps its own stack."""
+"""Equality by structure, for an assertion in a check or about a type with no `Eq`. It keeps its own stack."""
 
 from pellucid.python.runtime.data import Data, visible_fields
 from pellucid.python.runtime.printing import ERASED_TYPE, Printable

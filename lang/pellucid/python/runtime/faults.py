@@ -93,6 +93,16 @@ class SidesDiffer(Fault):
         return (f"left:  {self.left}", f"right: {self.right}", *super().notes)
 
 
+class SidesEqual(AssertionFalse):
+    says = "the two sides of this assertion are equal"
+    left: str
+    right: str
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"left:  {self.left}", f"right: {self.right}", *super().notes)
+
+
 class RunawayRecursion(Fault):
     code = "limit"
     says = "`{function}` recurses too deeply"
@@ -125,4 +135,17 @@ def assert_true(condition: bool) -> None:
 
 def assert_equal(left: object, right: object) -> None:
     if not equal(left, right):
-        raise Failure(SidesDiffer(None, as_source(left, SHOWN_CHARACTERS), as_source(right, SHOWN_CHARACTERS)))
+        sides_differ(left, right)
+
+
+def assert_different(left: object, right: object) -> None:
+    if equal(left, right):
+        sides_equal(left, right)
+
+
+def sides_differ(left: object, right: object) -> NoReturn:
+    raise Failure(SidesDiffer(None, as_source(left, SHOWN_CHARACTERS), as_source(right, SHOWN_CHARACTERS)))
+
+
+def sides_equal(left: object, right: object) -> NoReturn:
+    raise Failure(SidesEqual(None, as_source(left, SHOWN_CHARACTERS), as_source(right, SHOWN_CHARACTERS)))

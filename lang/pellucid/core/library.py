@@ -1,0 +1,43 @@
+"""The table of the prelude's symbols that the compiler itself knows about.
+
+Each is resolved once, as the prelude declares it, and carries its entry from then on as `Symbol.known`. Nothing else
+goes by their names, so a program may call its own types and functions whatever it likes.
+"""
+
+from enum import Enum
+
+
+class Known(Enum):
+    """A value is the name that the prelude declares, with its type's in front if it is a method."""
+
+    LIST = "List"
+    OPTION = "Option"
+    RESULT = "Result"
+    ARRAY = "Array"
+    DICT = "Dict"
+    BOX = "Box"
+    BOXED_CALLABLE = "BoxedCallable"
+    ALLOC_ERROR = "AllocError"
+
+    NUM = "Num"
+    EQ = "Eq"
+    ORD = "Ord"
+    SHOW = "Show"
+    NUM_DICTIONARY = "num_dictionary"
+    ORD_DICTIONARY = "ord_dictionary"
+
+    COMPARE = "compare"
+    COMPARE_OR = "compare_or"
+    NOT = "bool_not"
+    RANGE = "range"
+    FMAP = "fmap"
+    MAP_ARRAY = "map_array"
+    MAP_LIST = "map_list"
+    MAP_OPTION = "map_option"
+    MAP_RESULT = "map_result"
+    BOXED = "boxed"
+    BOXED_FUNCTION = "boxed_callable"
+    NEW_CALLABLE = "BoxedCallable.new"
+
+
+BY_NAME = {each.value: each for each in Known}

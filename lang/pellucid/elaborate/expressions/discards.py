@@ -1,0 +1,104 @@
+"""Statements whose value nothing uses.
+
+A line break ends a statement, so `gross` above `- tax` is two of them. That is refused wherever it loses a value.
+"""
+
+from collections.abc import Callable
+
+from pellucid.check.observable import may_have_effect
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.library import Known
+from pellucid.core.primitives import known_as
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.discards import LeadingMinus, UnusedComparison, UnusedResult, UnusedValue
+from pellucid.elaborate.judgements import infer
+from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.showing import show
+from pellucid.source import Source, Span
+from pellucid.syntax import tree
+from pellucid.syntax.lexer import Token, tokenize
+
+
+def discarded(scope: Scope, node: tree.Expr, infer: Callable[[Scope, tree.Expr], Typed] = infer) -> Typed:
+    """Elaborate an expression that is run for its effect alone."""
+    _refuse_discarded_negation(node)
+    typed = infer(scope, node)
+    _watch_discarded(scope, node, typed)
+    return typed
+
+
+def _refuse_discarded_negation(node: tree.Expr) -> None:
+    for statement in [node, *_continued_endings(node)]:
+        source, start, _ = statement.span
+        if source.text[start] == "-" and source.text[start - 1 : start] != "(":
+            raise Failure(_leading_minus(source, start, "its value"))
+
+
+def _watch_discarded(scope: Scope, node: tree.Expr, typed: Typed) -> None:
+    """Whether anything is lost depends on the type, which may not be known yet."""
+
+    def look() -> None:
+        type = scope.head(typed.type)
+        if isinstance(type, v.Flex | v.Anything) or (isinstance(type, v.Tuple) and not type.items):
+            return
+        if (following := _token_after(node.span)) and following.kind == "-":
+            raise Failure(_leading_minus(node.span.source, following.span.start, "the value before it"))
+        last = node.statements[-1] if isinstance(node, tree.Block) and node.statements else node
+        if known_as(type) is Known.RESULT:
+            scope.job.warnings.append(UnusedResult(last.span, show(scope, type)))
+        elif not may_have_effect(scope.reducer, _final(typed, node), type):
+            compares = isinstance(last, tree.Binary) and last.operator.text == "=="
+            scope.job.warnings.append((UnusedComparison if compares else UnusedValue)(last.span, show(scope, type)))
+
+    scope.job.afterwards.append(look)
+
+
+def _final(typed: Typed, node: tree.Expr) -> t.Term:
+    """Of a loop's body, only the last statement gives the value."""
+    has_steps = isinstance(node, tree.Block) and len(node.statements) > 1
+    return typed.term.result if has_steps and isinstance(typed.term, t.Block) else typed.term
+
+
+def _continued_endings(node: tree.Expr) -> list[tree.Expr]:
+    """The statements that give a block, an `if` or a `case` its value, where they follow another."""
+    endings, waiting = list[tree.Expr](), [node]
+    for part in waiting:
+        if isinstance(part, tree.If):
+            waiting += filter(None, (part.then, part.otherwise))
+        elif isinstance(part, tree.Case):
+            waiting += [branch.body for branch in part.branches]
+        elif isinstance(part, tree.Block) and part.statements and isinstance(last := part.statements[-1], tree.Expr):
+            waiting.append(last)
+            endings += [last] * (len(part.statements) > 1)
+    return endings
+
+
+def _is_code(token: Token) -> bool:
+    return bool(token.text.strip()) and not token.text.startswith("#")
+
+
+def _token_after(span: Span) -> Token | None:
+    """The first of the next statement. An expression's span leaves out the parentheses around it."""
+    return next((each for each in tokenize(span.source, span.end) if _is_code(each) and each.text not in ");"), None)
+
+
+def _leading_minus(source: Source, minus: int, lost: str) -> LeadingMinus:
+    text, start = source.text, source.text.rfind("\n", 0, minus) + 1
+    rest = _code_of_line(source, minus + 1)
+    above: list[Token] = []
+    while start and not above and not text[text.rfind("\n", 0, minus) + 1 : minus].strip():
+        start = text.rfind("\n", 0, start - 1) + 1
+        above = _code_of_line(source, start)
+    if above and above[-1].text in ("do", "else", "end", "->", ";"):
+        above = []
+    return LeadingMinus(Span(source, minus, minus + 1), lost, _text_of(above), _text_of(rest))
+
+
+def _code_of_line(source: Source, start: int) -> list[Token]:
+    end = source.text.find("\n", start)
+    return list(filter(_is_code, tokenize(source, start, end if end >= 0 else None)))
+
+
+def _text_of(tokens: list[Token]) -> str:
+    return tokens[0].span.to(tokens[-1].span).text if tokens else ""
