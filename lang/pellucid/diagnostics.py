@@ -11,10 +11,11 @@ from textwrap import dedent
 from typing import ClassVar, Literal, NamedTuple
 
 from pellucid.reports import Conformance, Equation, Goal, Safety, SearchTree, Totality
+from pellucid.reports.owners import OwnerChart
 from pellucid.reports.record import Record
 from pellucid.source import Source, Span
 
-Explanation = SearchTree | Goal | tuple[Equation, ...] | Totality | Conformance | Safety
+Explanation = SearchTree | Goal | tuple[Equation, ...] | Totality | Conformance | Safety | OwnerChart
 
 
 class Mark(NamedTuple):

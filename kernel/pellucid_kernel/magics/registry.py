@@ -15,7 +15,19 @@ from pellucid_kernel.magics import Call, Magic
 from pellucid_kernel.runner import Cell
 
 ENTRY_POINT_GROUP = "pellucid.magics"
-_BUILT_IN = ("session", "help", "compiler", "classes", "indices", "interfaces", "costs", "trace", "fails", "python")
+_BUILT_IN = (
+    "session",
+    "help",
+    "compiler",
+    "classes",
+    "indices",
+    "interfaces",
+    "costs",
+    "trace",
+    "owners",
+    "fails",
+    "python",
+)
 
 
 @dataclass(frozen=True)

@@ -138,6 +138,7 @@ class If(Node, Generic[E]):
     condition: E
     then: E
     otherwise: E
+    span: Span | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -265,6 +266,7 @@ class Index(Node, Generic[E]):
 class While(Node, Generic[E]):
     condition: E
     body: E
+    span: Span | None = None
 
 
 @dataclass(slots=True, eq=False)

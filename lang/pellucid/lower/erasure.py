@@ -22,6 +22,7 @@ from pellucid.lower.assertions import assertion
 from pellucid.lower.calling import Argument, Calls, is_constant, is_passed, is_unit, kept, looked_at, slot_of
 from pellucid.lower.ownership.drops import Drops
 from pellucid.lower.ownership.errors import MoveOutOfDropped
+from pellucid.lower.ownership.ledger import Ledger
 from pellucid.lower.ownership.moves import Ownership
 from pellucid.lower.ownership.places import is_place, plain, unrolled
 from pellucid.source import Span
@@ -48,11 +49,11 @@ class ErasedUse(Diagnostic):
 
 
 def erase_function(
-    function: Function, body: t.Term, owned: Container[t.Term], group: Container[ir.Global]
+    function: Function, body: t.Term, owned: Container[t.Term], group: Container[ir.Global], ledger: Ledger
 ) -> tuple[ir.Function, bool]:
     """The code, and whether it may drop an owner. `owned` are the terms of owned types."""
     assert function.span
-    eraser = Eraser(owned)
+    eraser = Eraser(owned, ledger)
     parameters = [eraser.bind(parameter) for parameter in function.parameters if is_passed(parameter)]
     for parameter, arity in function.uncurried.items():
         eraser.locals[parameter].arity = arity
@@ -75,7 +76,8 @@ def erase_statement(
         code = ir.Block([code], ir.UNIT)
     elif isinstance(code, ir.Owning) and is_place(code) and isinstance(plain(unrolled(code)[0]), ir.Read):
         code = ir.Builtin("as_it_is", [looked_at(code, None)], None)
-    ownership.statement(code)
+    with ownership.accounting():
+        ownership.statement(code)
     lowered = Drops(ownership).top_level(code)
     if isinstance(code, ir.Let) and not isinstance(lowered, ir.Let):
         return ir.Let(ir.Bind(None), lowered), False
@@ -83,8 +85,8 @@ def erase_statement(
 
 
 class Eraser:
-    def __init__(self, owned: Container[t.Term]) -> None:
-        self.owned = owned
+    def __init__(self, owned: Container[t.Term], ledger: Ledger | None = None) -> None:
+        self.owned, self.ledger = owned, ledger
         self.calls = Calls(self.term, self._head)
         self.locals: dict[Variable, ir.Local] = {}
         # Whether anything so far owns, borrows or changes. If not, the code has no marks, and is an `Expr` already.
@@ -93,8 +95,9 @@ class Eraser:
     def lowered(self, parameters: list[ir.Local], body: ir.Erased, group: Container[ir.Global]) -> tuple[ir.Expr, bool]:
         if not self.marked:
             return cast(ir.Expr, body), False
-        ownership = Ownership()
-        ownership.function(parameters, body)
+        ownership = Ownership(ledger=self.ledger)
+        with ownership.accounting():
+            ownership.function(parameters, body)
         return Drops(ownership).function(parameters, body, group), ownership.drops
 
     def bind(self, variable: Variable) -> ir.Local:
@@ -167,7 +170,7 @@ class Eraser:
             case effects.Inside():
                 return ir.Slot(self.term(term.target), term.part)
             case effects.While():
-                return ir.While(self.term(term.condition), self.term(term.body))
+                return ir.While(self.term(term.condition), self.term(term.body), term.span)
             case effects.For():
                 return self._for(term)
             case _:
@@ -241,7 +244,7 @@ class Eraser:
     def _match(self, term: t.Match) -> ir.Erased:
         subject = self.term(term.subject)
         if term.style != "case":
-            return ir.If(subject, self.term(term.branches[0].body), self.term(term.branches[1].body))
+            return ir.If(subject, self.term(term.branches[0].body), self.term(term.branches[1].body), term.span)
         return ir.Match(subject, [self._arm(each) for each in term.branches], term.complete, term.span)
 
     def _arm(self, branch: t.Branch) -> ir.Arm[ir.Erased]:

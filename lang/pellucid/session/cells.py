@@ -18,6 +18,7 @@ from pellucid.elaborate.names import ANY_NAME, is_capitalised
 from pellucid.elaborate.namespace import Import
 from pellucid.elaborate.scope import Job
 from pellucid.lower.ownership.moves import Moves
+from pellucid.session.charts import charts_of, with_chart
 from pellucid.session.editing import Edit, keys_of
 from pellucid.session.elaborating import errors_of
 from pellucid.session.entries import Entry, declared_names, introduced_by
@@ -123,6 +124,10 @@ class Cell:
             self._item(item)
             if self._has_failed and len(self.diagnostics) >= MOST_ERRORS:
                 break
+        if self._has_failed and self.edit.visit.runs:
+            self.diagnostics = [with_chart(each, items, self.items) for each in self.diagnostics]
+        if self.edit.visit.charts is not None:
+            self.edit.visit.charts += charts_of(self.items, self.diagnostics)
         if self._has_failed:
             raise Failure(*self._misread.mistakes, *self.diagnostics[:MOST_ERRORS])
         self.edit.finish()

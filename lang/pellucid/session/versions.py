@@ -17,6 +17,7 @@ from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.declarations.groups import Checked
 from pellucid.elaborate.declarations.statements import CheckedStatement
 from pellucid.elaborate.namespace import Import
+from pellucid.reports.owners import OwnerChart
 from pellucid.source import Span
 
 Meanings = Callable[[str], object]
@@ -39,6 +40,8 @@ class Visit:
     has_checked: bool = False
     # Given an unknown name and whether a statement used it: a better error, if the notebook has the name elsewhere.
     elsewhere: Callable[[Span, bool], Diagnostic | None] = lambda *_: None
+    # If there is a list, the charts of the cell's owners are added to it.
+    charts: list[OwnerChart] | None = None
 
     has_code: bool = False
     failed: bool = False

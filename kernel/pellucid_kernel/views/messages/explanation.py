@@ -2,9 +2,11 @@
 
 from pellucid.diagnostics import Diagnostic, ExplainedDiagnostic
 from pellucid.reports import Conformance, Goal, Safety, SearchTree, Totality
+from pellucid.reports.owners import OwnerChart
 from pellucid_kernel.views import document as doc
 from pellucid_kernel.views.classes.interfaces import conformance_view, safety_view
 from pellucid_kernel.views.classes.search import search_view
+from pellucid_kernel.views.compiler.owners import folded_owners_view
 from pellucid_kernel.views.indices.equations import equations_view
 from pellucid_kernel.views.indices.totality import totality_view
 from pellucid_kernel.views.messages.diagnostic import diagnostic_view
@@ -23,6 +25,8 @@ def explanation_view(diagnostic: Diagnostic) -> doc.Block | None:
             return safety_view(safety)
         case Totality() as totality if totality.calls:
             return totality_view(totality)
+        case OwnerChart() as chart:
+            return folded_owners_view(chart)
         case tuple() as equations if equations:
             return equations_view(equations)
         case _:

@@ -34,6 +34,7 @@ from pellucid.host import limits
 from pellucid.lower.arities import uncurried_parameters
 from pellucid.lower.calling import is_constant
 from pellucid.lower.erasure import erase_function
+from pellucid.lower.ownership.ledger import Ledger
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -50,6 +51,7 @@ class Checked:
     members: dict[tree.Declaration, Symbol] = field(default_factory=dict)
     cases: dict[Function, list[CaseRecord | StepRecord]] = field(default_factory=dict)
     errors: list[Diagnostic] = field(default_factory=list)
+    ledgers: list[Ledger] = field(default_factory=list)
     failed: bool = False
 
     @property
@@ -59,13 +61,20 @@ class Checked:
 
     @cached_property
     def erased(self) -> ir.Group:
-        bodies, functions = self.group.bodies, []
+        bodies, functions, refusals = self.group.bodies, [], list[Diagnostic]()
         links = {each.link for each in bodies}
         with limits.deep_recursion():
             for function, body in bodies.items():
-                code, drops = erase_function(function, body, self.job.owned_terms, links)
+                self.ledgers.append(ledger := Ledger(function.link, function.span))
+                try:
+                    code, drops = erase_function(function, body, self.job.owned_terms, links, ledger)
+                except Failure as failure:
+                    refusals += failure.diagnostics
+                    continue
                 functions.append(code)
                 self.group.dropping |= {function} if drops else set()
+        if refusals:
+            raise Failure(*dict.fromkeys(refusals))
         return ir.Group(self.variants, functions)
 
     @contextmanager

@@ -19,6 +19,7 @@ from pellucid.elaborate.names import mention, resolve
 from pellucid.elaborate.problems import finish
 from pellucid.elaborate.scope import Job, Scope, Typed
 from pellucid.lower.erasure import erase_statement
+from pellucid.lower.ownership.ledger import Ledger
 from pellucid.lower.ownership.moves import Moves, Ownership
 from pellucid.syntax import tree
 
@@ -38,6 +39,7 @@ class CheckedStatement:
     # Why running it again could give another answer.
     impure: Impurity | None
     shown: bool
+    ledger: Ledger
 
 
 def check_statement(job: Job, node: tree.Statement, *, shown: bool = False) -> CheckedStatement:
@@ -61,7 +63,9 @@ def check_statement(job: Job, node: tree.Statement, *, shown: bool = False) -> C
         ownership = Ownership()
         code, gives_owner = erase_statement(typed.term, job.owned_terms, ownership, shown=shown)
         changed = [each for each in job.used if isinstance(each, Variable) and each.link in ownership.changed]
-        return CheckedStatement(node, scope, typed, bound, code, changed, ownership.moves, gives_owner, impure, shown)
+        return CheckedStatement(
+            node, scope, typed, bound, code, changed, ownership.moves, gives_owner, impure, shown, ownership.ledger
+        )
 
 
 def after_moves(checked: CheckedStatement, moves: Moves) -> CheckedStatement:
@@ -73,7 +77,7 @@ def after_moves(checked: CheckedStatement, moves: Moves) -> CheckedStatement:
     ownership = Ownership(moves.copy())
     with within_limits(job, checked.node.span):
         code, _ = erase_statement(checked.typed.term, job.owned_terms, ownership, shown=checked.shown)
-    return replace(checked, erased=code, moves=ownership.moves)
+    return replace(checked, erased=code, moves=ownership.moves, ledger=ownership.ledger)
 
 
 def infer_alone(scope: Scope, node: tree.Expr) -> Typed:

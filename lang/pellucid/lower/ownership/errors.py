@@ -1,22 +1,33 @@
 """Mistakes in moving, borrowing and changing. Each marks the other place that matters, and names the fix."""
 
+from dataclasses import field
 from typing import ClassVar
 
-from pellucid.diagnostics import Diagnostic, Mark
+from pellucid.diagnostics import ExplainedDiagnostic, Mark
+from pellucid.lower.ownership.ledger import Ledger
+from pellucid.reports.owners import OwnerChart
 from pellucid.source import Span
 
 
-class TwoPlaces(Diagnostic):
+class OwnershipError(ExplainedDiagnostic):
+    """The `ledger` is what the check had found so far. The `chart` is made from it once the whole cell is known."""
+
     there: ClassVar[str] = ""
     name: str
     other: Span | None
+    ledger: Ledger | None = field(default=None, kw_only=True, compare=False)
+    chart: OwnerChart | None = field(default=None, kw_only=True, compare=False)
+
+    @property
+    def explanation(self) -> OwnerChart | None:
+        return self.chart
 
     @property
     def related(self) -> tuple[Mark, ...]:
         return (Mark(self.other, self.worded(self.there)),) if self.other and self.other != self.span else ()
 
 
-class UseAfterMove(TwoPlaces):
+class UseAfterMove(OwnershipError):
     code = "use-after-move"
     says = "`{name}` is used after it {was} moved"
     points = "used here"
@@ -29,7 +40,7 @@ class UseAfterMove(TwoPlaces):
         return "was" if self.certain else "may have been"
 
 
-class CannotMove(TwoPlaces):
+class CannotMove(OwnershipError):
     code = "cannot-move"
     points = "moved here"
 
@@ -70,7 +81,7 @@ class MoveOutOfDropped(CannotMove):
     advises = "match on a borrow, as in `case &x do`, or assign the field of a `mut` variable"
 
 
-class NotMutable(TwoPlaces):
+class NotMutable(OwnershipError):
     code = "not-mutable"
     says = "`{name}` cannot be changed, because it is not declared `mut`"
     points = "changed here"
@@ -110,7 +121,7 @@ class ChangeOfDependency(NotMutable):
     advises = "assign the whole value"
 
 
-class BorrowConflict(TwoPlaces):
+class BorrowConflict(OwnershipError):
     code = "borrow-conflict"
     says = "`{name}` cannot be {action} while it is {borrowed}"
     points = "{action} here"
@@ -121,7 +132,7 @@ class BorrowConflict(TwoPlaces):
     fix: str
 
 
-class CapturedOwner(TwoPlaces):
+class CapturedOwner(OwnershipError):
     code = "not-copyable"
     says = "a plain `fn` cannot capture the owner `{name}`, because it captures by copying"
     points = "captured here"
@@ -129,7 +140,7 @@ class CapturedOwner(TwoPlaces):
     advises = "move it into a callable that owns it: `BoxedCallable.new(fn [{name}](…) -> … end)`"
 
 
-class CapturedBorrow(TwoPlaces):
+class CapturedBorrow(OwnershipError):
     code = "borrow-escape"
     says = "a `fn` cannot capture `{name}`, which is borrowed: the function could outlive the borrow"
     points = "captured here"

@@ -7,16 +7,19 @@ that call or block does, and there are no lifetimes to infer.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal, NamedTuple, assert_never
 
 from pellucid import ir
 from pellucid.diagnostics import Failure
 from pellucid.lower.ownership import errors
+from pellucid.lower.ownership.ledger import Entry, Ledger
+from pellucid.lower.ownership.ledger import Name as Name
 from pellucid.lower.ownership.places import (
     Step,
     captured_by,
+    dropped_by,
     is_place,
     names_in,
     operands,
@@ -25,10 +28,11 @@ from pellucid.lower.ownership.places import (
     plain,
     unrolled,
 )
+from pellucid.reports.owners import Standing
 from pellucid.source import Span
 
-Name = ir.Local | ir.Global
 Action = Literal["read", "borrowed", "borrowed mutably", "changed", "moved"]
+_AT_REST: dict[ir.Mode, Standing] = {"value": "owns", "&": "borrows", "&mut": "borrows mutably"}
 
 
 class _Place(NamedTuple):
@@ -69,8 +73,8 @@ def _joined(paths: list[Moves]) -> Moves:
 class Ownership:
     """What the check finds is what placing the drops needs, and what a session needs to follow its variables."""
 
-    def __init__(self, moves: Moves | None = None) -> None:
-        self.moves = moves or Moves()
+    def __init__(self, moves: Moves | None = None, ledger: Ledger | None = None) -> None:
+        self.moves, self.ledger = moves or Moves(), ledger or Ledger()
         self.changed: set[Name] = set()
         # The last expressions of functions at which some owner is still to be dropped.
         self.before_a_drop: set[ir.Erased] = set()
@@ -79,9 +83,20 @@ class Ownership:
         self._owners: list[Name] = []
         self._parameters: set[Name] = set()
         self._captured: set[Name] = set()
+        self._given_to_drop: set[Span | None] = set()
         # When each local was declared, and when the innermost `fn` and guard began.
         self._age: dict[Name, int] = {}
         self._lambda_start = self._guard_start = -1
+
+    @contextmanager
+    def accounting(self) -> Iterator[None]:
+        """A refusal takes the ledger with it."""
+        try:
+            yield
+        except Failure as failure:
+            (refusal,) = failure.diagnostics
+            assert isinstance(refusal, errors.OwnershipError)
+            raise Failure(replace(refusal, ledger=self.ledger)) from None
 
     def function(self, parameters: list[ir.Local], body: ir.Erased) -> None:
         outer, self._owners = self._owners, []
@@ -100,6 +115,13 @@ class Ownership:
             self.value(statement)
 
     def value(self, expr: ir.Erased, *, last: bool = False) -> None:
+        start = len(self.ledger.entries)
+        self._value(expr, last)
+        if isinstance(inner := plain(expr), ir.If | ir.Match | ir.While | ir.For):
+            for name in self.ledger.touched_since(start):
+                self._note(name, inner.span)
+
+    def _value(self, expr: ir.Erased, last: bool) -> None:
         match inner := plain(expr):
             case ir.Block():
                 with self._scope():
@@ -120,7 +142,11 @@ class Ownership:
             case ir.Assign():
                 place = self._prepare(inner.target)
                 self.value(inner.value)
+                was_there = place.root not in self.moves.certain
                 self._access(place, "changed")
+                if place.root and place.root.owned and not place.steps:
+                    self.ledger.entries += [Entry(place.root, "dropped", inner.span)] * was_there
+                    self._note(place.root, inner.span)
             case ir.While():
                 self._loop(partial(self.value, inner.condition), partial(self.statement, inner.body))
             case ir.For():
@@ -130,9 +156,10 @@ class Ownership:
                 self._lambda(inner)
             case ir.Strict():
                 self._captured.update(captured_by(inner))
-                self._call(operands(inner))
+                self._given_to_drop.update(dropped_by(inner))
+                self._call(operands(inner), getattr(inner, "span", None))
             case ir.Borrow():
-                self._call([inner])
+                self._call([inner], inner.span)
             case ir.Constant() | ir.ErasedType() | ir.Numeral() | ir.Hole() | ir.Static() | ir.Code():
                 pass
             case _:
@@ -140,7 +167,7 @@ class Ownership:
         if last and any(owner not in self.moves.certain for owner in self._owners):
             self.before_a_drop.add(inner)
 
-    def _call(self, arguments: list[ir.Erased]) -> None:
+    def _call(self, arguments: list[ir.Erased], span: Span | None) -> None:
         """Each borrow lasts until the call ends. A receiver's begins only once the arguments have been evaluated."""
         start, receivers = len(self._loans), []
         for argument in arguments:
@@ -152,7 +179,24 @@ class Ownership:
                 self._lend(argument, self._prepare(argument.target), "call")
         for receiver, place in receivers:
             self._lend(receiver, place, "call")
-        del self._loans[start:]
+        self._end_loans(start, span)
+
+    def _end_loans(self, start: int, span: Span | None) -> None:
+        ended, self._loans[start:] = self._loans[start:], []
+        for loan in ended:
+            self._note(loan.place.root, span)
+
+    def _note(self, name: Name | None, span: Span | None) -> None:
+        if name is None:
+            return
+        standing = _AT_REST[name.mode]
+        if name in self.moves.certain:
+            standing = "dropped" if self.moves.at.get(name) in self._given_to_drop else "moved"
+        elif name in self.moves.at:
+            standing = "maybe moved"
+        elif loans := [loan.mutable for loan in self._loans if loan.place.root is name]:
+            standing = "lent mutably" if any(loans) else "lent"
+        self.ledger.entries.append(Entry(name, standing, span))
 
     @contextmanager
     def _subject(self, subject: ir.Erased, lasts: str, bound: list[Name] | None) -> Iterator[None]:
@@ -161,7 +205,7 @@ class Ownership:
             self._lend(subject, self._prepare(subject.target), lasts)
             # Matching on a variable that was a borrow already holds on to it only if a pattern does.
             if subject.kind == "passed on" and bound is not None and all(name.mode == "value" for name in bound):
-                del self._loans[start:]
+                self._end_loans(start, None)
         else:
             self.value(subject)
         yield
@@ -217,12 +261,16 @@ class Ownership:
         yield
         for owner in self._owners[start:]:
             self.drops |= owner not in self.moves.certain
+            fate: Standing = "maybe dropped" if owner in self.moves.at else "dropped"
+            self.ledger.fates[owner] = None if owner in self.moves.certain else fate
             self.moves.forget(owner)
         del self._owners[start:]
 
     def _declare(self, names: Sequence[Name]) -> None:
         for name in names:
             self._age[name] = len(self._age)
+            self.ledger.declared.add(name)
+            self._note(name, name.span)
             if name.owned and name.mode == "value":
                 self._owners.append(name)
 
@@ -242,6 +290,7 @@ class Ownership:
         place, mutable = place._replace(span=borrow.span), borrow.mode == "&mut"
         self._access(place, "borrowed mutably" if mutable and borrow.kind != "passed on" else "borrowed")
         self._loans.append(_Loan(place, mutable, lasts))
+        self._note(place.root, place.span)
 
     def _move(self, place: _Place) -> None:
         root, span = place.root, place.span
@@ -258,6 +307,7 @@ class Ownership:
             raise Failure(errors.MoveInGuard(span, root.name, root.span))
         self.moves.at[root] = span
         self.moves.certain.add(root)
+        self._note(root, span)
 
     def _is_older(self, name: Name, start: int) -> bool:
         return self._age.get(name, -1) < start

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TypeVar, assert_never
 
 from pellucid import ir
+from pellucid.source import Span
 
 E = TypeVar("E")
 Step = ir.Step[ir.Erased]
@@ -89,6 +90,14 @@ def captured_by(expr: ir.Erased) -> list[ir.Local]:
         case ir.Call(function=ir.Global("boxed_callable", "Prelude"), arguments=[ir.Lambda() as function, contents]):
             held = plain(contents)
             return ir.uncurried(function)[0][: len(operands(held))] if isinstance(held, ir.Strict) else []
+    return []
+
+
+def dropped_by(expr: ir.Erased) -> list[Span]:
+    """If this is a call of `drop` on a variable, where that variable is written."""
+    match expr:
+        case ir.Builtin(name="drop", arguments=[ir.Owning(ir.Read(span=Span() as span))]):
+            return [span]
     return []
 
 

@@ -1,0 +1,32 @@
+"""What the check of moves and borrows found about each variable, in the order that it found it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pellucid import ir
+from pellucid.reports.owners import Standing
+from pellucid.source import Span
+
+Name = ir.Local | ir.Global
+
+
+class Entry(NamedTuple):
+    """It holds from the end of `span`, or with none from where the entry before it does."""
+
+    name: Name
+    standing: Standing
+    span: Span | None
+
+
+@dataclass(eq=False)
+class Ledger:
+    """Of one `function`, or else one statement. `fates` has each owner whose scope has ended, and its drop."""
+
+    function: ir.Global | None = None
+    span: Span | None = None
+    entries: list[Entry] = field(default_factory=list)
+    declared: set[Name] = field(default_factory=set)
+    fates: dict[Name, Standing | None] = field(default_factory=dict)
+
+    def touched_since(self, start: int) -> list[Name]:
+        return list(dict.fromkeys(each.name for each in self.entries[start:] if each.name not in self.fates))
