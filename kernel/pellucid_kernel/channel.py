@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pellucid.diagnostics import counted
-from pellucid_kernel.interrupts import Interrupts
+from pellucid.host.delivery import Interrupts
 
 Send = Callable[[str, dict[str, Any]], object]
 

@@ -19,12 +19,12 @@ from ipykernel import kernel_protocol_version  # type: ignore[attr-defined]
 from ipykernel.kernelbase import Kernel
 
 from pellucid.diagnostics import Failure
+from pellucid.host.delivery import Interrupts
 from pellucid_kernel import errors
 from pellucid_kernel.cells import cell_name
 from pellucid_kernel.channel import Channel
 from pellucid_kernel.deletions import Deletions
 from pellucid_kernel.history import History
-from pellucid_kernel.interrupts import Interrupts
 
 if TYPE_CHECKING:
     from pellucid.session import Session

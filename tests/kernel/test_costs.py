@@ -9,12 +9,12 @@ import pytest
 
 from pellucid.explain import timing
 from pellucid.explain.variants import read_plan
-from pellucid.python import program
+from pellucid.host.delivery import Interrupts
+from pellucid.python.program import Program
 from pellucid.session.versions import Visit
 from pellucid.source import Source, Span
 from pellucid_kernel import progress
 from pellucid_kernel.channel import Channel
-from pellucid_kernel.interrupts import Interrupts
 from pellucid_kernel.views.running.timings import duration
 from programs import Cells
 
@@ -24,8 +24,8 @@ NOISY = 'record Noisy do\n n : Int\n def drop(&mut self) : Unit do println("drop
 @pytest.fixture
 def cells(monkeypatch):
     """A session whose clock counts the characters printed, and to which each compilation adds a thousand."""
-    cells, compiled, executed = Cells(NOISY), [], program._executed
-    monkeypatch.setattr(program, "_executed", lambda unit: compiled.append(unit) or executed(unit))
+    cells, compiled, executed = Cells(NOISY), [], Program._executed
+    monkeypatch.setattr(Program, "_executed", lambda self, unit: compiled.append(unit) or executed(self, unit))
     monkeypatch.setattr(timing, "perf_counter", lambda: len("".join(cells.printed)) + 1000 * len(compiled))
     return cells
 

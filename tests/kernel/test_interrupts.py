@@ -2,7 +2,7 @@
 
 import pytest
 
-from pellucid_kernel.interrupts import Interrupts
+from pellucid.host.delivery import Interrupts
 
 
 def test_an_interrupt_during_a_send_lands_after_it():
