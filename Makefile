@@ -1,23 +1,49 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := pytest -n 2 -rfEs
+EXTENSION := kernel/labextension
+BUILT_EXTENSION := kernel/pellucid_kernel/labextensions
+CONDA_PYTHON := .venv/newest/bin/python
+NEWEST_PYTHON ?= $(CONDA_PYTHON)
+# Starts a command that needs a folder outside the checkout.
+WITH_SCRATCH := set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT;
 
-.PHONY: lab test soak bench compiled lint
+.PHONY: lab test test-slow test-marked test-browser test-newest soak bench compiled lint extension check-extension
 
 lab: .venv/installed-lab
 	$(BIN)/pellucid learn
 
 test: .venv/installed-dev compiled
-	$(BIN)/pytest -n 2 -rfEs
+	$(BIN)/$(PYTEST) -m "not slow"
+
+test-slow: check-extension test-marked test-browser test-newest
+
+test-marked: .venv/installed-dev compiled
+	$(BIN)/$(PYTEST) -m slow --ignore tests/browser
+
+# Jupyter and the kernel come from the wheel, as a user's do.
+test-browser: .venv/installed-dev
+	$(WITH_SCRATCH) \
+	$(PYTHON) -m venv "$$scratch"; \
+	"$$scratch/bin/python" -m pip install --quiet '.[lab]' notebook; \
+	JUPYTER_UNDER_TEST="$$scratch/bin/python" $(BIN)/$(PYTEST) tests/browser
+
+test-newest: | $(filter $(CONDA_PYTHON),$(NEWEST_PYTHON))
+	$(WITH_SCRATCH) \
+	$(NEWEST_PYTHON) -m venv "$$scratch"; \
+	"$$scratch/bin/python" -m pip install --quiet --editable '.[test]'; \
+	"$$scratch/bin/python" -m compileall -q lang kernel/pellucid_kernel tiers; \
+	"$$scratch"/bin/$(PYTEST) tests/language tests/kernel
 
 bench: .venv/installed-dev compiled
 	$(BIN)/python -m benchmarks
 
 # Even where Python is told to write no bytecode, as an installed package would have it.
 compiled: .venv/installed-dev
-	$(BIN)/python -m compileall -q lang kernel tiers
+	$(BIN)/python -m compileall -q lang kernel/pellucid_kernel tiers
 
 soak: .venv/installed-dev
-	HYPOTHESIS_PROFILE=long $(BIN)/pytest -n 2 -rfEs tests/properties
+	HYPOTHESIS_PROFILE=long $(BIN)/$(PYTEST) tests/properties
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -25,12 +51,30 @@ lint: .venv/installed-dev
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 
+extension: $(EXTENSION)/node_modules/.package-lock.json
+	npm --prefix $(EXTENSION) run build
+
+# Building checks the types.
+check-extension: $(EXTENSION)/node_modules/.package-lock.json
+	npm --prefix $(EXTENSION) run lint
+	$(WITH_SCRATCH) \
+	cp -R $(BUILT_EXTENSION) "$$scratch/before"; \
+	npm --prefix $(EXTENSION) run build; \
+	diff -rq "$$scratch/before" $(BUILT_EXTENSION) || { echo "$(BUILT_EXTENSION) was out of date: commit it."; exit 1; }
+
+$(EXTENSION)/node_modules/.package-lock.json: $(EXTENSION)/package-lock.json
+	npm --prefix $(EXTENSION) ci --ignore-scripts
+
+$(CONDA_PYTHON): | $(BIN)/python
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/newest" --channel conda-forge python
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-# A stamp records an installation, which is repeated only when pyproject.toml changes.
+# A stamp records an installation, which is repeated only when something changes that pip copies or reads.
+INSTALLED_FROM := pyproject.toml $(wildcard kernel/kernelspec/* kernel/server_config/* kernel/pellucid_kernel/logos/*)
 .venv/installed-lab: EXTRAS := lab
 .venv/installed-dev: EXTRAS := lab,course,dev
-.venv/installed-lab .venv/installed-dev: pyproject.toml | $(BIN)/python
+.venv/installed-lab .venv/installed-dev: $(INSTALLED_FROM) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$(EXTRAS)]'
 	touch $@

@@ -6,8 +6,10 @@ from pygments.lexer import RegexLexer, bygroups, using, words
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text, Whitespace
 
-_DECLARING = ("class", "constraint", "def", "import", "instance", "let", "mut", "mutual", "protocol", "record", "type")
-_CONTROLLING = ("assert", "case", "do", "else", "end", "fn", "for", "if", "in", "not", "when", "while")
+from pellucid.syntax.lexer import DECLARATION_KEYWORDS, KEYWORDS
+
+_DECLARING = DECLARATION_KEYWORDS | {"let", "mut"}
+_CONTROLLING = KEYWORDS - _DECLARING
 
 
 class PellucidLexer(RegexLexer):

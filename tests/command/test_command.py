@@ -151,6 +151,7 @@ def test_install_registers_this_python(pellucid):
     installed = json.loads(Path("other/share/jupyter/kernels/pellucid/kernel.json").read_text())
     shipped = json.loads((Path(__file__).parents[2] / "kernel/kernelspec/kernel.json").read_text())
     assert installed == {**shipped, "argv": [sys.executable, *shipped["argv"][1:]]}
+    assert Path("other/share/jupyter/kernels/pellucid/logo-64x64.png").read_bytes().startswith(b"\x89PNG")
 
 
 def lesson(*cells):

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +24,8 @@ def written() -> Iterator[Path]:
     with TemporaryDirectory(prefix="pellucid-") as data:
         folder = Path(data, "kernels", NAME)
         folder.mkdir(parents=True)
+        for logo in (files("pellucid_kernel") / "logos").iterdir():
+            (folder / logo.name).write_bytes(logo.read_bytes())
         (folder / "kernel.json").write_text(json.dumps(spec, indent=2) + "\n", encoding="utf-8")
         yield folder
 
