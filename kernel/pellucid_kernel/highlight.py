@@ -28,7 +28,7 @@ class PellucidLexer(RegexLexer):
             (r"\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][-+]?\d+)?", Number),
             (words(_DECLARING, suffix=r"\b"), Keyword.Declaration),
             (words(_CONTROLLING, suffix=r"\b"), Keyword),
-            (r"some(?= +[A-Z])", Keyword),
+            (r"some(?= +[A-Z])|rewrite(?= +\??[^\W\d])", Keyword),
             (r"\?\w+", Name.Label),
             (r"[A-Z]\w*", Name.Class),
             (r"\w+", Name),

@@ -112,8 +112,6 @@ test_erasure = table(
         "type Hid = hid(0 n : Nat)\ndef f(h : Hid) : Int do case h do hid(zero) -> 0; _ -> 1 end end",
         "erased-use",
     ),
-    reports("an erased proof", "def cast(0 p : Equal(a, b), x : a) : b do case p do refl -> x end end", "erased-use"),
-    reports("erased absurdity", "def f(0 v : Void) : Int do case v do end end", "erased-use"),
     reports(
         "kept where erased is promised",
         "def f(n : Nat) : Nat do n end\nlet g : (0 n : Nat) -> Nat = f",

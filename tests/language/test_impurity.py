@@ -88,12 +88,12 @@ test_what_may_arrive = table(
     accepts("a relying function as a value", "println((map([fn() -> true end], ask), coin()))", "([yes], false)"),
     reports(
         "the error names both chains",
-        "def toss() : Bool do not coin() end\ndef outer(f : () -> Bool) : String do ask(f) end\nouter(toss)",
+        "def toss() : Bool do not coin() end\ndef outer(f : () -> Bool) : String do ask(f) end\nlet _ = outer(toss)",
         "impure",
         "`outer` hands it to `ask`",
         "`toss` uses `coin`, which uses `Heap.live`, which reads the heap's counters",
     ),
-    reports("and says when it lost track", "map([coin], ask)", "impure", "its calls cannot be followed"),
+    reports("and says when it lost track", "let _ = map([coin], ask)", "impure", "its calls cannot be followed"),
 )
 
 

@@ -1,4 +1,4 @@
-"""What a branch learns about calls."""
+"""What a branch learns about calls, and `rewrite`."""
 
 from pellucid.explain import queries
 from programs import Cells, accepts, reports, table
@@ -233,6 +233,163 @@ test_a_function_equals_its_body = table(
         "type-mismatch",
     ),
 )
+
+LEMMAS = """
+@total
+def add_zero(n : Nat) : Equal(add(n, zero), n) do case n do zero -> refl; succ(k) -> rewrite add_zero(k); refl end end
+"""
+
+test_rewrite = table(
+    PREAMBLE + LEMMAS,
+    accepts(
+        "it needs nothing at run time",
+        """
+        type Count(n : Nat) = count(Int)
+        def tidy(c : Count(add(n, 0))) : Count(n) do
+          rewrite add_zero(n)
+          c
+        end
+        println(tidy({n = 2}, count(3)))
+        """,
+        "count(3)",
+    ),
+    accepts(
+        "one equation after another, and inside each other",
+        """
+        @total
+        def f(n : Nat, m : Nat) : Equal(add(add(n, 0), add(add(m, 0), 0)), add(n, m)) do
+          rewrite add_zero(n)
+          rewrite add_zero(m)
+          refl
+        end
+        """,
+    ),
+    accepts(
+        "with an equality of the program's own, in brackets",
+        """
+        type Same(x : Bool, y : Bool) = same(b : Bool) : Same(b, b)
+        def f(p : () -> Bool, e : Same(p(), true), x : Shown(p())) : Int do rewrite (e); x end
+        """,
+    ),
+    accepts(
+        "a name is still a name",
+        """
+        def rewrite(n : Int) : Unit do println(n) end
+        def f(rewrite : Bool) : Int do if rewrite do 1 else 0 end end
+        do rewrite (f(true)); rewrite(2) end
+        """,
+        "1",
+        "2",
+    ),
+    reports(
+        "only for the rest of its block",
+        "def f(n : Nat) : Equal(add(n, 0), n) do do rewrite add_zero(n); () end; refl end",
+        "type-mismatch",
+    ),
+    reports(
+        "in circles",
+        "def f(n : Nat) : Int do rewrite sym(add_zero(add(n, n))); 0 end",
+        "definition-cycle",
+        "rewriting `add(n, n)` to `add(add(n, n), zero)` would go round in circles",
+    ),
+    accepts(
+        "there and back is no circle",
+        """
+        def f(g : Int -> Int, e : Equal(g(1), g(2))) : Equal(g(2), g(1)) do rewrite e; rewrite sym(e); refl end
+        """,
+    ),
+    reports("not an equation", "def f() : Int do rewrite add_zero; 0 end", "type-mismatch", "a proof of an equation"),
+    reports("outside a block", "rewrite add_zero(0)", "syntax", "outside a block"),
+    reports("a hole for the proof", "def f() : Int do rewrite ?why; 0 end\nf()", "hole hole-reached"),
+)
+
+test_erased_proofs = table(
+    PREAMBLE
+    + """
+    type Void
+    type Less(n : Nat, m : Nat) = least : Less(zero, succ(m)) | both(Less(n, m)) : Less(succ(n), succ(m))
+    def spin() : a do spin() end
+    """,
+    accepts(
+        "one constructor is possible, and its fields stay erased",
+        """
+        @total
+        def at(xs : List(Int), i : Nat, n : Nat, 0 fits : Less(i, n)) : Int do
+          case (i, n, fits) do
+            (zero, _, _) -> length(xs)
+            (succ(j), succ(k), both(smaller)) -> at(cons(0, xs), j, k, smaller)
+          end
+        end
+        println(at([], 1, 2, both(least)))
+        """,
+        "1",
+    ),
+    accepts(
+        "none is possible",
+        """
+        def never(0 p : Less(n, 0)) : a do case p do end end
+        def previous(n : Nat, 0 p : Less(0, n)) : Nat do case n do zero -> never(p); succ(k) -> k end end
+        println(previous(1, least))
+        """,
+        "zero",
+    ),
+    accepts(
+        "in a field, and in a let",
+        """
+        type Some(b : Type) = some_of({a : Type}, a, 0 same : Equal(a, b))
+        def get(s : Some(b)) : b do case s do some_of(x, refl) -> x end end
+        def cast(0 both : (Equal(a, b), Equal(b, c)), x : a) : c do let (refl, refl) = both; x end
+        println(cast((refl, refl), get(some_of(1, refl))))
+        """,
+        "1",
+    ),
+    accepts(
+        "one that is never matched may be anything",
+        "def f(0 v : Void, 0 e : Equal(1, 1)) : Int do rewrite e; 1 end\nprintln(f(spin(), refl))",
+        "1",
+    ),
+    accepts(
+        "a proof that has run may come from anywhere",
+        """
+        def find(n : Int) : Equal(Int, Int) do if n == 0 do refl else find(n - 1) end end
+        def cast(0 e : Equal(a, b), x : a) : b do rewrite e; x end
+        let found = find(3)
+        println(cast(found, 1))
+        """,
+        "1",
+    ),
+    accepts(
+        "a subject that only matches something erased still runs",
+        """
+        def f(0 e : Equal(a, Option(Int)), x : a) : Int do
+          case (do let refl = e; x end : Option(Int)) do none -> 0; some(n) -> n end
+        end
+        println(f(refl, some(2)))
+        """,
+        "2",
+    ),
+    accepts(
+        "a type may still look into what is erased",
+        "def f(0 b : Bool, x : case b do true -> Int; false -> Int end) : Int do 0 end",
+    ),
+    reports(
+        "the error names the way that the demand came",
+        """
+        def never(0 v : Void) : Int do case v do end end
+        def through(make : () -> Void) : Int do never(make()) end
+        println(through(fn() -> spin() end))
+        """,
+        "not-total",
+        "`through` hands it to `never`",
+        "`spin` is not marked `@total`",
+    ),
+)
+
+
+def test_a_rewrite_leaves_no_code():
+    cells = Cells(PREAMBLE + LEMMAS, "def f(n : Nat, x : Int) : Int do rewrite add_zero(n); x end")
+    (stages,) = cells.ask(queries.stages, "f")
+    assert stages.python.split() == ["def", "f(n,", "x):", "return", "x"]
 
 
 def test_refine_shows_what_an_if_learns():

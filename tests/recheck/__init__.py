@@ -8,7 +8,8 @@ in the term, and is checked like anything else.
 It trusts:
 
 - totality: that what is marked total ends and has no effect, and that its data is positive;
-- reliance: that no impure function reaches a variable whose calls a type takes to be equal;
+- reliance: that no impure function reaches a variable whose calls a type takes to be equal, and that an erased proof
+  is total if it is matched;
 - that a type mentions an expression with an effect only within one evaluation of that expression;
 - ownership, so `Type` and `Owned` are one sort here, and a borrow is the thing borrowed;
 - the signatures of builtins, externs and packers, and the rules for which `some C` and `Box(P)` may be written;

@@ -93,7 +93,7 @@ def _reduction(known: Known, term: Term) -> Term | None:
             return _call(known, term.function, term.arguments)
         case s.Atom():
             return known.get(term.name)
-        case s.The():
+        case s.The() | s.Unevaluated():
             return term.term
         case s.Numeral(count, zero, succ):
             return s.App(succ, [s.Numeral(count - 1, zero, succ)]) if count else zero

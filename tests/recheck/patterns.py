@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from recheck import syntax as s
 from recheck.computation import equal, is_constructed
@@ -16,7 +16,8 @@ class Column(NamedTuple):
 
     value: Term
     type: Term
-    erased: bool = False
+    # An erased "field" need not exist until a pattern tests it. A tuple that is written out has this for each item.
+    erased: Any = None
 
 
 @dataclass(eq=False)
@@ -33,9 +34,27 @@ def type_of_constant(value: int | float | str) -> Term:
     return {int: s.INT, float: s.FLOAT, str: s.STRING}[type(value)]
 
 
+def column_of(subject: Term, type: Term) -> Column:
+    return Column(subject_of(subject), type, _erased(subject))
+
+
+def _erased(term: Term) -> Any:
+    if isinstance(term, s.The):
+        return _erased(term.term)
+    if isinstance(term, s.Tuple):
+        return [_erased(item) for item in term.items]
+    return (
+        "subject"
+        if isinstance(term, s.Unevaluated) and not term.stops
+        else "stops"
+        if isinstance(term, s.Unevaluated)
+        else None
+    )
+
+
 def subject_of(term: Term) -> Term:
     """A variable is equated with a pattern, alone or in a tuple. Anything else gets a name for this one answer."""
-    if isinstance(term, s.The):
+    if isinstance(term, s.The | s.Unevaluated):
         return subject_of(term.term)
     if isinstance(term, s.Tuple):
         return s.Tuple([subject_of(item) for item in term.items])
@@ -51,11 +70,14 @@ def _fields(
     if len(names) != (constructor.arity if constructor else len(items or ())):
         raise Rejected(f"a pattern for {show(column.type)} has {len(names)} parts")
     if not constructor:
-        return [Column(*pair) for pair in zip(values, items or (), strict=True)], [], s.Tuple(values)
+        erased = column.erased if isinstance(column.erased, list) else [column.erased] * len(values)
+        return [Column(*each) for each in zip(values, items or (), erased, strict=True)], [], s.Tuple(values)
     columns, type, given = [], constructor.type, dict[s.Name, Term]()
     for value in values:
         assert isinstance(type, s.Pi)
-        columns.append(Column(value, s.substitute(type.domain, given), type.passing.erased))
+        columns.append(
+            Column(value, s.substitute(type.domain, given), "field" if type.passing.erased else column.erased)
+        )
         given[type.codomain.names[0]], type = value, type.codomain.body
     headers = [context.header(each, constructor.builds) for each in (column.type, s.substitute(type, given))]
     return columns, list(zip(*headers, strict=True)), s.applied(constructor, values)
@@ -96,8 +118,6 @@ def enter(context: Context, branch: s.Branch, column: Column) -> Context:
 def _enter(context: Context, pattern: s.Pattern, column: Column, names: Iterator[s.Name]) -> Context:
     if isinstance(pattern, s.Whole):
         return context.bind(next(names), column.type, column.value)
-    if column.erased:
-        raise Rejected("a pattern looks into an erased field")
     if isinstance(pattern, s.Equals):
         context.require_equal(type_of_constant(pattern.value), column.type)
         # `0.0` also matches `-0.0`.
@@ -106,7 +126,7 @@ def _enter(context: Context, pattern: s.Pattern, column: Column, names: Iterator
     own = [next(names) for _ in pattern.inner]
     columns, indices, built = _fields(context, column, pattern.constructor, own)
     for name, part in zip(own, columns, strict=True):
-        if context.runs and name.erased != part.erased:
+        if context.runs and column.erased != "stops" and name.erased != _is_erased(part):
             raise Rejected(f"a pattern and its constructor disagree on whether {name.text} is erased")
         context = context.bind(name, part.type)
     context = _suppose(context, indices, column.value, built) or _despite(context, indices, column.value, built)
@@ -145,6 +165,9 @@ def _covered(context: Context, columns: list[Column], rows: list[Row]) -> bool:
         )
         named.setdefault(case, []).append(number)
     indifferent = named.get(..., [])
+    blind = context.runs and _is_erased(columns[at])
+    if blind and (isinstance(test, s.Equals) or len(named.keys() - {...}) > 1):
+        raise Rejected("a pattern looks into what is erased")
     if isinstance(test, s.Equals):
         # There is always a constant that no row names.
         return _covered(context, others, [_narrowed(rows[each], at, 0) for each in indifferent])
@@ -152,9 +175,15 @@ def _covered(context: Context, columns: list[Column], rows: list[Row]) -> bool:
     for constructor in data.constructors if data else [None]:
         inner, parts = _case(context, columns[at], constructor)
         kept = [_narrowed(rows[each], at, len(parts)) for each in sorted(named.get(constructor, []) + indifferent)]
+        if inner and blind and constructor not in named:
+            raise Rejected("a pattern looks into what is erased")
         if inner and not _covered(inner, parts + others, kept):
             return False
     return True
+
+
+def _is_erased(column: Column) -> bool:
+    return column.erased in ("subject", "field")
 
 
 def _can_split(context: Context, column: Column) -> bool:
@@ -174,9 +203,9 @@ def _case(context: Context, column: Column, constructor: s.Global | None) -> tup
 
 
 def _is_empty(context: Context, column: Column, depth: int = 1) -> bool:
-    """An erased value need never have been made, so its type proves nothing."""
+    """An erased field need never have been made, so its type proves nothing."""
     data = s.unapplied(context.head(column.type))[0]
-    if column.erased or not isinstance(data, s.Global) or data.kind != "type":
+    if column.erased == "field" or not isinstance(data, s.Global) or data.kind != "type":
         return False
     cases = [_case(context, column, each) for each in data.constructors]
     return all(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from recheck import syntax as s
 from recheck.computation import is_record
 from recheck.context import Context
-from recheck.patterns import Column, enter, require_covered, subject_of, type_of_constant
+from recheck.patterns import Column, column_of, enter, require_covered, subject_of, type_of_constant
 from recheck.syntax import Rejected, Term, show
 
 
@@ -27,7 +27,7 @@ def check(context: Context, term: Term, expected: Term) -> None:
             for item, type in zip(items, types, strict=True):
                 check(context, item, type)
         case s.Match(subject, branches):
-            column = Column(subject_of(subject), type_of(context, subject))
+            column = column_of(subject, type_of(context, subject))
             for branch in branches:
                 inner = enter(context, branch, column)
                 check(inner, branch.guard or s.TRUE, s.BOOL)
@@ -92,9 +92,11 @@ def type_of(context: Context, term: Term) -> Term:
         case s.Let(value, rest):
             return s.Let(value, replace(rest, body=type_of(_after(context, term), rest.body)))
         case s.Match(subject, [first, *_]):
-            type = type_of(enter(context, first, Column(subject_of(subject), type_of(context, subject))), first.body)
+            type = type_of(enter(context, first, column_of(subject, type_of(context, subject))), first.body)
             check(context, s.The(type, term), type)
             return type
+        case s.Unevaluated():
+            return type_of(context.erased, term.term)
         case s.Once():
             return type_of(context, term.term)
         case s.Arbitrary(_, type):
@@ -110,7 +112,7 @@ def _after(context: Context, step: s.Let) -> Context:
     type = type_of(context, step.value)
     if isinstance(step.rest.pattern, s.Whole):
         return enter(context, step.rest, Column(step.value, type))
-    column = Column(subject_of(step.value), type)
+    column = column_of(step.value, type)
     inner = enter(context, step.rest, column)
     require_covered(context, [step.rest], column)
     return inner

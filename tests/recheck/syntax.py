@@ -172,6 +172,14 @@ class The(Term):
     term: Term
 
 
+@dataclass(eq=False)
+class Unevaluated(Term):
+    """A subject that does not run. If it `stops`, the program does so here instead."""
+
+    term: Term
+    stops: bool
+
+
 @dataclass(frozen=True)
 class Whole:
     """Matches anything, and binds it."""

@@ -166,6 +166,8 @@ class Translator:
                 return s.The(self.term(term.type, env, written), self.term(term.value, env, written))
             case t.Borrow():
                 return self.term(term.target, env, written)
+            case t.Unevaluated():
+                return s.Unevaluated(self.stated(term.term, env, written), term.stops_at is not None)
             case t.Match():
                 branches = [self._branch(each.pattern, each.guard, each.body, env, written) for each in term.branches]
                 return s.Match(self.stated(term.subject, env, written), branches)

@@ -2,23 +2,18 @@
 
 from itertools import pairwise
 
-from pellucid.core.conduct import Conduct, Holding, Impurity, Reliance
-from pellucid.core.symbols import Dispatch, Function, Method, Packer
+from pellucid.core.conduct import Conduct, Holding, Reliance, Taint
+from pellucid.core.symbols import Dispatch, Function
 from pellucid.diagnostics import Diagnostic
 
 _HEAP_COUNTERS = frozenset({"live", "may_allocate"})
 
-BOXED_CALLABLE = Impurity((), "calls a boxed callable, which could hold any code")
+BOXED_CALLABLE = Taint((), "calls a boxed callable, which could hold any code")
 
 
-def in_mutable(name: str) -> Impurity:
+def in_mutable(name: str) -> Taint:
     """A top-level variable outlives the statement that is being checked."""
-    return Impurity((name,), "is a `mut` variable, in which any statement could have stored any function")
-
-
-def only_stores(function: Function) -> bool:
-    """Whether it moves its arguments about and calls none of them."""
-    return bool(function.builtin) or type(function) in (Method, Packer)
+    return Taint((name,), "is a `mut` variable, in which any statement could have stored any function")
 
 
 def conduct_of(function: Function) -> Conduct:
@@ -27,14 +22,19 @@ def conduct_of(function: Function) -> Conduct:
         return function.conduct
     every = frozenset(range(len(function.parameters)))
     if function.extern:
-        python = Impurity((function.name,), "calls Python")
+        python = Taint((function.name,), "calls Python")
         return Conduct(python, hands_on=python, gives=Holding(python), gives_back=every)
     if isinstance(function, Dispatch):
         cause = "is called through a package or a box, which could hold any code"
-        return Conduct(Impurity((function.name,), cause), gives_back=every)
+        return Conduct(Taint((function.name,), cause), gives_back=every)
     if function.builtin in _HEAP_COUNTERS:
-        return Conduct(Impurity(() if function.private else (function.link.title,), "reads the heap's counters"))
+        return Conduct(Taint(() if function.private else (function.link.title,), "reads the heap's counters"))
     return Conduct(gives_back=every)
+
+
+def impurity_of(function: Function) -> Taint | None:
+    """Why a call of it could give another answer the next time."""
+    return conduct_of(function).taint
 
 
 def explained(reliance: Reliance) -> str:
@@ -50,7 +50,7 @@ class ImpureArrives(Diagnostic):
     points = "an impure function arrives here"
     advises = "call the impure function once, with `let`, and pass on its answer"
     reliance: Reliance
-    impurity: Impurity
+    impurity: Taint
 
     @property
     def relier(self) -> str:

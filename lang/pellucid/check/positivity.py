@@ -8,7 +8,7 @@ to see.
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened
-from pellucid.core.functional import hides_type, mentions_code
+from pellucid.core.functional import hides_proof, hides_type, mentions_code
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import DataType
@@ -31,7 +31,9 @@ def classify(group: list[DataType], reducer: Reducer) -> None:
     types += [each.result for data in group for each in data.constructors]
     holds_code = any(data.kind == "class" for data in group) or any(mentions_code(reducer, each) for each in types)
     holds_code |= any(hides_type(reducer, each) for data in group for each in data.constructors)
+    holds_proofs = any(hides_proof(reducer, each) for data in group for each in data.constructors)
     for data in group:
+        data.holds_proofs = holds_proofs
         data.positive, data.holds_code, data.complete = positive, holds_code or data.holds_code, True
 
 

@@ -57,13 +57,13 @@ class Survey:
             if isinstance(term, t.Var | t.Free):
                 self._variable(term)
             elif isinstance(term, t.Global):
-                self._global(term)
+                self.name(term)
             else:
-                self._construct(term)
+                self.construct(term)
                 waiting += reversed(term.children())
         return self.obstacles
 
-    def _construct(self, term: t.Term) -> None:
+    def construct(self, term: t.Term) -> None:
         match term:
             case t.Pending(term=None):
                 term.needed = True
@@ -98,7 +98,7 @@ class Survey:
             reason = f"`{data.name}` is not strictly positive, so taking it apart can loop without any recursion"
             self.obstacles.append(Obstacle(span, reason))
 
-    def _global(self, term: t.Global) -> None:
+    def name(self, term: t.Global) -> None:
         symbol = term.symbol
         if isinstance(symbol, Method):
             self._taken_apart(symbol.owner, term.span)
@@ -129,6 +129,17 @@ class Survey:
             self.obstacles.append(Obstacle(term.span, f"`{variable.name}` can change from one read to the next", fix))
         elif not variable.erased:
             self.variables.append(variable)
+
+
+def obstacle_in(term: t.Term) -> Obstacle | None:
+    """What keeps the term itself from being total, whatever its parts are."""
+    survey = Survey(0)
+    survey.in_definition = True
+    if isinstance(term, t.Global):
+        survey.name(term)
+    elif not isinstance(term, t.Pending):
+        survey.construct(term)
+    return survey.obstacles[0] if survey.obstacles else None
 
 
 def _is_fixed(term: t.Term) -> bool:

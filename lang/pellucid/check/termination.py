@@ -151,6 +151,8 @@ class _Walk:
                 return _Built(constructor, {position: self._size(arguments[position]) for position in kept})
             case t.Borrow():
                 return self._size(head.target)
+            case t.Unevaluated():
+                return self._size(head.term)
             case t.Tuple():
                 return _Built(None, dict(enumerate([self._size(item) for item in head.items])))
             case t.Numeral(count=0):
@@ -169,7 +171,8 @@ class _Walk:
             return ()
         matched: _Matched = ((size, pattern.constructor),) if isinstance(size, _Part) else ()
         for position, (variable, inner) in enumerate(zip(pattern.variables, pattern.inner, strict=True)):
-            self.sizes[variable] = None if variable.erased else _child(size, pattern.constructor, position)
+            is_part = not (pattern.constructor and pattern.constructor.parameters[position].erased)
+            self.sizes[variable] = _child(size, pattern.constructor, position) if is_part else None
             if inner:
                 matched += self._bind(inner, self.sizes[variable])
         return matched

@@ -54,7 +54,7 @@ def evaluate(term: t.Term, env: v.Env) -> v.Value:
             return project(evaluate(term.target, env), term.constructor, term.position)
         case t.Ascribed():
             return evaluate(term.value, env)
-        case t.Marked():
+        case t.Marked() | t.Unevaluated():
             return evaluate(term.term, env)
         case t.Borrow():
             return evaluate(term.target, env)

@@ -12,14 +12,19 @@ from pellucid.core.solving import Blocked, type_of_neutral
 from pellucid.core.symbols import Constructor, DataType, Function
 
 
-def holds_code(reducer: Reducer, type: v.Value) -> Literal["yes", "maybe", "no"]:
-    """Whether a value of this type can hold a function: "maybe" if that depends on a type variable."""
+def holds_code(reducer: Reducer, type: v.Value, *, or_proofs: bool = False) -> Literal["yes", "maybe", "no"]:
+    """Whether a value of this type can hold a function: "maybe" if that depends on a type variable.
+
+    With `or_proofs`, an erased field that might have no value counts as one.
+    """
     verdict: Literal["maybe", "no"] = "no"
     waiting = [type]
     while waiting:
         reducer.spend()
         part = reducer.head(waiting.pop())
-        if isinstance(part, v.Con) and isinstance(part.symbol, DataType) and not part.symbol.holds_code:
+        if isinstance(part, v.Con) and isinstance(part.symbol, DataType):
+            if part.symbol.holds_code or (or_proofs and part.symbol.holds_proofs):
+                return "yes"
             given = zip(part.symbol.parameters, part.arguments, strict=False)
             waiting += [argument for parameter, argument in given if _is_kind(reducer, parameter.type)]
         elif isinstance(part, v.Tuple):
@@ -73,3 +78,26 @@ def mentions_code(reducer: Reducer, type: v.Value) -> bool:
         if isinstance(symbol, Function) and not isinstance(reducer.head(symbol.result), v.Con):
             return True
     return False
+
+
+def is_inhabited(reducer: Reducer, type: v.Value) -> bool:
+    """Whether the type plainly has a value, so that an erased one need not be found."""
+    type = reducer.head(type)
+    while isinstance(type, v.Pi):
+        type = reducer.head(opened(type)[1])
+    if data := v.data_type(type):
+        simple = [
+            each for each in data.constructors if len(each.forced) == len(each.parameters) == len(data.parameters)
+        ]
+        return data.kind == "primitive" or bool(simple)
+    return isinstance(type, v.Sort | v.Anything)
+
+
+def hides_proof(reducer: Reducer, constructor: Constructor) -> bool:
+    """Whether its values can hold an erased field, of their own or in a part, that might have no value."""
+    own = [each for at, each in enumerate(constructor.parameters) if at not in constructor.forced]
+    parts = [part for each in own for part in t.subterms(ReadBack(reducer).term(each.type))]
+    named = [part.symbol for part in parts if isinstance(part, t.Global)]
+    return any(each.erased and not is_inhabited(reducer, each.type) for each in own) or any(
+        isinstance(each, DataType) and each.holds_proofs for each in named
+    )

@@ -86,6 +86,8 @@ class Printer(TextWriter):
                 self.write("_")
             case t.Ascribed():
                 self.term(term.value, binding)
+            case t.Unevaluated():
+                self.term(term.term, binding)
             case t.Borrow() | t.Let() | t.Assert() | effects.Effect():
                 self.statement(term)
             case _:
@@ -125,6 +127,9 @@ class Printer(TextWriter):
                 self.write(" do", "keyword")
                 self.body(term.body)
                 self.write("end", "keyword")
+            case t.Let(pattern=t.Split(erased=True) as pattern) if not any(each.span for each in t.bound_by(pattern)):
+                self.write("rewrite ", "keyword")
+                self.term(term.value)
             case t.Let():
                 self.write(
                     "mut " if isinstance(term.pattern, t.Bind) and term.pattern.variable.mutable else "let ", "keyword"

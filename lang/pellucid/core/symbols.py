@@ -67,6 +67,7 @@ class DataType(Symbol):
     positive: bool = True
     positive_in: frozenset[int] = frozenset()
     holds_code: bool = False
+    holds_proofs: bool = False
     # Whether its values are owned in any case, and the header positions that accept an owner.
     owned: bool = False
     stores: frozenset[int] = frozenset()
@@ -167,6 +168,7 @@ class Function(Symbol):
     # The parameters that are functions of several arguments at once when the program runs, and of how many.
     uncurried: dict[Variable, int] = field(default_factory=dict, kw_only=True)
     conduct: Conduct | None = field(default=None, kw_only=True)
+    trust: Conduct | None = field(default=None, kw_only=True)
 
 
 @dataclass(eq=False, repr=False)

@@ -155,6 +155,18 @@ class Ascribed:
 
 
 @dataclass(slots=True, eq=False)
+class Unevaluated:
+    """An erased proof that is matched. It does not run, so if it depends on a hole the program `stops_at` that here."""
+
+    term: Term
+    span: Span
+    stops_at: Hole | None = None
+
+    def children(self) -> list[Term]:
+        return [self.term]
+
+
+@dataclass(slots=True, eq=False)
 class Borrow:
     """An argument or a subject that is lent. If it was `passed on`, it is a variable that was borrowed already."""
 
@@ -190,6 +202,8 @@ class Split:
     inner: list[Pattern | None]
     span: Span | None = None
     order: list[int] | None = None
+    # What it takes apart does not exist at run time, and can have no other constructor.
+    erased: bool = False
 
     def nested(self) -> list[tuple[int, Pattern]]:
         """The inner patterns with their positions, in the order they are matched and bind their variables."""
@@ -358,7 +372,8 @@ class Evidence:
 
 Term = (
     Var | Free | Global | App | Lam | Pi | Sort | Constant | Numeral | Tuple | TupleType | Project | Ascribed
-    | Borrow | Match | Let | Block | Assert | Hole | Evidence | AnyEffect | Meta | Pending | Closed | Marked
+    | Unevaluated | Borrow | Match | Let | Block | Assert | Hole | Evidence | AnyEffect | Meta
+    | Pending | Closed | Marked
 )  # fmt: skip
 
 UNIT = Tuple([])

@@ -48,11 +48,14 @@ class Variable:
     # What a `let` bound it to, or what the pattern that bound it took apart.
     definition: Lazy | None = None
     part_of: Lazy | None = None
+    # For an implicit argument in a pattern, the value that the subject's type shows it to have.
+    forced_to: Value | None = None
     # The expression that it stands for, with the environment of that expression.
     stands_for: tuple[Term, Env] | None = None
     link: ir.Global | None = None
     # For a top-level variable, once its statement has been checked.
     holding: Holding | None = None
+    trust: Holding | None = None
 
     @property
     def changes(self) -> bool:

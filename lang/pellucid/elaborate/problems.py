@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pellucid.check.purity import Survey
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.evaluation import opened
+from pellucid.core.functional import is_inhabited
 from pellucid.core.readback import contents
 from pellucid.core.reduction import Reducer
 from pellucid.core.solving import Mismatch, assign
@@ -125,7 +125,7 @@ def finish(job: Job) -> None:
             raise Failure(AmbiguousType(span, what))
     job.stated.clear()
     for unknown, span, what in job.unknowns:
-        if unknown.solution is None and not job.holes and not _is_inhabited(reducer, unknown.type):
+        if unknown.solution is None and not job.holes and not is_inhabited(reducer, unknown.type):
             raise Failure(AmbiguousType(span, what))
     for unknown, _, _ in job.unknowns:
         left = reducer.resolve(v.Flex(unknown, unknown.env))
@@ -139,16 +139,3 @@ def finish(job: Job) -> None:
             )
             assign(reducer, left.unknown, t.Free(any_value))
     job.unknowns.clear()
-
-
-def _is_inhabited(reducer: Reducer, type: v.Value) -> bool:
-    """Whether an unknown of this type may stay unknown: some value would do, and no running code can tell which."""
-    type = reducer.head(type)
-    while isinstance(type, v.Pi):
-        type = reducer.head(opened(type)[1])
-    if data := v.data_type(type):
-        simple = [
-            each for each in data.constructors if len(each.forced) == len(each.parameters) == len(data.parameters)
-        ]
-        return data.kind == "primitive" or bool(simple)
-    return isinstance(type, v.Sort | v.Anything)

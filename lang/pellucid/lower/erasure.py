@@ -135,13 +135,16 @@ class Eraser:
             case t.Block(update=True) if term in self.owned:
                 return self._update_owner(term)
             case t.Block():
-                return ir.Block([self.statement(step) for step in term.steps], self.term(term.result))
+                steps = [self.statement(step) for step in term.steps if not _is_only_proof(step)]
+                return ir.Block(steps, self.term(term.result))
             case t.Assert():
                 return assertion(self.calls, term)
             case t.Evidence():
                 return witnesses.evidence(term, self.term, lambda witness: self._witness(witness, term.span))
             case t.Hole():
                 return ir.Hole(term.name, term.span)
+            case t.Unevaluated():
+                return self._term(term.stops_at) if term.stops_at else ir.UNIT
             case t.Borrow():
                 self.marked = True
                 return ir.Borrow(term.mode, self.term(term.target), term.span, term.kind)
@@ -202,17 +205,24 @@ class Eraser:
             return self._binder(pattern.variable)
         if isinstance(pattern, t.Equals):
             return ir.IsConstant(pattern.value)
+        if pattern.erased:
+            return ir.Bind(None)
         constructor = pattern.constructor
         if constructor and constructor.data is BOOL_TYPE:
             return ir.IsConstant(constructor is TRUE)
-        parts = zip(pattern.variables, pattern.inner, strict=True)
-        fields = [self.pattern(inner or t.Bind(variable)) for variable, inner in parts if not variable.erased]
+        # An erased item of a tuple keeps its place.
+        parts = [
+            each for each in zip(pattern.variables, pattern.inner, strict=True) if not (constructor and each[0].erased)
+        ]
+        fields = [self.pattern(inner or t.Bind(variable)) for variable, inner in parts]
         order = _slots_in_order(pattern)
         if constructor is None:
             return ir.IsTuple(fields, order) if fields else ir.Bind(None)
         return ir.IsVariant(constructor.variant, fields, len(constructor.data.constructors) == 1, order)
 
     def _binder(self, variable: Variable) -> ir.Bind:
+        if variable.erased:
+            return ir.Bind(None)
         if variable.link:
             self.marked |= variable.link.in_cell
             return ir.Bind(variable.link)
@@ -242,6 +252,8 @@ class Eraser:
         )
 
     def _match(self, term: t.Match) -> ir.Erased:
+        if _is_only_proof(term.subject) and len(term.branches) == 1:
+            return self.term(term.branches[0].body)
         subject = self.term(term.subject)
         if term.style != "case":
             return ir.If(subject, self.term(term.branches[0].body), self.term(term.branches[1].body), term.span)
@@ -323,8 +335,14 @@ class Eraser:
 def _slots_in_order(pattern: t.Split) -> list[int] | None:
     if pattern.order is None:
         return None
-    kept = [position for position, variable in enumerate(pattern.variables) if not variable.erased]
-    return [kept.index(position) for position in dict.fromkeys([*pattern.order, *kept])]
+    kept = [at for at, variable in enumerate(pattern.variables) if not (pattern.constructor and variable.erased)]
+    return [kept.index(position) for position in dict.fromkeys([*pattern.order, *kept]) if position in kept]
+
+
+def _is_only_proof(term: t.Term) -> bool:
+    """Whether a step or a subject leaves nothing at all to run."""
+    proof = term.value if isinstance(term, t.Let) else term
+    return isinstance(proof, t.Unevaluated) and not proof.stops_at
 
 
 def _without_names(pattern: ir.Pattern) -> ir.Pattern:

@@ -10,7 +10,7 @@ SEPARATORS = frozenset({"SEPARATOR", "NEXT_BRANCH"})
 
 _STARTS_EXPRESSION = frozenset(
     {"NAME", "NUMBER", "STRING", "HOLE", "SOME", "_", "(", "[", "{", "%", "-", "not", "&", "&mut"}
-    | {"do", "fn", "if", "case", "while", "for", "let", "mut", "assert"}
+    | {"do", "fn", "if", "case", "while", "for", "let", "mut", "assert", "REWRITE"}
 )
 _EXTENDS_EXPRESSION = INFIX | {"(", "[", ".", "?"}
 _WORDING = {

@@ -45,7 +45,7 @@ def qualified(path: list[tree.Name]) -> tree.Expr:
 
 
 def statement(part: tree.Statement | Cover) -> tree.Statement:
-    return part if isinstance(part, tree.Let | tree.Assign | tree.Assert) else expression(part)
+    return part if isinstance(part, tree.Let | tree.Assign | tree.Assert | tree.Rewrite) else expression(part)
 
 
 def _block(block: tree.Block | None, opener: Token, closer: Token) -> tree.Block:
@@ -94,6 +94,9 @@ class ExpressionBuilder:
 
     def assertion(self, parts: Parts) -> tree.Assert:
         return tree.Assert(extent(parts), expression(parts[1]))
+
+    def rewrite(self, parts: Parts) -> tree.Rewrite:
+        return tree.Rewrite(extent(parts), expression(parts[1]))
 
     # Operators
 

@@ -22,7 +22,7 @@ ENDS_OPERAND = frozenset({"NAME", "NUMBER", "STRING", "HOLE", "_", "?", *OPENERS
 _ENDS_HEADER = ENDS_OPERAND | {".", "INVALID", STRAY}
 _CONTINUES_LINE = INFIX | {",", "=", "|", "&", "BRANCH_ARROW"}
 _CONTINUES_PREVIOUS_LINE = frozenset({"|", "|>", "="})
-_ONLY_STARTS_LINE = STARTS_DECLARATION | {"let", "mut", "assert"}
+_ONLY_STARTS_LINE = STARTS_DECLARATION | {"let", "mut", "assert", "REWRITE"}
 
 
 @dataclass(slots=True)
@@ -109,7 +109,7 @@ class Layout:
         if frame.first is None:
             frame.first = token
             in_case = frame.closer == "end" and frame.opener is not None and frame.opener.kind == "case"
-            frame.may_be_pattern = in_case and kind not in ("let", "mut", "assert")
+            frame.may_be_pattern = in_case and kind not in ("let", "mut", "assert", "REWRITE")
         if kind == "NAME":
             pass
         elif kind in OPENERS:

@@ -38,6 +38,8 @@ _TOKEN = re.compile(
 )
 _WORDS = frozenset({"NAME", "HOLE", "ATTRIBUTE"})
 _FOLLOWING_LETTER = re.compile(r"[^\S\n]+(\w)")
+# `rewrite` is a keyword only where a name could not stand: before another name, a hole or an ascription.
+_FOLLOWING_PROOF = re.compile(r"[^\S\n]+(?:(?!(?:do|end|else|in|when)\b)\??[^\W\d]|\([^\n;]* : )")
 _FOLLOWING_COLON = re.compile(r"[^\S\n]*:")
 
 
@@ -57,7 +59,7 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator
     has_accents = not text.isascii()
     kind = ""
     while found := _TOKEN.match(text, start, end):
-        after_dot = kind == "."
+        after_dot, starts_statement = kind == ".", kind in ("", "NEWLINE", ";", "do", "else", "->")
         kind = found.lastgroup or "INVALID"
         first, start = found.span(kind)
         if has_accents and kind in _WORDS:
@@ -77,6 +79,8 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator
                 kind = "NAME" if names_field else word
             elif word == "some" and (letter := _FOLLOWING_LETTER.match(text, start, end)) and letter[1].isupper():
                 kind = "SOME"
+            elif word == "rewrite" and starts_statement and _FOLLOWING_PROOF.match(text, start, end):
+                kind = "REWRITE"
         yield Token(kind, word, Span(source, first, start))
 
 

@@ -287,7 +287,12 @@ class Assert(Node):
     condition: Expr
 
 
-Statement = Let | Assign | Assert | Expr
+@dataclass(slots=True, eq=False)
+class Rewrite(Node):
+    proof: Expr
+
+
+Statement = Let | Assign | Assert | Rewrite | Expr
 
 
 # Declarations

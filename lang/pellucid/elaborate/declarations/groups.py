@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from pellucid import ir
+from pellucid.check.erased_proofs import check_proofs
 from pellucid.check.owners import classify_owners
 from pellucid.check.positivity import classify
 from pellucid.check.reliance import infer_conduct
@@ -133,6 +134,8 @@ def check_declaration(job: Job, node: tree.Declaration) -> Checked:
             if errors := checked.group.settle(job.scope().reducer):
                 raise Failure(*errors)
             infer_conduct(checked.group.bodies, job.work.relied_on, types, heading)
+            if check_proofs(checked.group.bodies, types, heading).stops:
+                vars(checked).pop("erased", None)
     if checked.failed:
         for symbol in [*job.declared, *checked.cases]:
             if isinstance(symbol, Function):

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from pellucid import ir
+from pellucid.check.erased_proofs import check_statement_proofs
 from pellucid.check.reliance import infer_holdings
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.conduct import Impurity
+from pellucid.core.conduct import Taint
 from pellucid.core.evaluation import entries
 from pellucid.core.outlines import outline_of
 from pellucid.core.variables import Variable
@@ -37,7 +38,7 @@ class CheckedStatement:
     # Its value is an owner that no variable holds, to be dropped once it has been shown.
     gives_owner: bool
     # Why running it again could give another answer.
-    impure: Impurity | None
+    impure: Taint | None
     shown: bool
     ledger: Ledger
 
@@ -60,6 +61,7 @@ def check_statement(job: Job, node: tree.Statement, *, shown: bool = False) -> C
             settle_owners(job)
             _make_global(inner, variables, bound)
         impure = infer_holdings(typed.term, job.work.relied_on, types, node.span)
+        check_statement_proofs(typed.term, types, node.span)
         ownership = Ownership()
         code, gives_owner = erase_statement(typed.term, job.owned_terms, ownership, shown=shown)
         changed = [each for each in job.used if isinstance(each, Variable) and each.link in ownership.changed]

@@ -2,6 +2,7 @@
 
 from pellucid.diagnostics import Diagnostic, counted, listed
 from pellucid.host.limits import NESTING
+from pellucid.reports import Equation
 
 
 class MissingCases(Diagnostic):
@@ -101,3 +102,18 @@ class MissingElse(Diagnostic):
     says = "expected `{expected}`, but an `if` without `else` has type `Unit`"
     advises = "add `else …` before the `end`, for when the condition is false"
     expected: str
+
+
+class NotAnEquation(Diagnostic):
+    code = "type-mismatch"
+    says = "`rewrite` needs a proof of an equation, but this has type `{type}`"
+    advises = "give a lemma all its arguments, so that its type is an `Equal`"
+    type: str
+
+
+class RewritesInCircles(Diagnostic):
+    code = "definition-cycle"
+    says = "rewriting `{equation.left}` to `{equation.right}` would go round in circles"
+    points = "its right side contains its left side"
+    advises = "turn the equation round with `sym`, so that the larger side becomes the smaller"
+    equation: Equation

@@ -4,12 +4,14 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.names import Misplaced
 from pellucid.elaborate.expressions.assertions import assertion
 from pellucid.elaborate.expressions.discards import discarded
 from pellucid.elaborate.expressions.mutation import assignment
 from pellucid.elaborate.judgements import Inferred, check, check_type, infer, rule
 from pellucid.elaborate.names import require_case
 from pellucid.elaborate.patterns.matching import column_of, destructure
+from pellucid.elaborate.patterns.rewrites import as_rewrite, rewrite
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.syntax import tree
 
@@ -22,7 +24,8 @@ def _block(outer: Scope, node: tree.Block, expected: v.Value | None) -> Typed:
     last = node.statements[-1] if node.statements else None
     for written in node.statements[:-1] if isinstance(last, tree.Expr) else node.statements:
         try:
-            scope, step = statement(scope, written)
+            proof = as_rewrite(scope, written)
+            scope, step = rewrite(scope, proof, type) if proof else statement(scope, written)
             steps.append(step)
         except Failure:
             if not _is_passed_over(scope, written):
@@ -48,6 +51,9 @@ def statement(scope: Scope, node: tree.Statement) -> tuple[Scope, t.Term]:
     """A step of a block, and the scope of the steps after it."""
     if isinstance(node, tree.Let):
         return _let(scope, node)
+    if isinstance(node, tree.Rewrite):
+        fix = "put it in a `do` block, above the code that needs the equation"
+        raise Failure(Misplaced(node.span, "`rewrite`", "outside a block", fix))
     if isinstance(node, tree.Assert):
         return scope, assertion(scope, node)
     if isinstance(node, tree.Assign):

@@ -31,7 +31,6 @@ from pellucid.elaborate.problems import equate, retry
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
 from pellucid.host.limits import NESTING
-from pellucid.lower.erasure import ErasedUse
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -56,7 +55,7 @@ class PatternChecker:
         if not self._is_binder(node, column.type):
             return self._refutable(node, column)
         name = node.name if isinstance(node, tree.NamePattern) else ""
-        variable = Variable(name, column.type, span=node.span, part_of=column.origin)
+        variable = Variable(name, column.type, erased=column.erased is not None, span=node.span, part_of=column.origin)
         self.scope, _ = bind_whole(self.scope, variable, column.subject)
         self._note([variable])
         return t.Bind(variable)
@@ -179,13 +178,10 @@ class PatternChecker:
         self._note([supposition.variables[position] for position in names])
         self._suppose(supposition)
         tested = sorted(parts.keys() - binders.keys())
-        for position in tested:
-            variable = supposition.variables[position]
-            if variable.erased:
-                raise Failure(ErasedUse(parts[position].span, variable.name or "this field", parts[position].span))
         inner = self._parts({position: parts[position] for position in tested}, supposition.columns)
         order = None if list(inner) == tested else list(inner)
-        return t.Split(constructor, supposition.variables, [inner.get(at) for at in range(len(types))], span, order)
+        nested = [inner.get(at) for at in range(len(types))]
+        return t.Split(constructor, supposition.variables, nested, span, order, column.erased is not None)
 
     def _parts(self, waiting: _Parts, columns: list[Column]) -> dict[int, t.Pattern]:
         """The patterns by position, in the order in which they could be checked."""

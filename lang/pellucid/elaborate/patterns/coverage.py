@@ -69,6 +69,8 @@ class DecisionTree:
     reached: set[int] = field(default_factory=set)
     missing: list[Leaf] = field(default_factory=list)
     ruled_out: list[Leaf] = field(default_factory=list)
+    # The erased columns that running code would have to look at, each with a pattern that tests it.
+    looks_at: dict[Column, t.Split | t.Equals] = field(default_factory=dict)
 
     def grow(self, scope: Scope, branches: list[tuple[t.Pattern, bool]]) -> None:
         """Each branch is its pattern, and whether it has a guard."""
@@ -102,14 +104,19 @@ class DecisionTree:
         cases: list[_Case] = list(agreeing) if isinstance(pattern, t.Equals) else [None]
         if isinstance(pattern, t.Split) and pattern.constructor:
             cases = list(pattern.constructor.data.constructors)
+        possible = set(agreeing)
         for case in cases:
             below = _suppose(here, column, case, to_refute=case not in agreeing and not indifferent)
             assert below.path
             if below.impossible:
                 self.ruled_out.append(below)
                 continue
+            if not below.needs_no_branch:
+                possible.add(case)
             kept = [_without(row, column, own, below.path.parts) for row, own in agreeing.get(case, ())]
             self._node(below, sorted(kept + indifferent, key=lambda row: row.number), below.path.parts + unsplit)
+        if column.erased and (len(possible) > 1 or isinstance(pattern, t.Equals)):
+            self.looks_at[column] = pattern
         if isinstance(pattern, t.Equals):
             self._node(self._another_constant(here, column, pattern.value, agreeing), indifferent, unsplit)
 
@@ -122,7 +129,10 @@ class DecisionTree:
         return here._replace(path=Path(column, example, [], here.path), has_example=True)
 
     def _no_rows(self, here: Leaf, unsplit: list[Column]) -> None:
-        """No branch is needed if some part of the value has a type with no possible constructor."""
+        """No branch is needed if some part of the value has a type with no possible constructor.
+
+        An erased field need not exist, so it counts only if the program matches it, and so demands that it be total.
+        """
         if here.needs_no_branch:
             self.ruled_out.append(here)
             return
@@ -130,6 +140,7 @@ class DecisionTree:
             data = v.data_type(here.scope.head(column.type))
             if (
                 data
+                and column.erased != "field"
                 and data.kind == "type"
                 and data.complete
                 and (data.indexed or not data.constructors or not here.path)
@@ -176,10 +187,7 @@ def _suppose(here: Leaf, column: Column, case: _Case, *, to_refute: bool = False
         supposition = split(here.scope, column, case, {}, to_refute=to_refute)
     else:
         supposition = suppose_constant(here.scope, column, case)
-    # An erased argument need not exist, so its type being empty would prove nothing.
-    parts = zip(supposition.variables, supposition.columns, strict=True)
-    columns = [Column(None, v.UNIT) if variable.erased else each for variable, each in parts]
-    path, facts = Path(column, case, columns, here.path), (*here.facts, *supposition.facts)
+    path, facts = Path(column, case, supposition.columns, here.path), (*here.facts, *supposition.facts)
     return Leaf(supposition.scope, path, facts, supposition.builds, here.has_example)
 
 

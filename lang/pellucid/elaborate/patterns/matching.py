@@ -19,18 +19,21 @@ from pellucid.elaborate.judgements import Inferred, check, rule
 from pellucid.elaborate.names import similar
 from pellucid.elaborate.patterns.checking import Impossible, PatternChecker
 from pellucid.elaborate.patterns.coverage import MOST_MISSING, DecisionTree
+from pellucid.elaborate.patterns.erased import erased_parts, unevaluated
 from pellucid.elaborate.patterns.misspellings import refuse_misspellings
 from pellucid.elaborate.patterns.refinements import BranchRecord, CaseRecord, StepRecord
-from pellucid.elaborate.patterns.splitting import Column, split, subject_of
+from pellucid.elaborate.patterns.splitting import Column, as_written, split, subject_of
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.elaborate.showing import equation, show
+from pellucid.lower.erasure import ErasedUse
 from pellucid.source import Span
 from pellucid.syntax import tree
 
 
 def column_of(scope: Scope, subject: Typed, span: Span) -> Column:
     term, type = subject
-    return Column(subject_of(scope, term, type, span), type, scope.delay(term, type, span))
+    column = Column(subject_of(scope, term, type, span), type, scope.delay(term, type, span))
+    return as_written(column, term, erased_parts(term))
 
 
 def _computed(scope: Scope, expected: v.Value | None) -> v.Value | None:
@@ -80,6 +83,16 @@ def _cover(record: CaseRecord, match: t.Match) -> None:
             )
     match.branches = [branch for number, branch in enumerate(match.branches) if number in decisions.reached]
     match.complete = not decisions.ruled_out
+    match.subject = _erasing(decisions, match.subject, node.subject.span)
+
+
+def _erasing(decisions: DecisionTree, subject: t.Term, span: Span) -> t.Term:
+    """If an erased subject has to be looked at, it is left for erasure to refuse: inside a type, that is allowed."""
+    for column, pattern in decisions.looks_at.items():
+        if column.erased == "field":
+            place = getattr(pattern, "span", None) or span
+            raise Failure(ErasedUse(place, "this field", place))
+    return subject if decisions.looks_at else unevaluated(subject, decisions.root.erased_parts, span)
 
 
 def _missing(error: type[MissingCases], span: Span, decisions: DecisionTree, remarks: tuple[str, ...]) -> MissingCases:
@@ -127,7 +140,7 @@ def destructure(
         decisions.grow(scope, [(pattern, False)])
         if decisions.missing:
             raise Failure(_missing(RefutablePattern, node.span, decisions, ()))
-        step.complete = not decisions.ruled_out
+        step.complete, step.value = not decisions.ruled_out, _erasing(decisions, value, node.span)
 
     scope.job.afterwards.append(cover)
     return checker.scope, step

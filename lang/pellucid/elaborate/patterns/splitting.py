@@ -5,7 +5,7 @@ or about which branches are possible.
 """
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pellucid.check.purity import Expression
 from pellucid.core import terms as t
@@ -30,6 +30,11 @@ class Column:
     subject: Subject
     type: v.Value
     origin: v.Lazy | None = None
+    # It does not exist at run time: it is a part of an erased subject, or is in an erased field.
+    erased: Literal["subject", "field"] | None = None
+    # The items of a tuple that is written out, and the terms in it that are erased.
+    items: list[t.Term] | None = None
+    erased_parts: frozenset[t.Term] = frozenset()
 
 
 class Supposition(NamedTuple):
@@ -62,6 +67,14 @@ def subject_of(scope: Scope, term: t.Term, type: v.Value, span: Span) -> Subject
         if isinstance(term, t.App | t.Global | t.Project | t.Match) and not is_built
         else None
     )
+
+
+def as_written(column: Column, term: t.Term, erased_parts: frozenset[t.Term]) -> Column:
+    """Note what is erased of the term that a column matches."""
+    column.erased_parts, column.erased = erased_parts, "subject" if term in erased_parts else None
+    if erased_parts and isinstance(inside := t.bare(term), t.Tuple):
+        column.items = list(inside.items)
+    return column
 
 
 def bind_whole(scope: Scope, variable: Variable, subject: Subject, *, named: bool = True) -> tuple[Scope, v.Value]:
@@ -99,17 +112,17 @@ def split(
         name = names.get(position)
         hidden = unused_name(declared.name, scope.shows) if declared.plicity == "implicit" else ""
         variable = declared.like(rest.domain, name.text if name else hidden)
-        variable.part_of = column.origin
+        variable.part_of, variable.erased = column.origin, declared.erased or column.erased is not None
         variable.span = name.span if name else None
         value: v.Value = v.Rigid(variable)
         if position in constructor.forced:
-            value = type.arguments[constructor.forced[position]]
+            value = variable.forced_to = type.arguments[constructor.forced[position]]
             if constructor.data.indexed and not isinstance(scope.reducer.resolve(value), v.Rigid):
                 facts.append(Fact(v.Rigid(variable), value, "solved"))
         scope = scope.bind(variable, value, named=name is not None)
         variables.append(variable)
         values.append(value)
-        columns.append(Column(value, rest.domain, column.origin))
+        columns.append(Column(value, rest.domain, column.origin, "field" if declared.erased else column.erased))
         rest = result_of(rest, value)
     assert isinstance(rest, v.Con)
     indices = [
@@ -137,9 +150,11 @@ def _split_tuple(scope: Scope, column: Column, type: v.Tuple, names: dict[int, t
         name = names.get(position)
         variable = Variable(name.text if name else "", item, span=name.span if name else None, part_of=column.origin)
         scope, value = bind_whole(scope, variable, subject, named=name is not None)
+        part = Column(subject or value, item, column.origin, column.erased)
+        columns.append(as_written(part, column.items[position], column.erased_parts) if column.items else part)
+        variable.erased = part.erased is not None
         variables.append(variable)
         values.append(value)
-        columns.append(Column(subject or value, item, column.origin))
     return _equated(Supposition(scope, variables, columns, []), column.subject, v.Tuple(tuple(values)))
 
 

@@ -1,0 +1,136 @@
+"""Keeping what is not total away from the erased proofs that are matched.
+
+A proof that runs needs no trust: if it never ends, the code after it never starts. An erased one is believed without
+being run, so it has to be total, and so has whatever it is made from. `flows` follows that demand to the callers.
+
+A hole is allowed, since a proof is written a step at a time. The program then stops where the proof would be believed.
+"""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import assert_never
+
+from pellucid.check.flows import Flows, Hazard, Site, Types
+from pellucid.check.purity import obstacle_in
+from pellucid.core import effects
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.conduct import Conduct, Holding, Reliance, Taint
+from pellucid.core.functional import holds_code, is_inhabited
+from pellucid.core.reduction import Reducer
+from pellucid.core.symbols import Function, Method, Packer
+from pellucid.core.variables import Variable
+from pellucid.diagnostics import Diagnostic
+from pellucid.source import Span
+
+
+class UntrustedProof(Diagnostic):
+    code = "not-total"
+    says = "{relier} an erased proof, which never runs and so must be total, but {culprit}"
+    points = "the proof could come from here"
+    advises = "mark what it calls `@total`, or match a proof that is not erased, which runs first"
+    reliance: Reliance
+    taint: Taint
+    lost: bool
+
+    @property
+    def relier(self) -> str:
+        return f"`{self.reliance.names[-1]}` matches" if self.reliance.names else "this matches"
+
+    @property
+    def culprit(self) -> str:
+        return self.taint.cause
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        handed = [f"`{caller}` hands it to `{callee}`" for caller, callee in pairwise(self.reliance.names)]
+        held = [f"`{user}` uses `{used}`" for user, used in pairwise(self.taint.names)]
+        lost = ["the function that matches it is used as a value, so its calls cannot be followed"] * self.lost
+        return (*[", and ".join(chain) for chain in (handed, held) if chain], *lost)
+
+
+class MatcherStored(Diagnostic):
+    code = "not-total"
+    says = "`{variable}` cannot be given a function that matches an erased proof, since it was made without one"
+    advises = "later statements would not know that the proof must be total; bind a new variable instead"
+    variable: str
+    reliance: Reliance
+
+
+def check_proofs(bodies: Mapping[Function, t.Term], types: Types, span: Span) -> Flows:
+    """Check the functions of one declaration, and note what each demands of its callers."""
+    flows = Flows(_PARTIALITY, types, span)
+    for function, conduct in flows.of_functions(bodies).items():
+        function.trust = conduct
+    _stop_at_holes(flows.stops)
+    return flows
+
+
+def check_statement_proofs(statement: t.Term, types: Types, span: Span) -> Flows:
+    flows = Flows(_PARTIALITY, types, span)
+    for variable, holding in flows.of_statement(statement).items():
+        variable.trust = holding
+    _stop_at_holes(flows.stops)
+    return flows
+
+
+def _stop_at_holes(stops: Mapping[Site, t.Hole]) -> None:
+    for site, hole in stops.items():
+        match site:
+            case t.Unevaluated():
+                site.stops_at = hole
+            case t.App():
+                site.function = t.Unevaluated(site.function, hole.span, hole)
+            case t.Match() | effects.For():
+                site.subject = t.Unevaluated(site.subject, hole.span, hole)
+            case t.Let() | effects.Assign():
+                site.value = t.Unevaluated(site.value, hole.span, hole)
+            case _:
+                assert_never(site)
+
+
+def _own_taint(function: Function) -> Taint | None:
+    if function.total:
+        return Taint((function.link.title,), "", function.hole) if function.hole else None
+    obstacle = obstacle_in(t.Global(function))
+    return Taint((function.link.title,), obstacle.reason) if obstacle else None
+
+
+def _conduct_of(function: Function) -> Conduct:
+    if function.trust:
+        return function.trust
+    taint, every = _own_taint(function), frozenset(range(len(function.parameters)))
+    if function.builtin or type(function) in (Method, Packer):
+        return Conduct(taint, gives_back=every)
+    return Conduct(taint, hands_on=taint, gives=Holding(taint), gives_back=every)
+
+
+def _holding_of(variable: Variable) -> Holding | None:
+    if not variable.trust or not variable.mutable:
+        return variable.trust
+    return Holding(Taint((), f"`{variable.name}` is a `mut` variable, and could hold anything"), variable.trust.relying)
+
+
+def _of_construct(term: t.Term) -> Taint | None:
+    if isinstance(term, t.Hole):
+        return Taint((), "", term.name)
+    obstacle = obstacle_in(term)
+    return Taint((), obstacle.reason) if obstacle else None
+
+
+def _can_hold(type: v.Value, erased: bool) -> bool:
+    """An erased value that does not exist misleads nobody if some other value of its type could take its place."""
+    reducer = Reducer()
+    return holds_code(reducer, type, or_proofs=True) != "no" or (erased and not is_inhabited(reducer, type))
+
+
+_PARTIALITY = Hazard(
+    conduct_of=_conduct_of,
+    to_start_with=lambda function: Conduct(_own_taint(function)),
+    holding_of=_holding_of,
+    of_construct=_of_construct,
+    can_hold=_can_hold,
+    refusal=UntrustedProof,
+    stored=MatcherStored,
+    concerns_erased=True,
+)
