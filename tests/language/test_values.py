@@ -64,7 +64,7 @@ test_operators = table(
     reports("by zero", "println(1 / 0)", "runtime", "zero"),
     reports("mixed numbers", "1 + 2.0", "type-mismatch"),
     reports("adding strings", '"a" + "b"', "no-instance", "Num(String)"),
-    reports("joining numbers", "1 ++ 2", "type-mismatch", "show"),
+    reports("joining numbers", "1 ++ 2", "type-mismatch type-mismatch", "show"),
     reports("comparing functions", "(fn(x : Int) -> x end) == (fn(x : Int) -> x end)", "no-instance"),
 )
 

@@ -73,6 +73,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
         "files", type=Path, nargs="+", metavar="FILE"
     )
     command("repl", "talk to the kernel in the terminal", "pellucid repl [Jupyter console's flags]")
+    server = command("lsp", "be a language server for .pel files, on standard input and output")
+    server.add_argument("--stdio", action="store_true", help="changes nothing; some editors always pass it")
     places = command(
         "install", "register the kernel for a Jupyter in another environment"
     ).add_mutually_exclusive_group()

@@ -21,10 +21,14 @@ from pellucid.elaborate.copying import makes_types, require_copyable
 from pellucid.elaborate.errors.habits import list_type_advice
 from pellucid.elaborate.errors.types import NotAType
 from pellucid.elaborate.problems import equate, postpone, require_total
+from pellucid.elaborate.salvage import salvage
 from pellucid.elaborate.scope import Scope, Typed, Urgency
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
 from pellucid.syntax import tree
+
+ERROR = t.Closed(v.ANYTHING)
+"""Takes the place of an expression that has failed."""
 
 E = TypeVar("E", bound=tree.Expr)
 Rule = Callable[[Scope, E, v.Value | None], Typed]
@@ -71,9 +75,22 @@ class CompareOr(tree.Expr):
 
 def elaborate(scope: Scope, node: tree.Expr, expected: v.Value | None) -> Typed:
     """Apply the rule, leaving it to the caller to compare its type with the expected one."""
-    typed = _RULES[type(node)](scope, node, expected)
-    scope.job.typed.append(typed)
+    job = scope.job
+    job.spans.scopes[node] = scope
+    try:
+        typed = _RULES[type(node)](scope, node, expected)
+    except Failure as failure:
+        recover(scope, node, failure)
+        raise Failure() from None
+    job.spans.types[node] = typed.type
+    job.typed.append(typed)
     return typed
+
+
+def recover(scope: Scope, node: tree.Node, failure: Failure) -> None:
+    """Note that the node has failed, and check what is left of it. If the job does not recover, raise it again."""
+    scope.job.mistakes.note(failure, node.span)
+    salvage(scope, node, check)
 
 
 def infer(scope: Scope, node: tree.Expr) -> Typed:
@@ -92,7 +109,11 @@ def check(scope: Scope, node: tree.Expr, expected: v.Value, *, named: bool = Fal
         # Waiting for a dictionary makes it a function, which `?` would leave in place of the one that was written.
         inner = inner if parameter.erased else replace(inner, returns=wanted)
         return t.Lam(parameter, check(inner, node, result, named=named))
-    return coerce(scope, elaborate(scope, node, expected), expected, node.span)
+    try:
+        return coerce(scope, elaborate(scope, node, expected), expected, node.span)
+    except Failure as failure:
+        scope.job.mistakes.note(failure, node.span)
+        return ERROR
 
 
 def _needs_binder(node: tree.Expr) -> bool:
@@ -175,5 +196,7 @@ def _not_a_type(scope: Scope, kind: v.Value, span: Span) -> NotAType:
 def check_type(scope: Scope, node: tree.Expr, kind: v.Value = v.OWNED) -> tuple[t.Term, v.Value]:
     """Elaborate a type, which may compute only with what is total."""
     term = check(scope, node, kind)
+    if scope.job.mistakes.has_failed_in(node.span):
+        return ERROR, v.ANYTHING
     require_total(scope, term, node.span, "a type may only compute what is total")
     return term, scope.evaluate(term)

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from pellucid.core import primitives
 from pellucid.core import terms as t
+from pellucid.core import values as v
 from pellucid.core.symbols import PRELUDE, Alias, Class, Constructor, DataType, Function, Interface, Protocol, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
@@ -36,19 +37,17 @@ ANY_NAME = "*"
 def resolve(scope: Scope, node: tree.Expr) -> Variable | list[Visible] | None:
     """`None` if the expression is not a name, plain or qualified."""
     if isinstance(node, tree.Name):
-        return _plain(scope, node)
-    if isinstance(node, tree.Field) and not node.name.text:
-        raise unread(scope, node)
-    if isinstance(node, tree.Field) and (path := qualifier(node.target)):
-        return _qualified(scope, path, node)
-    return None
-
-
-def unread(scope: Scope, node: tree.Expr) -> Failure:
-    """For what the parser could not read, and has reported."""
-    if scope.job.cursor:
-        scope.job.cursor.see(scope, node)
-    return Failure()
+        found, span = _plain(scope, node), node.span
+    elif isinstance(node, tree.Field) and not node.name.text:
+        raise Failure()
+    elif isinstance(node, tree.Field) and (path := qualifier(node.target)):
+        found, span = _qualified(scope, path, node), node.name.span
+    else:
+        return None
+    scope.job.spans.names[span] = scope, [found] if isinstance(found, Variable) else [each.symbol for each in found]
+    if isinstance(found, Variable) and found.type is v.ANYTHING:
+        raise Failure()
+    return found
 
 
 def qualifier(node: tree.Expr) -> str | None:
@@ -90,7 +89,7 @@ def unusable(job: Job, name: str | Variable, span: Span) -> Failure:
     return Failure(replace(error, span=span)) if error else Failure()
 
 
-def _qualified(scope: Scope, path: str, node: tree.Field) -> list[Visible] | None:
+def _qualified(scope: Scope, path: str, node: tree.Field) -> list[Visible]:
     job, name = scope.job, node.name.text
     job.sought.add(path)
     modules = job.namespace.modules_called(path)
@@ -135,8 +134,8 @@ def members_of(symbol: Symbol) -> list[Symbol]:
 def mention(job: Job, symbol: Symbol, span: Span | None) -> Typed:
     """A symbol as a term. The job notes that it depends on it."""
     job.used.add(symbol)
-    if job.cursor and span and job.cursor.is_in(span):
-        job.cursor.chosen.append((span, symbol))
+    if span:
+        job.spans.chosen.append((span, symbol))
     if isinstance(symbol, Protocol):
         raise Failure(NotAValueType(span, span.text if span else symbol.name))
     if symbol is primitives.OWNED:

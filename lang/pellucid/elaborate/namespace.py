@@ -12,6 +12,7 @@ from pellucid.core.outlines import Form, form_of
 from pellucid.core.primitives import BOXED
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import PRELUDE, Class, Instance, PackageType, Packer, Symbol
+from pellucid.host import limits
 
 
 class Origin(IntEnum):
@@ -46,6 +47,8 @@ class Namespace:
     prelude: Namespace | None
     library: bool = False
     allow_python: bool = True
+    # The steps of computation that one declaration or statement may take.
+    patience: int = limits.REDUCTION_STEPS
     # In a check, assertions go by structure, which no answer can redefine, and an item's value is not a lost one.
     is_check: bool = field(default=False, kw_only=True)
     symbols: dict[str, list[Symbol]] = field(default_factory=dict)

@@ -88,6 +88,14 @@ def require_total(scope: Scope, term: t.Term, span: Span, subject: str) -> None:
         raise Failure(NotTotal(obstacles[0].span or span, subject, obstacles[0].reason, obstacles[0].fix))
 
 
+def _attempt(job: Job, problem: Problem, *, forced: bool) -> bool:
+    try:
+        return problem.attempt(forced)
+    except Failure as failure:
+        job.mistakes.note(failure)
+        return True
+
+
 def retry(job: Job, start: int = 0) -> None:
     """Try the problems from `start` on, for as long as that gets somewhere."""
     while batch := job.problems[start:]:
@@ -95,7 +103,7 @@ def retry(job: Job, start: int = 0) -> None:
         stuck = 0
         for problem in batch:
             job.work.steps -= 1
-            if not problem.attempt(False):
+            if not _attempt(job, problem, forced=False):
                 job.problems.append(problem)
                 stuck += 1
         if stuck == len(batch):
@@ -103,12 +111,12 @@ def retry(job: Job, start: int = 0) -> None:
 
 
 def force(job: Job) -> None:
-    """Leave no problem waiting."""
+    """Leave no problem waiting, unless something has failed that might have solved it."""
     retry(job)
-    while job.problems:
+    while job.problems and not job.mistakes.has_failed:
         problem = min(job.problems, key=lambda each: each.urgency)
         job.problems.remove(problem)
-        if not problem.attempt(True):
+        if not _attempt(job, problem, forced=True):
             job.problems.append(problem)
         retry(job)
 
@@ -116,9 +124,16 @@ def force(job: Job) -> None:
 def finish(job: Job) -> None:
     """Solve or report all that is left, and freeze the unknowns, so that no later code can give them a meaning."""
     force(job)
-    for check in job.afterwards:
-        check()
-    job.afterwards.clear()
+    while checks := job.afterwards:
+        job.afterwards = []
+        for check in checks:
+            try:
+                with job.mistakes.trying():
+                    check()
+            except Failure as failure:
+                job.mistakes.note(failure)
+    if job.mistakes.has_failed:
+        raise Failure()
     reducer = Reducer(job.work)
     for type, span, what in job.stated:
         if not job.holes and contents(reducer, type).unknowns:

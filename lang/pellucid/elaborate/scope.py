@@ -18,8 +18,9 @@ from pellucid.core.reduction import Reducer, Work
 from pellucid.core.symbols import PRELUDE, Class, DataType, Instance, Key, Symbol
 from pellucid.core.variables import Unknown, Variable
 from pellucid.diagnostics import Diagnostic
-from pellucid.elaborate.cursor import Cursor
+from pellucid.elaborate.mistakes import Mistakes
 from pellucid.elaborate.namespace import Namespace, Origin, Visible, names_of
+from pellucid.elaborate.spans import SpanTable
 from pellucid.source import Span
 
 if TYPE_CHECKING:
@@ -66,7 +67,8 @@ class Job:
     later: Mapping[str, Span] = field(default_factory=dict)
     # What exists but cannot be used, with the error for using it. `None` has been reported already.
     unusable: Mapping[str | Variable, Diagnostic | None] = field(default_factory=dict)
-    cursor: Cursor | None = None
+    spans: SpanTable = field(default_factory=SpanTable)
+    mistakes: Mistakes = field(default_factory=Mistakes)
     work: Work = field(default_factory=Work)
 
     # The symbols being declared. They hide the older ones with their keys.
@@ -106,6 +108,7 @@ class Job:
         if symbol.module == PRELUDE:
             symbol.known = BY_NAME.get(symbol.name)
         self.declared.append(symbol)
+        self.spans.declared.append(symbol)
         self._keys.add(symbol.key)
         if not isinstance(symbol, Instance):
             for name in names_of(symbol):
@@ -123,7 +126,8 @@ class Job:
         self.conforming += 1
         checks = list(self.last_checks)
         try:
-            yield
+            with self.mistakes.trying():
+                yield
         except Exception:
             self.last_checks = checks
             raise
@@ -197,7 +201,7 @@ class Scope:
         variable.level, variable.depth = self.size, self.depth
         self.job.local_names.add(variable.name)
         self.job.bound.append(variable)
-        return Scope(
+        inner = Scope(
             self.job,
             Locals(variable, variable.name if named else None, self.locals),
             self.size + 1,
@@ -208,6 +212,9 @@ class Scope:
             (variable, *self.dictionaries) if variable.plicity == "instance" else self.dictionaries,
             self.returns,
         )
+        if named and variable.name and variable.span:
+            self.job.spans.names[variable.span] = inner, [variable]
+        return inner
 
     def inside_block(self) -> Scope:
         return Scope(

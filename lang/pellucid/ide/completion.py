@@ -8,23 +8,24 @@ from functools import partial
 
 from pellucid.core import values as v
 from pellucid.core.evaluation import field_type
-from pellucid.core.primitives import BOXED
 from pellucid.core.symbols import DataType, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
-from pellucid.elaborate.cursor import Cursor
+from pellucid.elaborate.expressions.functions import protocol_named
 from pellucid.elaborate.expressions.method_calls import methods_of
-from pellucid.elaborate.judgements import infer
 from pellucid.elaborate.names import members_of, qualifier
-from pellucid.elaborate.problems import retry
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show, signature
-from pellucid.ide.unfinished import checked_up_to, code_tokens
+from pellucid.ide.survey import Survey, surveyed
+from pellucid.ide.unfinished import code_tokens
 from pellucid.session.describing import kind_of
+from pellucid.session.pages import Code
 from pellucid.session.session import Session
-from pellucid.source import Source
+from pellucid.session.versions import Visit
+from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.lexer import KEYWORDS, Token, tokenize
+from pellucid.syntax.walking import enclosing
 
 MOST_COMPLETIONS = 200
 
@@ -48,12 +49,16 @@ class Completions:
     end: int
     items: tuple[Completion, ...]
 
+    @property
+    def is_cut_short(self) -> bool:
+        return len(self.items) >= MOST_COMPLETIONS
+
 
 _Offer = tuple[str, str, Callable[[], str]]
 """A name, its kind, and the way to its signature, which is worked out only for the names that are kept."""
 
 
-def complete(session: Session, source: Source, offset: int) -> Completions:
+def complete(session: Session, source: Source, offset: int, visit: Visit | None = None) -> Completions:
     text, offset = source.text, max(0, min(offset, len(source.text)))
     line = text[text.rfind("\n", 0, offset) + 1 : offset]
     last = next(reversed(list(tokenize(source, offset - len(line), offset))), None)
@@ -70,10 +75,9 @@ def complete(session: Session, source: Source, offset: int) -> Completions:
     if line[: len(line) - (offset - start)].endswith("@"):
         return _narrowed(word, offset, _plain("keyword", _ATTRIBUTES))
     probed = Source(source.name, text[:start] + _PROBE + re.sub(r"^\w*", "", text[offset:]))
-    with checked_up_to(session, probed, start) as (cursor, top):
-        found = _narrowed(word, offset, _offers(cursor, top, code_tokens(probed, start)))
+    with surveyed(session, Code(probed, 0), range(start, start + 1), visit) as survey:
+        found = _narrowed(word, offset, _offers(survey, start, code_tokens(probed, start)))
         return Completions(start, offset, found.items)
-    return Completions(start, offset, ())
 
 
 def _narrowed(word: str, end: int, offers: Iterator[_Offer]) -> Completions:
@@ -93,17 +97,20 @@ def _symbols(scope: Scope, symbols: Iterable[tuple[str, Symbol]]) -> Iterator[_O
         yield name, kind_of(symbol), partial(signature, scope.job.namespace, symbol)
 
 
-def _offers(cursor: Cursor, top: Scope, before: list[Token]) -> Iterator[_Offer]:
-    scope = cursor.scope or top
+def _offers(survey: Survey, start: int, before: list[Token]) -> Iterator[_Offer]:
+    path = [node for item in survey.tables for node in enclosing(item, _probe_at(item, start))]
+    rows = survey.around(start)
+    scope = rows[0][1] if rows else survey.top
     if before and before[-1].kind == ".":
-        target = cursor.name.target if isinstance(cursor.name, tree.Field) else _name_before_dot(before)
+        field = next((each for each in path[:2] if isinstance(each, tree.Field)), None)
+        target = field.target if field else _name_before_dot(before)
         with suppress(Failure):
-            yield from _members(scope, target) if target else ()
+            yield from _members(survey, scope, target) if target else ()
         return
-    if cursor.updated:
-        with suppress(Failure):
-            yield from _fields(scope, scope.head(_inferred(scope, cursor.updated).type))
-        return
+    match path:
+        case [name, tree.Update() as update, *_] if any(label is name for label, _ in update.fields):
+            yield from _fields(scope, scope.head(survey.type_of(update.record)))
+            return
     if record := _record_being_built(scope, before):
         yield from _fields(scope, record.constructors[0].result)
         return
@@ -118,41 +125,36 @@ def _offers(cursor: Cursor, top: Scope, before: list[Token]) -> Iterator[_Offer]
         yield from _symbols(scope, [(name, symbol) for own, name, symbol in visible if own == origin])
     yield from _plain("module", [each.module.module.rpartition(".")[2] for each in job.namespace.imports] + ["Prelude"])
     yield from _plain("keyword", KEYWORDS)
-    if cursor.name is None:
+    if not rows or isinstance(rows[0][0], tree.Error):
         # The checker did not get this far, so any name written above may be in scope.
         yield from _plain("variable", {token.text for token in before if token.kind == "NAME"})
+
+
+def _probe_at(item: tree.Item, start: int) -> Span:
+    return Span(item.span.source, start, start + len(_PROBE))
 
 
 def _name_before_dot(before: list[Token]) -> tree.Name | None:
     return tree.Name(before[-2].span, before[-2].text) if len(before) > 1 and before[-2].kind == "NAME" else None
 
 
-def _members(scope: Scope, target: tree.Expr) -> Iterator[_Offer]:
+def _members(survey: Survey, scope: Scope, target: tree.Expr) -> Iterator[_Offer]:
     if path := qualifier(target):
         for module in scope.job.namespace.modules_called(path):
             yield from _symbols(scope, [(name, each) for name in module.symbols for each in module.exported(name)])
         members = [member for each in scope.job.visible(path)[:1] for member in members_of(each.symbol)]
         yield from _symbols(scope, [(each.name, each) for each in members if not (each.private and each.module)])
         return
-    term, type = _inferred(scope, target)
-    if isinstance(type := scope.head(type), v.Sort):
-        data = v.data_type(scope.head(scope.delay(term, type, target.span)))
-        yield from (
-            _plain("method", ["new"])
-            if data is BOXED
-            else _symbols(scope, [(m.name, m) for m in members_of(data)] if data else [])
-        )
+    if isinstance(type := scope.head(survey.type_of(target)), v.Sort):
+        if isinstance(target, tree.Call) and any(protocol_named(scope, each) for each in target.arguments):
+            yield from _plain("method", ["new"])
+        elif isinstance(target, tree.Call):
+            yield from _members(survey, scope, target.function)
         return
     yield from _fields(scope, type)
     for name, found in sorted(methods_of(scope, type).items()):
         if name != "drop":
             yield name, "method", partial(signature, scope.job.namespace, found.symbol)
-
-
-def _inferred(scope: Scope, node: tree.Expr) -> Typed:
-    typed = infer(scope, node)
-    retry(scope.job)
-    return typed
 
 
 def _fields(scope: Scope, type: v.Value) -> Iterator[_Offer]:

@@ -1,15 +1,7 @@
 """Making sense of text that is still being typed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from typing import Literal
 
-from pellucid.core.reduction import OutOfSteps
-from pellucid.diagnostics import Failure
-from pellucid.elaborate.cursor import Cursor
-from pellucid.elaborate.scope import Scope
-from pellucid.host import limits
-from pellucid.session.session import Session
 from pellucid.source import Source
 from pellucid.syntax import tree
 from pellucid.syntax.balancing import CLOSERS, HEADERS, OPENERS
@@ -49,21 +41,3 @@ def _may_have_more_constructors(item: tree.Item) -> bool:
     if not isinstance(item, tree.TypeDeclaration) or item.span.text.split()[-1] == "end":
         return False
     return len(item.constructors) < 2 or item.constructors[-1].span.line > item.name.span.line
-
-
-@contextmanager
-def checked_up_to(session: Session, source: Source, offset: int) -> Iterator[tuple[Cursor, Scope]]:
-    """Check a cell up to the cursor, for as long as the block lasts. Gives what was seen, and the top-level scope."""
-    cursor, cell = Cursor(offset), session.new_cell(None)
-    cell.cursor = cursor
-    items = [item for item in parse_tolerantly(source).items if item.span.start <= offset]
-    with session.entries.journal.rehearsal(), limits.deep_recursion():
-        with suppress(Failure):
-            if items:
-                cell.check(items)
-        with suppress(OutOfSteps):
-            top = cell.job(is_statement=True).scope()
-            if items and isinstance(items[-1], tree.Name) and cursor.scope is None:
-                # A statement that is only a name is looked up without being inferred, so nothing saw it.
-                cursor.see(top, items[-1])
-            yield cursor, top

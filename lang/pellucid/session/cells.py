@@ -9,7 +9,6 @@ from pellucid.core import values as v
 from pellucid.core.symbols import DataType, Key, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
-from pellucid.elaborate.cursor import Cursor
 from pellucid.elaborate.declarations.attributes import attributes_of
 from pellucid.elaborate.declarations.deriving import derived_from
 from pellucid.elaborate.declarations.groups import Checked, members_of
@@ -17,6 +16,7 @@ from pellucid.elaborate.declarations.statements import CheckedStatement, after_m
 from pellucid.elaborate.names import ANY_NAME, is_capitalised
 from pellucid.elaborate.namespace import Import
 from pellucid.elaborate.scope import Job
+from pellucid.elaborate.spans import SpanTable
 from pellucid.lower.ownership.moves import Moves
 from pellucid.session.charts import charts_of, with_chart
 from pellucid.session.editing import Edit, keys_of
@@ -80,7 +80,8 @@ class Cell:
 
     edit: Edit
     variables: Variables
-    cursor: Cursor | None = None
+    # The items that an editor has asked about. They are checked afresh, and their tables are filled in.
+    tables: dict[tree.Item, SpanTable] = field(default_factory=dict)
     items: list[Entry | CheckedStatement] = field(default_factory=list)
     steps: list[Evaluate | Unbind] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
@@ -144,7 +145,16 @@ class Cell:
     def job(self, *, is_statement: bool) -> Job:
         entries = self.edit.entries
         unusable = Unusable(entries.unusable() | self.edit.awaiting() | self._failed, self.variables)
-        return Job(entries.namespace, self._in_view, is_statement, self._later, unusable=unusable, cursor=self.cursor)
+        return Job(entries.namespace, self._in_view, is_statement, self._later, unusable=unusable)
+
+    def _job_for(self, item: tree.Item) -> Job:
+        job = self.job(is_statement=not isinstance(item, tree.Declaration))
+        job.spans = self.tables.get(item, job.spans)
+        return job
+
+    def _keeps(self, item: tree.Item) -> bool:
+        """Nothing is remembered from the first item that an editor has asked about."""
+        return not self.tables or item.span.start < next(iter(self.tables)).span.start
 
     def _with_derived(self, written: list[tree.Item]) -> list[tree.Item]:
         items = []
@@ -176,7 +186,9 @@ class Cell:
         # The same words twice in one cell are a mistake, which has to point at both.
         is_new = node.fingerprint not in self._fingerprints
         self._fingerprints.add(node.fingerprint)
-        version, said = edit.elaborator.declaration(edit.visit, self.job(is_statement=False), node, reuse=is_new)
+        version, said = edit.elaborator.declaration(
+            edit.visit, self._job_for(node), node, reuse=is_new, keep=self._keeps(node)
+        )
         said = self._advised(node, said) if version.failed else said
         self.keys.update(keys_of(node, version).values())
         entry = self._stand_in(node, version, said) if version.failed else edit.declare(node, version)
@@ -213,8 +225,10 @@ class Cell:
     def _statement(self, node: tree.Statement) -> None:
         if isinstance(node, tree.Error):
             raise Failure()
-        visit, job = self.edit.visit, self.job(is_statement=True)
-        version, said = self.edit.elaborator.statement(visit, job, node, shown=node is self._shown)
+        visit, job = self.edit.visit, self._job_for(node)
+        version, said = self.edit.elaborator.statement(
+            visit, job, node, shown=node is self._shown, keep=self._keeps(node)
+        )
         if not isinstance(version.meaning, CheckedStatement):
             raise Failure(*self._advised(node, said))
         self.diagnostics += said
@@ -228,7 +242,7 @@ class Cell:
 
     def _trials(self, item: tree.Item) -> "Trials | None":
         """Advice takes further checks, so there is none for a cell whose errors nobody will see."""
-        if not self.edit.visit.runs or self.cursor:
+        if not self.edit.visit.runs or self.tables:
             return None
         from pellucid.session.advice.trials import Trials
 

@@ -31,26 +31,28 @@ class Elaborator:
     memo: Memo = field(default_factory=Memo)
     origins: dict[Variable, Version] = field(default_factory=dict)
 
-    def declaration(self, visit: Visit, job: Job, node: tree.Declaration, *, reuse: bool = True) -> Found:
+    def declaration(
+        self, visit: Visit, job: Job, node: tree.Declaration, *, reuse: bool = True, keep: bool = True
+    ) -> Found:
         # What is left of a `mutual` block has no text of its own, so its members' names have to tell it apart.
         key = (node.fingerprint, *[each.name.text for each in members_of(node) if hasattr(each, "name")])
         if isinstance(node, tree.Import):
             imported = self.importer(node)
             version = Version(key, node.span, imported.module.module, imported, frozenset([imported.module]))
             return self._visited(visit, self.memo.remember(version, str), node.span), ()
-        version, said = self._found(visit, job, key if reuse else None, partial(_declaration, job, node))
+        version, said = self._found(visit, job, key if reuse and keep else None, partial(_declaration, job, node))
         assert isinstance(checked := version.meaning, Checked)
-        if not job.cursor and not version.failed:
+        if keep and not version.failed:
             self.entries.catalogue.update(dict.fromkeys(catalogued(checked), checked))
         for old, new in zip(members_of(checked.node), members_of(node), strict=True):
             if old in checked.members:
                 self.entries.journal.assign(checked.members[old], "documentation", new.documentation)
         return self._visited(visit, version, node.span), said
 
-    def statement(self, visit: Visit, job: Job, node: tree.Statement, *, shown: bool) -> Found:
+    def statement(self, visit: Visit, job: Job, node: tree.Statement, *, shown: bool, keep: bool = True) -> Found:
         """Two cells with the same statement bind two variables. A cell with no id is never read again."""
         key = None
-        if visit.cell is not None:
+        if visit.cell is not None and keep:
             visit.occurrences[words := wording(node.span)] += 1
             key = (visit.cell, words, visit.occurrences[words], shown and isinstance(node, tree.Expr))
         version, said = self._found(visit, job, key, partial(_statement, job, node, shown))
@@ -59,7 +61,7 @@ class Elaborator:
         return self._visited(visit, version, node.span), said
 
     def _found(self, visit: Visit, job: Job, key: Hashable, elaborate: Callable[[Hashable], Version]) -> Found:
-        if key is None or job.cursor:
+        if key is None:
             version = elaborate(object())
             return version, version.diagnostics
         meanings = partial(self._meaning, job)

@@ -1,6 +1,7 @@
 """Modules: finding a file, checking it once, and noticing when it has been edited."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -79,6 +80,9 @@ class Loader:
     home: Namespace
     catalogue: Catalogue
     warnings: list[Diagnostic] = field(default_factory=list)
+    # An editor's text for the files that it has open, by their resolved paths.
+    unsaved: Mapping[Path, str] = field(default_factory=dict)
+    _paths: dict[str, Path] = field(default_factory=dict)
     _modules: dict[str, Module] = field(default_factory=dict)
     _loading: list[str] = field(default_factory=list)
     _up_to_date: set[str] = field(default_factory=set)
@@ -103,6 +107,13 @@ class Loader:
             if not module.exported(name.text):
                 raise Failure(PrivateName(name.span, name.text, module.module))
         return Import(module, frozenset(name.text for name in node.opened))
+
+    def source_of(self, module: Namespace) -> Source | None:
+        return self._modules[module.module].source if module.module in self._modules else None
+
+    def path_of(self, source: Source) -> Path | None:
+        """The file that a module's source was read from."""
+        return LIBRARY / "prelude.pel" if source.name == "<prelude>" else self._paths.get(source.name)
 
     def available(self) -> list[str]:
         """The modules of the standard library, and those beside the program or one folder down."""
@@ -136,7 +147,7 @@ class Loader:
             before = {each.module for each in known.namespace.imports}
             if {self._load(each.path) for each in known.imports} == before:
                 return known
-        namespace = Namespace(name, self.home.prelude, in_library, self.home.allow_python)
+        namespace = Namespace(name, self.home.prelude, in_library, self.home.allow_python, self.home.patience)
         module, warnings = _check(source, namespace, self.catalogue, self.imported)
         self.warnings += warnings
         return module
@@ -147,7 +158,7 @@ class Loader:
         spellings = (file, Path(*path.text.lower().split(".")).with_suffix(".pel"))
         for each in spellings:
             self._sought.setdefault(self.folder / each, _state(self.folder / each))
-        if own := next((each for each in spellings if (self.folder / each).exists()), None):
+        if own := next((each for each in spellings if self._exists(self.folder / each)), None):
             if not self.home.allow_python and not (self.folder / own).resolve().is_relative_to(self.folder.resolve()):
                 raise Failure(OutsideFolder(path.span, own.as_posix()))
             return self._source(path, self.folder / own, own.as_posix()), False
@@ -157,8 +168,12 @@ class Loader:
         close = tuple(each for each in known if each == f"Data.{path.text}") or similar(path.text, known)
         raise Failure(UnknownModule(path.span, path.text, file.as_posix(), close))
 
+    def _exists(self, file: Path) -> bool:
+        return file.exists() or file.resolve() in self.unsaved
+
     def _source(self, path: tree.Name, file: Path, name: str) -> Source:
+        self._paths[name] = file = file.resolve()
         try:
-            return read_source(file, name)
+            return Source(name, self.unsaved[file]) if file in self.unsaved else read_source(file, name)
         except Failure as failure:
             raise Failure(*[replace(each, span=each.span or path.span) for each in failure.diagnostics]) from None

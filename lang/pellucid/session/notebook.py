@@ -107,6 +107,15 @@ class Notebook:
             self._read_parts(page, visit)
             self._read.append((visit, journal.mark))
 
+    def diagnose(self, cell: str) -> list[Diagnostic]:
+        """What running the cell would say before any of it ran. Code that is meant to fail has nothing to say."""
+        self.look_from(cell)
+        page = self.pages[self.places[cell]]
+        said = self._read_parts(page, visit := self._visit(page, runs=True))
+        self._read.append((visit, self.session.entries.journal.mark))
+        self.tidy()
+        return said
+
     def reading_of(self, cell: str) -> Visit | None:
         """Only a cell above the present point has one."""
         at = self.places.get(cell, len(self._read))
@@ -165,16 +174,21 @@ class Notebook:
         self._latest[page.id] = visit
         return visit
 
-    def _read_parts(self, page: Page, visit: Visit) -> None:
+    def _read_parts(self, page: Page, visit: Visit) -> list[Diagnostic]:
+        said: list[Diagnostic] = []
         for part in page.parts:
             if isinstance(part, Code):
                 visit.may_fail = part.may_fail
-                with suppress(Failure):
-                    self.session.read(part.source, part.start, part.end, visit)
+                try:
+                    found = self.session.read(part, visit).diagnostics
+                except Failure as failure:
+                    found = list(failure.diagnostics)
+                said += [] if part.may_fail else found
             else:
                 self.session.forget_text()
         if not visit.failed:
             self._checked[page.id] = page.source.text
+        return said
 
     def _finish(self, page: Page, visit: Visit, show: Show | None) -> None:
         """Whatever the cell used to declare and bind, and no longer does, is gone."""
@@ -184,7 +198,7 @@ class Notebook:
             # A slip in a magic may have kept the code from being read.
             code = next((each for each in page.parts if isinstance(each, Code) and each.end is None), None)
             with suppress(Failure):
-                cell = self.session.read(*((code.source, code.start) if code else (Source("", ""), 0)), None, visit)
+                cell = self.session.read(code or Code(Source("", ""), 0), visit)
                 self.session.settle(cell, show)
         if not visit.failed:
             self._checked[page.id] = page.source.text

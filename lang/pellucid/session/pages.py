@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pellucid.session.entries import introduced_by
 from pellucid.source import Source, Span
-from pellucid.syntax.parser import parse_tolerantly
+from pellucid.syntax.parser import Parsed, parse_tolerantly
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,14 @@ class Code:
     start: int
     end: int | None = None
     may_fail: bool = False
+
+    @property
+    def span(self) -> Span:
+        return Span(self.source, self.start, len(self.source.text) if self.end is None else self.end)
+
+    @cached_property
+    def parsed(self) -> Parsed:
+        return parse_tolerantly(*self.span)
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,5 @@ class Page:
         """Where it declares or binds each name."""
         names: dict[str, Span] = {}
         for part in [each for each in self.parts if isinstance(each, Code) and not each.may_fail]:
-            items = parse_tolerantly(part.source, part.start, part.end).items
-            names |= {name.text: name.span for name in introduced_by(items)}
+            names |= {name.text: name.span for name in introduced_by(part.parsed.items)}
         return names

@@ -26,6 +26,7 @@ from pellucid.session.editing import Edit
 from pellucid.session.elaborating import Elaborator
 from pellucid.session.entries import Entries, Entry, catalogued
 from pellucid.session.modules import Loader, prelude
+from pellucid.session.pages import Code
 from pellucid.session.python.bridge import Bridges
 from pellucid.session.python.foreign import Boundary
 from pellucid.session.python.view import PythonView
@@ -112,16 +113,16 @@ class Session:
     def new_cell(self, visit: Visit | None = None) -> Cell:
         return Cell(Edit(self.elaborator, visit or Visit()), self.variables)
 
-    def read(self, source: Source, start: int, end: int | None, visit: Visit) -> Cell:
-        """Bring a cell's code into scope, or with an `end` the argument of one of its magics. Nothing runs.
+    def read(self, code: Code, visit: Visit) -> Cell:
+        """Bring a cell's code into scope, or the argument of one of its magics. Nothing runs.
 
         If the cell does not check, that is noted, so that a use of what it declares can point at it.
         """
-        cell, parsed, journal = self.new_cell(visit), parse_tolerantly(source, start, end), self.entries.journal
-        visit.has_code |= end is None
+        cell, parsed, journal = self.new_cell(visit), code.parsed, self.entries.journal
+        visit.has_code |= code.end is None
         try:
             with journal.transaction():
-                cell.check(parsed.items, mistakes=parsed.diagnostics, shows_result=True, whole=end is None)
+                cell.check(parsed.items, mistakes=parsed.diagnostics, shows_result=True, whole=code.end is None)
         except Failure as failure:
             visit.failed = True
             errors = [cell.explained(each, parsed.items) if visit.runs else each for each in failure.diagnostics]
@@ -132,7 +133,7 @@ class Session:
 
     def check_code(self, source: Source, start: int, visit: Visit, end: int | None = None) -> Cell:
         """Read a cell that is about to run."""
-        return self._admitted(self.read(source, start, end, visit))
+        return self._admitted(self.read(Code(source, start, end), visit))
 
     def check(self, items: list[tree.Item], *, mistakes: Sequence[Diagnostic] = (), shows_result: bool = False) -> Cell:
         """For what belongs to no cell, and is about to run. If this fails, nothing has changed."""

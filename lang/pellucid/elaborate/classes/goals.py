@@ -36,6 +36,12 @@ def dictionary_for(scope: Scope, goal: v.Value, span: Span) -> t.Term:
 
     def find(forced: bool) -> t.Term | None:
         wanted = scope.head(goal)
+        if (
+            isinstance(wanted, v.Con)
+            and scope.job.mistakes.has_failed
+            and v.ANYTHING in map(scope.head, wanted.arguments)
+        ):
+            raise Failure()
         if isinstance(wanted, v.Con) and isinstance(wanted.symbol, Interface) and wanted.symbol.kind in _SOLVERS:
             return _structural(scope, wanted, _SOLVERS[wanted.symbol.kind], span, forced)
         found = search(scope, goal, span)

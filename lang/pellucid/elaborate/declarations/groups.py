@@ -22,6 +22,7 @@ from pellucid.elaborate.declarations.attributes import attributes_of
 from pellucid.elaborate.declarations.data import DataNode, declare_type, define_constructors
 from pellucid.elaborate.declarations.definitions import declare_function, define_against
 from pellucid.elaborate.declarations.methods import declare_methods
+from pellucid.elaborate.declarations.remains import all_errors
 from pellucid.elaborate.declarations.totality import Group
 from pellucid.elaborate.errors.names import ConstantCycle, Duplicate, Misplaced
 from pellucid.elaborate.errors.types import TooMuchReduction
@@ -30,6 +31,7 @@ from pellucid.elaborate.interfaces.constraints import declare_constraint
 from pellucid.elaborate.interfaces.protocols import declare_protocol, define_protocol
 from pellucid.elaborate.patterns.refinements import CaseRecord, StepRecord
 from pellucid.elaborate.problems import finish
+from pellucid.elaborate.salvage import recovering
 from pellucid.elaborate.scope import Job, Scope
 from pellucid.host import limits
 from pellucid.lower.arities import uncurried_parameters
@@ -93,7 +95,7 @@ class Checked:
 @contextmanager
 def within_limits(job: Job, span: Span, whole: Span | None = None) -> Iterator[None]:
     # Checking takes steps too, so a long text is allowed more.
-    allowed = limits.EDITOR_STEPS if job.cursor else limits.REDUCTION_STEPS
+    allowed = job.namespace.patience
     job.work.steps = allowed + _STEPS_PER_CHARACTER * ((whole or span).end - (whole or span).start)
     try:
         with limits.deep_recursion():
@@ -112,7 +114,11 @@ def check_declaration(job: Job, node: tree.Declaration) -> Checked:
     checked = Checked(node, job, Group(job.namespace))
     heading = Span(node.span.source, node.span.start, node.span.start + len(node.span.text.partition("\n")[0]))
     with checked.reporting(heading):
-        for define in _declare(checked, members_of(node)):
+        try:
+            definitions = _declare(checked, members_of(node))
+        except Failure as failure:
+            raise Failure(*all_errors(job, node, failure)) from None
+        for define in definitions:
             define()
         hole = next((each.name for each in job.holes), None)
         hole = hole or min((each.hole for each in job.used if isinstance(each, Symbol) and each.hole), default=None)
@@ -200,7 +206,7 @@ def _note(checked: Checked, node: tree.Declaration, symbol: Symbol) -> None:
 def _define(checked: Checked, function: Function, body: Callable[[], t.Term]) -> None:
     job = checked.job
     checked.cases[function] = job.cases = []
-    with checked.reporting(function.span or checked.node.span):
+    with checked.reporting(function.span or checked.node.span), recovering(job):
         term = body()
         finish(job)
         checked.group.bodies[function] = term

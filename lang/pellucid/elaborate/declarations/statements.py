@@ -18,6 +18,7 @@ from pellucid.elaborate.expressions.discards import discarded
 from pellucid.elaborate.judgements import infer
 from pellucid.elaborate.names import mention, resolve
 from pellucid.elaborate.problems import finish
+from pellucid.elaborate.salvage import recovering
 from pellucid.elaborate.scope import Job, Scope, Typed
 from pellucid.lower.erasure import erase_statement
 from pellucid.lower.ownership.ledger import Ledger
@@ -49,15 +50,19 @@ def check_statement(job: Job, node: tree.Statement, *, shown: bool = False) -> C
     with within_limits(job, node.span):
         if isinstance(node, tree.Expr):
             is_used = shown or job.namespace.is_check
-            typed = infer_alone(scope, node) if is_used else discarded(scope, node, infer_alone)
-            finish(job)
+            with recovering(job):
+                typed = infer_alone(scope, node) if is_used else discarded(scope, node, infer_alone)
+                finish(job)
             settle_owners(job)
         else:
-            inner, step = statement(scope, node)
-            typed, variables = Typed(step, v.UNIT), t.bound_by(step.pattern) if isinstance(step, t.Let) else []
-            bound = [each for each in variables if each.name and each.span]
-            job.stated += [(each.type, each.span or node.span, f"the whole type of `{each.name}`") for each in bound]
-            finish(job)
+            with recovering(job):
+                inner, step = statement(scope, node)
+                typed, variables = Typed(step, v.UNIT), t.bound_by(step.pattern) if isinstance(step, t.Let) else []
+                bound = [each for each in variables if each.name and each.span]
+                job.stated += [
+                    (each.type, each.span or node.span, f"the whole type of `{each.name}`") for each in bound
+                ]
+                finish(job)
             settle_owners(job)
             _make_global(inner, variables, bound)
         impure = infer_holdings(typed.term, job.work.relied_on, types, node.span)
@@ -84,6 +89,7 @@ def after_moves(checked: CheckedStatement, moves: Moves) -> CheckedStatement:
 
 def infer_alone(scope: Scope, node: tree.Expr) -> Typed:
     """A generic function that is only named has nothing to fix its type variables, and keeps them."""
+    scope.job.spans.scopes[node] = scope
     found = resolve(scope, node)
     if isinstance(found, list) and len(found) == 1 and outline_of(found[0].symbol).parameters:
         return mention(scope.job, found[0].symbol, node.span)

@@ -14,6 +14,7 @@ class MissingCases(Diagnostic):
     patterns: tuple[str, ...]
     more: bool
     remarks: tuple[str, ...]
+    has_examples: bool
 
     @property
     def them(self) -> str:

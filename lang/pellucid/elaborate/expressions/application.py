@@ -202,8 +202,14 @@ class _Call:
         for position, node, argument in waiting:
             node = node.operand if isinstance(node, tree.Borrow) and self._prints else node
             self.arguments[position] = argument.term = check_argument(
-                self.scope, node, self.parameters[position].mode, argument.type
+                self.scope, node, self.parameters[position].mode, self._trusted(position, argument.type)
             )
+
+    def _trusted(self, position: int, type: v.Value) -> v.Value:
+        """An argument of the wrong type may have taught wrong things about the implicit ones."""
+        if not self.scope.job.mistakes.has_mismatch_in(self.use.span):
+            return type
+        return v.ANYTHING if contents(self.scope.reducer, self.parameters[position].type).free else type
 
     def _demand_arrow(self, written: list[tree.Expr], taken: int) -> v.Pi:
         """The type is not a function's yet. The arguments so far may make it one, or it may be unknown."""
@@ -217,7 +223,7 @@ class _Call:
             equate(scope, self.type, type, use.span)
         if isinstance(type, v.Pi):
             return type
-        if type is v.ANYTHING:
+        if type is v.ANYTHING or scope.job.mistakes.has_failed_in(use.span):
             raise Failure()
         if taken:
             raise Failure(TooManyArguments(written[taken].span, use.name, taken, len(written)))

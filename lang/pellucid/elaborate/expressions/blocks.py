@@ -8,10 +8,11 @@ from pellucid.elaborate.errors.names import Misplaced
 from pellucid.elaborate.expressions.assertions import assertion
 from pellucid.elaborate.expressions.discards import discarded
 from pellucid.elaborate.expressions.mutation import assignment
-from pellucid.elaborate.judgements import Inferred, check, check_type, infer, rule
+from pellucid.elaborate.judgements import Inferred, check, check_type, infer, recover, rule
 from pellucid.elaborate.names import require_case
 from pellucid.elaborate.patterns.matching import column_of, destructure
 from pellucid.elaborate.patterns.rewrites import as_rewrite, rewrite
+from pellucid.elaborate.salvage import bound_by, with_unknown
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.syntax import tree
 
@@ -19,32 +20,23 @@ from pellucid.syntax import tree
 @rule(tree.Block)
 def _block(outer: Scope, node: tree.Block, expected: v.Value | None) -> Typed:
     # An unknown made outside the block cannot be solved with anything inside it, so nothing escapes.
-    type = expected or outer.fresh_type(node.span)
+    type = goal = expected or outer.fresh_type(node.span)
     scope, steps = outer.inside_block(), []
     last = node.statements[-1] if node.statements else None
     for written in node.statements[:-1] if isinstance(last, tree.Expr) else node.statements:
+        proof = as_rewrite(scope, written)
         try:
-            proof = as_rewrite(scope, written)
             scope, step = rewrite(scope, proof, type) if proof else statement(scope, written)
             steps.append(step)
-        except Failure:
-            if not _is_passed_over(scope, written):
-                raise
-    if scope.job.cursor:
-        scope.job.cursor.blocks.append(scope)
-    try:
-        result = check(
-            scope, last if isinstance(last, tree.Expr) else Inferred((last or node).span, Typed(t.UNIT, v.UNIT)), type
-        )
-    except Failure:
-        if not _is_passed_over(scope, last or node):
-            raise
-        result = t.Hole("", node.span)
+        except Failure as failure:
+            recover(scope, written, failure)
+            pattern = written.pattern if isinstance(written, tree.Let) else None
+            scope = with_unknown(scope, bound_by(pattern)) if pattern else scope
+            # The result may have needed what this would have taught.
+            goal = v.ANYTHING if proof or isinstance(pattern, tree.ConstructorPattern) else goal
+    value = last if isinstance(last, tree.Expr) else Inferred((last or node).span, Typed(t.UNIT, v.UNIT))
+    result = check(scope, value, goal)
     return Typed(t.Block(steps, result) if steps else result, type)
-
-
-def _is_passed_over(scope: Scope, node: tree.Node) -> bool:
-    return scope.job.cursor is not None and not scope.job.cursor.is_in(node.span)
 
 
 def statement(scope: Scope, node: tree.Statement) -> tuple[Scope, t.Term]:

@@ -28,8 +28,6 @@ _LONGEST_NAME = 40
 
 
 def call(scope: Scope, function: tree.Expr, use: Use, expected: v.Value | None) -> Typed:
-    if scope.job.cursor:
-        scope.job.cursor.see(scope, function)
     if isinstance(function, tree.Name) and function.text == SELF and scope.job.self_type:
         return apply(scope, Typed(scope.job.self_type(scope), v.TYPE), use, expected)
     found = None if _starts_with_self(function) else resolve(scope, function)

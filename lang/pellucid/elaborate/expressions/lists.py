@@ -80,7 +80,8 @@ def _cells(scope: Scope, node: _Cells, expected: v.Value | None) -> Typed:
 def _indexed_list(scope: Scope, node: tree.List, shape: tuple[Constructor, Constructor], expected: v.Value) -> Typed:
     """Each cell has a type of its own, so the literal is checked as the calls that it stands for."""
     try:
-        return Typed(check(scope, _Cells(node.span, node.items, 0, shape), expected), expected)
+        with scope.job.mistakes.trying():
+            return Typed(check(scope, _Cells(node.span, node.items, 0, shape), expected), expected)
     except Failure as failure:
         if any(isinstance(each, TypeMismatch) and each.span == node.span for each in failure.diagnostics):
             raise Failure(WrongLength(node.span, len(node.items), show(scope, expected, unfold=True))) from None

@@ -10,7 +10,6 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.types import AmbiguousType, OpenHole
 from pellucid.elaborate.expressions.holes import goal_of
 from pellucid.elaborate.judgements import check, check_type, infer, rule
-from pellucid.elaborate.names import unread
 from pellucid.elaborate.problems import require_total
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.syntax import tree
@@ -22,7 +21,7 @@ def expected_data(scope: Scope, expected: v.Value | None) -> DataType | None:
 
 @rule(tree.Error)
 def _error(scope: Scope, node: tree.Error, expected: v.Value | None) -> Typed:
-    raise unread(scope, node)
+    raise Failure()
 
 
 @rule(tree.Constant)
@@ -56,8 +55,6 @@ def _ascription(scope: Scope, node: tree.Ascription, expected: v.Value | None) -
 def _hole(scope: Scope, node: tree.Hole, expected: v.Value | None) -> Typed:
     type, job = expected or scope.fresh_type(node.span), scope.job
     job.holes.append(hole := t.Hole(node.name, node.span))
-    if job.cursor and job.cursor.is_in(node.span):
-        job.cursor.holes.append((scope, type))
     job.afterwards.append(lambda: job.warnings.append(OpenHole(node.span, goal_of(scope, node.name, type))))
     return Typed(hole, type)
 

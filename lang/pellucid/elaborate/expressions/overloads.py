@@ -221,8 +221,9 @@ def _packing(scope: Scope, parameter: Form, argument: tree.Expr) -> Fit | None:
     if type and not contents(scope.reducer, type).unknowns:
         try:
             start = len(scope.job.problems)
-            dictionary_for(scope, v.Con(parameter.constraint, (type,)), argument.span)
-            retry(scope.job, start)
+            with scope.job.mistakes.trying():
+                dictionary_for(scope, v.Con(parameter.constraint, (type,)), argument.span)
+                retry(scope.job, start)
         except Failure:
             return None
     return Fit.PACKING

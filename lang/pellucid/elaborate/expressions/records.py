@@ -33,12 +33,13 @@ def record_named(scope: Scope, node: tree.Expr) -> Constructor:
     return symbol.record
 
 
-def position_of(record: Constructor, name: tree.Name) -> int:
+def position_of(scope: Scope, record: Constructor, name: tree.Name) -> int:
     if not name.text:
         raise Failure()
     fields = {each.name: at for at, each in enumerate(record.parameters) if at >= len(record.data.parameters)}
     if name.text not in fields:
         raise Failure(UnknownMember(name.span, name.text, similar(name.text, fields), record.name, "field"))
+    scope.job.spans.names[name.span] = scope, [record.parameters[fields[name.text]]]
     return fields[name.text]
 
 
@@ -62,7 +63,7 @@ def field_of(scope: Scope, target: Typed, node: tree.Field, methods: Sequence[st
             fix = f"`{name.text}` is a function, and no function is called with a dot"
         raise Failure(NoFields(node.span, show(scope, type), name.text, fix))
     scope.job.used.add(data)
-    position = position_of(data.record, name)
+    position = position_of(scope, data.record, name)
     value = scope.delay(target.term, type, node.target.span)
     return Typed(
         t.Project(target.term, data.record, position, node.span), field_type(data.record, type, value, position)
@@ -97,12 +98,12 @@ def _builder(scope: Scope, record: Constructor, given: Container[int]) -> Constr
 def _record(scope: Scope, node: tree.Record, expected: v.Value | None) -> Typed:
     record = record_named(scope, node.type)
     require_distinct(name for name, _ in node.fields)
-    given = {position_of(record, name): value for name, value in node.fields}
+    given = {position_of(scope, record, name): value for name, value in node.fields}
     builder = _builder(scope, record, given)
     fields = [at for at in record.fields if at < len(builder.parameters)]
     if missing := [record.parameters[position].name for position in fields if position not in given]:
         raise Failure(MissingFields(node.span, record.name, tuple(missing)))
-    named = [(name, value) for name, value in node.fields if position_of(record, name) not in record.fields]
+    named = [(name, value) for name, value in node.fields if position_of(scope, record, name) not in record.fields]
     use = Use(record.name, node.span, [given[position] for position in fields], named)
     mention(scope.job, record, node.span)
     typed = apply(scope, Typed(t.Global(builder, node.span), builder.type), use, expected)
@@ -113,8 +114,6 @@ def _record(scope: Scope, node: tree.Record, expected: v.Value | None) -> Typed:
 
 @rule(tree.Update)
 def _update(scope: Scope, node: tree.Update, expected: v.Value | None) -> Typed:
-    if scope.job.cursor:
-        scope.job.cursor.see(scope, node)
     original = elaborate(scope, node.record, None)
     if isinstance(scope.head(original.type), v.Flex):
         again = tree.Update(node.span, Inferred(node.record.span, original), node.fields)
@@ -125,7 +124,7 @@ def _update(scope: Scope, node: tree.Update, expected: v.Value | None) -> Typed:
         raise Failure(NotARecord(node.record.span, show(scope, type)))
     scope.job.used.add(data)
     require_distinct(name for name, _ in node.fields)
-    given = {position_of(record, name): value for name, value in node.fields}
+    given = {position_of(scope, record, name): value for name, value in node.fields}
     old = Variable("original", type, definition=scope.delay(original.term, type, node.record.span))
     inner = scope.bind(old, named=False)
     arguments = [InScope(inner.reducer).term(argument, inner.size) for argument in type.arguments]

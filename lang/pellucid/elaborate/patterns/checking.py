@@ -104,7 +104,7 @@ class PatternChecker:
                     raise Failure(NotARecord(node.type.span, node.type.span.text))
                 require_distinct(name for name, _ in node.fields)
                 self._expect(column, record.data, node.span)
-                parts = {position_of(record, name): pattern for name, pattern in node.fields}
+                parts = {position_of(scope, record, name): pattern for name, pattern in node.fields}
                 return self._split(column, record, parts, node.span)
             case tree.NamePattern():
                 return self._constructor(column, self._find(tree.Name(node.span, node.name), type), [], {}, node.span)
@@ -149,6 +149,7 @@ class PatternChecker:
     def _constructor(
         self, column: Column, constructor: Constructor, written: list[tree.Pattern], named: _Parts, span: Span
     ) -> t.Pattern:
+        self.scope.job.spans.chosen.append((span, constructor))
         self._expect(column, constructor.data, span)
         if len(written) != len(constructor.fields):
             raise Failure(PatternArity(span, constructor.name, len(constructor.fields), len(written)))

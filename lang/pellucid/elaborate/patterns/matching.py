@@ -15,7 +15,7 @@ from pellucid.elaborate.errors.patterns import (
     ShadowedBranch,
 )
 from pellucid.elaborate.expressions.borrows import infer_subject, lend_to_pattern
-from pellucid.elaborate.judgements import Inferred, check, rule
+from pellucid.elaborate.judgements import Inferred, check, recover, rule
 from pellucid.elaborate.names import similar
 from pellucid.elaborate.patterns.checking import Impossible, PatternChecker
 from pellucid.elaborate.patterns.coverage import MOST_MISSING, DecisionTree
@@ -56,13 +56,17 @@ def _case(scope: Scope, node: tree.Case, expected: v.Value | None) -> Typed:
             job.warnings.append(ImpossibleBranch(written.pattern.span, str(equation(checker.scope, checker.facts[-1]))))
             record.branches.append(BranchRecord(written, checker, None))
             continue
+        except Failure as failure:
+            recover(scope, written, failure)
+            continue
         lend_to_pattern(checker.scope, subject.term, pattern, copies=not isinstance(node.subject, tree.Borrow))
         outer_calls, job.equal_calls = job.equal_calls, []
         record.branches.append(BranchRecord(written, checker, job.equal_calls))
         guard = check(checker.scope, written.guard, BOOL) if written.guard else None
         match.branches.append(t.Branch(pattern, guard, check(checker.scope, written.body, goal)))
         job.equal_calls = outer_calls
-    job.afterwards.append(lambda: _cover(record, match))
+    if len(record.branches) == len(node.branches):
+        job.afterwards.append(lambda: _cover(record, match))
     return Typed(match, goal)
 
 
@@ -104,10 +108,10 @@ def _missing(error: type[MissingCases], span: Span, decisions: DecisionTree, rem
     calls = [fact.left for leaf in leaves for fact in leaf.facts if fact.rewrite and not isinstance(fact.left, v.Lazy)]
     shown = dict.fromkeys(show(leaves[0].scope, call, refine=False) for call in calls)
     remarks += tuple(f"`{each}` is stuck, so it rules nothing out: it could turn out to be anything" for each in shown)
-    if any(leaf.has_example for leaf in leaves):
+    if has_examples := any(leaf.has_example for leaf in leaves):
         remarks += ("a constant that no branch names is only an example; `_` in its place covers them all",)
     patterns = tuple(dict.fromkeys(decisions.pattern_of(leaf) for leaf in leaves))
-    return error(span, patterns, len(decisions.missing) > MOST_MISSING, remarks)
+    return error(span, patterns, len(decisions.missing) > MOST_MISSING, remarks, has_examples)
 
 
 def _misspelling(record: CaseRecord, earlier: list[tree.Branch]) -> str:

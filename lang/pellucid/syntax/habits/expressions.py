@@ -268,6 +268,12 @@ EXPRESSIONS = (
         _function,
     ),
     Habit(r"^(?!.*%\{)(?P<left>[^=\"]+?|\"_*\") *(?P<at>=>) *(?P<body>.*?),?$", _ARROW, CASE, "{left} -> {body}"),
+    Habit(
+        rf"(?:^|(?<=\()|(?<=, ))(?P<name>(?![A-Z]){NAME}) (?P<at>[A-Z]\w*)",
+        "`{name}` is followed by `{at}` with nothing to join them",
+        "a type follows `:`, as in `x : Int`, and the arguments of a call go in parentheses",
+        "{name} : {at}",
+    ),
     # Words side by side, which come last because most of the above are that too
     Habit(rf"^(?:let )?(?P<at>{NAME})(?: +(?:\w+|\(.*?\)))+ = .*", "a function is declared with `def`", DEF),
     Habit(

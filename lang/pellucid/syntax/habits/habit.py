@@ -28,7 +28,7 @@ OPERAND = rf'(?:[\w."]|{BRACKETED})++'
 PRODUCT = rf"(?:(?<![\w)\]])-)?{OPERAND}(?: *[*/] *{OPERAND})*"
 REST = rf"(?:(?!\s+end\b)[^,;()\[\]]|{BRACKETED})++"
 """As much as belongs to one argument or statement."""
-KEYWORD = r"(?:do|end|else|if|in|when|not|let|mut|case|while|for|fn|def|assert|type|import)\b"
+KEYWORD = r"(?:do|end|else|if|in|when|not|let|mut|case|while|for|fn|def|assert|type|import|instance|class|protocol|_)\b"
 NAME = rf"\b(?!{KEYWORD})[^\W\d]\w*+"
 NAMES = r"\w+(?:, *\w+)*"
 START = r"(?:^|(?<=; )|(?<=\bdo ))"
