@@ -154,3 +154,18 @@ def test_hidden_lines_inside_an_item_hide_all_of_it(check, text):
 def test_a_hole_in_the_check_itself_is_named(check):
     ran = check("assert ?gap == 1")
     assert verdict(ran) == "not attempted yet" and "check itself has a hole" in ran.shown
+
+
+def test_a_failing_item_shows_what_it_printed(notebook, check):
+    notebook.run('def loud(n : Int) : Int do println("<" ++ show(n) ++ ">"); n end')
+    hidden = "### BEGIN HIDDEN TESTS\nassert loud(3) == 0\n### END HIDDEN TESTS"
+    ran = check(f"assert loud(1) == 1\n{hidden}\nassert loud(2) == 0\nassert sum(map(range(4, 99), loud)) == 0")
+    assert [each for each in ("<1>", "<2>", "<3>", "<4>", "<98>") if each in ran.shown] == ["<2>", "<4>"]
+    assert "the rest is left out" in ran.shown and ran.printed == ""
+
+
+def test_a_check_stops_at_the_first_runaway_recursion(notebook, check):
+    notebook.run("def up(n : Int) : Int do 1 + up(n) end")
+    shown = check("assert up(0) == 0\nassert up(1) == 1\nup : Int -> Int").shown
+    assert shown.count("recurses too deeply") == 1 and "each call comes closer" in shown
+    assert "[waiting] assert up(1)" in shown and "[passed] up : Int -> Int" in shown

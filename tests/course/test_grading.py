@@ -128,6 +128,8 @@ def test_an_assignment_is_released_graded_and_returned(course):
     hand_in(course, "a_torn_file", b'{"cells": [')
     hand_in(course, "notepad", b"\xef\xbb\xbf" + UNTIDY["split"].read_bytes().replace(b"\n", b"\r\n"))
     unmarked = (course / "submitted/right/ps1/ps1.ipynb").read_bytes()
+    deriving = re.sub(rb"(?<=\")type Card", rb"@derive Show\\ntype Card", unmarked)
+    hand_in(course, "derives", deriving.replace(b"sum(map(", b"println(show(hand)); sum(map("))
     hand_in(course, "no_metadata", unmarked.replace(b'"nbgrader": {', b'"nbgrader": {}, "x": {'))
     released = (course / "release/ps1/ps1.ipynb").read_text(encoding="utf-8")
     assert "?answer" in released
@@ -139,7 +141,7 @@ def test_an_assignment_is_released_graded_and_returned(course):
     assert not [*course.rglob("python-ran"), *course.rglob(".pellucid-progress*")]
 
     expected = {student: score for student, (score, _) in SUBMISSIONS.items()}
-    expected |= {"a_torn_file": 0} | dict.fromkeys([*UNTIDY, "notepad", "no_metadata"], 10)
+    expected |= {"a_torn_file": 0} | dict.fromkeys([*UNTIDY, "notepad", "no_metadata", "derives"], 10)
     assert scores(course) == expected
 
     assert run(course, "nbgrader", "generate_feedback", "ps1").returncode == 0

@@ -39,3 +39,9 @@ def test_the_students_cells_run_among_the_assignments(submitted, graded):
     assert " ".join(each.source for each in cells) == graded
     marked = [each.metadata.nbgrader.grade_id for each in cells if each.metadata]
     assert len(marked) == len(set(marked)) and {"p1", "c1", "p2", "c2"} <= set(marked)
+
+
+def test_what_a_student_derives_in_a_provided_cell_is_kept():
+    assignment = [cell("p1=@derive Eq\ntype T = t"), cell("a1"), cell("c1")]
+    cells = restored([cell("p1=@derive Eq, Show\ntype T = t"), cell("a1"), cell("c1")], assignment)
+    assert [each.source for each in cells] == ["@derive Eq\ntype T = t", "@derive Eq, Show\ntype T = t", "a1", "c1"]

@@ -3,6 +3,7 @@
 import pytest
 
 from course.sample import FIXTURES, SOLUTIONS, verdict
+from pellucid_tiers.progress import Progress
 
 WRONG_EVENS = "def evens(xs : List(Int)) : List(Int) do xs end"
 ALL_RED = """type Colour = red | black
@@ -199,3 +200,29 @@ def test_a_hidden_test_gives_nothing_away(graded, leak):
     )
     assert "0 of 1 hidden test passed" in ran.shown and "a hidden test fails" in ran.error
     assert "31337" not in repr(ran) and not ran.printed
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "def evens(xs : List(Int)) : Int do 2 end",
+        "def evens(xs : List(Int), by : Int) : List(Int) do xs end",
+        "def evens(xs : List(String)) : List(String) do xs end",
+    ],
+)
+def test_a_changed_signature_is_named(student, answer):
+    shown = student.answer("evens", answer).shown
+    assert f"signature of `evens` was changed, to `{student.run('%type evens').shown.partition(' : ')[2]}`" in shown
+
+
+def test_a_wrong_body_is_not_blamed_on_the_signature(student):
+    ran = student.answer("evens", "def evens(xs : List(a)) : List(a) do xs end")
+    assert verdict(ran) == "failed" and "signature" not in ran.shown
+
+
+def test_a_check_without_its_seal_says_that_it_records_nothing(student, tmp_path):
+    student.run(f"{student.provided}\n{SOLUTIONS['evens']}")
+    (check,) = [cell for cell in student.cells if cell.startswith("%%check evens")]
+    ran = student.run(check.partition("# seal")[0])
+    assert verdict(ran) == "passed" and "Not recorded" in ran.shown and Progress(tmp_path).read() == {}
+    assert "Not recorded" not in student.run(check).shown and Progress(tmp_path).read()

@@ -29,7 +29,7 @@ def check(call: Call) -> None:
     if not re.fullmatch(r"[\w-]+", exercise):
         raise Failure(BadCheck(call.argument, "the name of a check is one word"))
     report = examine(call.session, call.body, seal)
-    call.show(check_view(exercise, report))
+    call.show(check_view(exercise, report, is_sealed=bool(seal)))
     if (seal and seal.graded) or os.environ.get("NBGRADER_EXECUTION"):
         if report.verdict != "passed":
             raise Failure(NotPassed(None, exercise, report.reason))

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from pellucid.core.symbols import Symbol
 from pellucid.diagnostics import Failure, listed
 from pellucid.elaborate.classes.goals import instance_name
-from pellucid.python.runtime.faults import Fault
+from pellucid.python.runtime.faults import Fault, OutOfMemory, RunawayRecursion
 from pellucid.session import Session
 from pellucid.source import Span
 from pellucid.syntax import tree
@@ -15,7 +16,7 @@ from pellucid_tiers.checks.items import Item, read_items
 from pellucid_tiers.checks.judging import judge
 from pellucid_tiers.checks.results import Finding, Report
 from pellucid_tiers.checks.sandbox import Sandbox
-from pellucid_tiers.checks.seal import Seal, open_seal
+from pellucid_tiers.checks.seal import Seal, changed_signatures, open_seal
 from pellucid_tiers.checks.unusable import does_not_check
 
 
@@ -23,11 +24,14 @@ def examine(session: Session, body: Span, seal: Seal | None) -> Report:
     """Without a seal, as when it is typed into a notebook, a check trusts the whole session."""
     items = read_items(body)
     opened = open_seal(seal, session) if seal else (Sandbox.with_everything(session), None)
-    return opened if isinstance(opened, Report) else run_items(items, *opened)
+    if isinstance(opened, Report):
+        return opened
+    sandbox, answers = opened
+    return run_items(items, sandbox, answers, changed_signatures(seal, session, answers or ()) if seal else {})
 
 
-def run_items(items: list[Item], sandbox: Sandbox, answers: Sequence[Symbol] | None) -> Report:
-    """`answers` are what the learner was asked for, where a seal says so."""
+def run_items(items: list[Item], sandbox: Sandbox, answers: Sequence[Symbol] | None, changed: dict[str, str]) -> Report:
+    """`answers` are what the learner was asked for, where a seal says so. Some may have `changed` their types."""
     judged = _judged(items, sandbox)
     if answers is None and (refusal := does_not_check(sandbox.lender, _lacking(sandbox, judged))):
         return refusal
@@ -49,17 +53,24 @@ def run_items(items: list[Item], sandbox: Sandbox, answers: Sequence[Symbol] | N
         return Report("waiting", (unknown[0].message,))
     # Which names a hidden test uses is part of its secret.
     shown = {word for item in items if not item.hidden for word in re.findall(r"\w+", item.span.text)}
-    return Report("failed", _ignored(sandbox, shown), findings, hidden)
+    # A type that is only spelt another way is not worth a word, unless some item fails for its types.
+    is_mistyped = any(_may_be_stuck(item, each) for item, each in judged)
+    remarks = [f"the signature of `{name}` was changed, to `{type}`" for name, type in changed.items() if is_mistyped]
+    return Report("failed", (*remarks, *_ignored(sandbox, shown)), findings, hidden)
 
 
 def _judged(items: list[Item], sandbox: Sandbox) -> list[tuple[Item, Finding]]:
     """A statement that sets things up is listed if it goes wrong, and then the check ends there."""
     judged, may_not_end = [], False
     for item in items:
-        # Running a circular proof would only bury the verdict on it under an interrupt.
+        # A circular proof would only bury the verdict on it under an interrupt, and one runaway is slow enough.
         is_held_back = may_not_end and item.kind in ("assert", "prints", "setup")
+        sandbox.printed = ""
         finding = Finding(item.span.text, "waiting") if is_held_back else judge(sandbox, item)
-        may_not_end |= item.kind == "total" and finding.verdict == "failed"
+        if finding.verdict == "failed":
+            may_not_end |= item.kind == "total" or isinstance(finding.error, RunawayRecursion | OutOfMemory)
+            if item.kind != "prints" or finding.error:
+                finding = replace(finding, printed=sandbox.printed)
         if item.is_test or finding.verdict != "passed":
             judged.append((item, finding))
         sets_up = item.kind == "setup" and (not item.is_test or isinstance(item.node, tree.Let))

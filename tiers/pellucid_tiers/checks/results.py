@@ -12,7 +12,7 @@ Verdict = Literal["passed", "failed", "waiting"]
 class Finding:
     """How one item went. `expected` and `found` are sentences, with program text between backticks.
 
-    `error` is what kept the item from being tried to its end.
+    `error` is what kept the item from being tried to its end. `printed` is what was printed on the way to a failure.
     """
 
     text: str
@@ -20,6 +20,7 @@ class Finding:
     expected: str = ""
     found: str = ""
     error: Diagnostic | None = None
+    printed: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """The seal: the last line of a built check, which says what the check may trust.
 
-    # seal 06_type_classes: Coin/kq3Vx0aTn_Ew; import Data.Nat/0bYcA7m-PzQe; Eq(Coin)?Wd1s9JxLr2Ho
+    # seal 06_type_classes: Coin/kq3Vx0aTn_Ew; import Data.Nat/0bYcA7m-PzQe; worth?Wd1s9JxLr2Ho; worth:pE4u_07hZcMa
 
 A learner controls every other cell, and the files beside the notebook. So the seal lists each *provided* declaration
 that the check rests on, however indirectly, with a digest of its tokens and of what its names meant (`/`). It also
 lists what the learner is *asked* for, with a digest of the key (`?`). The check then sees these and nothing else.
+A digest of an asked function's type (`:`) decides no verdict, and only helps to explain one.
 """
 
 import re
@@ -20,14 +21,16 @@ from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, Function, Instance, Symbol
 from pellucid.elaborate.declarations.groups import Checked
 from pellucid.elaborate.namespace import Import, Namespace, names_of
+from pellucid.elaborate.showing import show
 from pellucid.session import Session
-from pellucid.session.entries import Entry
+from pellucid.session.entries import Entry, derived_for
+from pellucid_tiers.checks.deriving import fingerprints_deriving_less
 from pellucid_tiers.checks.results import Report
 from pellucid_tiers.checks.sandbox import Sandbox
 from pellucid_tiers.checks.unusable import does_not_check
 
 _LINE = re.compile(r"^# (graded )?seal ([^:\n]+):(.*)", re.MULTILINE)
-_PART = re.compile(r" (.+?)([/?])([\w-]{12})(?:;|\s*$)")
+_PART = re.compile(r" (.+?)([/?:])([\w-]{12})(?:;|\s*$)")
 _DIGEST_BYTES = 9
 
 
@@ -41,10 +44,12 @@ class Seal:
     lesson: str
     provided: tuple[Part, ...]
     asked: tuple[Part, ...]
+    signatures: tuple[Part, ...] = ()
     graded: bool = False
 
     def __str__(self) -> str:
-        parts = ["/".join(each) for each in self.provided] + ["?".join(each) for each in self.asked]
+        kinds = zip("/?:", (self.provided, self.asked, self.signatures), strict=True)
+        parts = [mark.join(each) for mark, kind in kinds for each in kind]
         return f"# {'graded ' * self.graded}seal {self.lesson}: {'; '.join(parts)}".rstrip()
 
     @classmethod
@@ -54,8 +59,8 @@ class Seal:
             return None
         line = lines[-1]
         parts = _PART.findall(line[3])
-        provided, asked = [tuple(Part(title, digest) for title, mark, digest in parts if mark == m) for m in "/?"]
-        return cls(line[2], provided, asked, bool(line[1]))
+        provided, asked, signatures = [tuple(Part(*each[::2]) for each in parts if each[1] == mark) for mark in "/?:"]
+        return cls(line[2], provided, asked, signatures, bool(line[1]))
 
 
 def make_seal(lesson: str, tried: Sandbox, answers: Collection[str], latest: str, *, rejects: bool) -> Seal:
@@ -92,14 +97,31 @@ def make_seal(lesson: str, tried: Sandbox, answers: Collection[str], latest: str
     provided = [_provided(session, entry) for entry in entries if entry in needed and entry.cell not in answers]
     imports = [each for entry, each in session.entries.imports.items() if entry in needed and entry.cell in answers]
     asked_parts = [_imported(session, each.module) for each in imports] + [_asked(session, each) for each in asked]
-    return Seal(lesson, tuple(provided), tuple(dict.fromkeys(asked_parts)))
+    functions = [each for each in asked if isinstance(each, Function) and not isinstance(each, Instance)]
+    signatures = [Part(each.name, _digest(_type_of(session, each))) for each in functions]
+    return Seal(lesson, tuple(provided), tuple(dict.fromkeys(asked_parts)), tuple(signatures))
+
+
+def changed_signatures(seal: Seal, session: Session, answers: Collection[Symbol]) -> dict[str, str]:
+    """The answers whose types are not the solution's, with those types. An older seal knows only the parameters'."""
+    typed, identities = {each.title for each in seal.signatures}, {each.digest for each in seal.asked}
+    return {
+        each.name: _type_of(session, each)
+        for each in answers
+        if _identity(each) not in identities
+        or (each.name in typed and Part(each.name, _digest(_type_of(session, each))) not in seal.signatures)
+    }
+
+
+def _type_of(session: Session, symbol: Symbol) -> str:
+    return show(session.new_cell().job(is_statement=True).scope(), symbol.type)
 
 
 def open_seal(seal: Seal, session: Session) -> tuple[Sandbox, list[Symbol]] | Report:
     """A sandbox with what the seal lists, and the learner's symbols in it; or else the reason that there is none."""
     entries = [entry for entry in session.entries.all() if entry.meaning]
     titles = {each.title for each in seal.provided}
-    found = {_provided(session, entry): entry for entry in entries if _title(entry) in titles}
+    found = {_as_provided(seal, session, entry): entry for entry in entries if _title(entry) in titles}
     lost = [each.title for each in seal.provided if each not in found]
     if refusal := does_not_check(session, _unusable_answers(seal, session, entries)):
         return refusal
@@ -109,7 +131,10 @@ def open_seal(seal: Seal, session: Session) -> tuple[Sandbox, list[Symbol]] | Re
         return refusal or _not_as_provided(lost[0], strangers)
     trusted = [found[each] for each in seal.provided]
     imports = [entry.meaning for entry in trusted if isinstance(entry.meaning, Import)]
-    own = {_identity(symbol): symbol for entry in entries if entry not in trusted for symbol in entry.symbols}
+    # An instance that was derived for a provided type answers no exercise.
+    provided_names = {symbol.name for entry in trusted for symbol in entry.symbols}
+    theirs = [entry for entry in entries if entry not in trusted and provided_names.isdisjoint(derived_for(entry.node))]
+    own = {_identity(symbol): symbol for entry in theirs for symbol in entry.symbols}
     own_imports = [(_imported(session, each.module), each) for each in session.namespace.imports]
     imports += [each for part, each in own_imports if part in seal.asked]
     answers = [own[each.digest] for each in seal.asked if each.digest in own]
@@ -162,6 +187,15 @@ def _provided(session: Session, entry: Entry) -> Part:
     return Part(entry.title, _digest(_meaning(entry.meaning)))
 
 
+def _as_provided(seal: Seal, session: Session, entry: Entry) -> Part:
+    """The seal's own part for the entry, if they differ only in that the entry derives more."""
+    part, meaning = _provided(session, entry), entry.meaning
+    if part in seal.provided or not isinstance(meaning, Checked):
+        return part
+    plainer = (Part(part.title, _digest(_meaning(meaning, each))) for each in fingerprints_deriving_less(entry.node))
+    return next((each for each in plainer if each in seal.provided), part)
+
+
 def _imported(session: Session, module: Namespace) -> Part:
     """The standard library goes by name alone, so that a seal outlives an upgrade. A file goes by all that it says."""
     contents = []
@@ -173,11 +207,12 @@ def _imported(session: Session, module: Namespace) -> Part:
     return Part(f"import {module.module}", _digest(sorted(contents)))
 
 
-def _meaning(checked: Checked) -> str:
+def _meaning(checked: Checked, fingerprint: str = "") -> str:
     """A declaration's tokens, and which declaration each of its names stood for. Those have parts of their own."""
     job = checked.job
     used = [each for each in job.used.difference(job.declared, job.unsealed) if isinstance(each, Symbol)]
-    return repr([checked.node.fingerprint, sorted({(each.module, each.key, each.name) for each in used})])
+    meanings = sorted({(each.module, each.key, each.name) for each in used})
+    return repr([fingerprint or checked.node.fingerprint, meanings])
 
 
 def _asked(session: Session, symbol: Symbol) -> Part:

@@ -185,7 +185,7 @@ class _Rehearsal:
                 )
         sandbox = Sandbox.with_everything(self.runner.session)
         with _at_most(SECONDS_FOR_A_CHECK):
-            found = run_items(items, sandbox, ())
+            found = run_items(items, sandbox, (), {})
         answers = {str(each.answer) for each in self.lesson.exercises}
         rejects = any(item.kind == "rejects" for item in items)
         self.seals[exercise.name] = make_seal(self.lesson.name, sandbox, answers, str(exercise.answer), rejects=rejects)

@@ -6,6 +6,7 @@ which cell of the assignment a cell came from, and all else comes from the grade
 
 # mypy: allow-untyped-calls, allow-subclassing-any, disable-error-code="import-untyped"
 
+import re
 from io import StringIO
 from itertools import groupby
 from typing import Any, TextIO
@@ -136,10 +137,15 @@ def _settle_answer(cells: list[NotebookNode], copies: list[NotebookNode], origin
 
 
 def _settle_locked(cells: list[NotebookNode], copies: list[NotebookNode], original: NotebookNode) -> None:
-    """A copy that was made into something else is the student's own."""
+    """A copy that was made into something else is the student's own. So is the cell itself, if it only derives more."""
     first, *others = copies
     cells[:] = [cell for cell in cells if cell not in others or cell.source != first.source]
-    cells[cells.index(first)] = original
+    derives = first.source != original.source and _underived(first.source) == _underived(original.source)
+    cells[cells.index(first) : cells.index(first) + 1] = [original, *[first] * derives]
+
+
+def _underived(text: str) -> list[str]:
+    return re.sub(r"@derive\s+[\w.]+(?:\s*,\s*[\w.]+)*", "", text).split()
 
 
 def _place_check(cells: list[NotebookNode], check: NotebookNode, assignment: list[NotebookNode]) -> None:
