@@ -5,7 +5,7 @@ import platform
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import checking, kernel, running, scaling
+from benchmarks import checking, editor, kernel, running, scaling
 from benchmarks.measure import Comparison, Group
 from pellucid_kernel.settings import collect_garbage_rarely
 
@@ -13,6 +13,7 @@ GROUPS: dict[str, Group] = {
     "running": running.comparisons,
     "checking": checking.comparisons,
     "kernel": kernel.comparisons,
+    "editor": editor.comparisons,
     "scaling": scaling.comparisons,
 }
 

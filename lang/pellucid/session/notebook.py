@@ -111,7 +111,8 @@ class Notebook:
         """What running the cell would say before any of it ran. Code that is meant to fail has nothing to say."""
         self.look_from(cell)
         page = self.pages[self.places[cell]]
-        said = self._read_parts(page, visit := self._visit(page, runs=True))
+        is_heard = not any(isinstance(part, Code) and part.may_fail for part in page.parts)
+        said = self._read_parts(page, visit := self._visit(page, runs=is_heard))
         self._read.append((visit, self.session.entries.journal.mark))
         self.tidy()
         return said

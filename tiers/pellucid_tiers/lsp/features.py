@@ -35,7 +35,7 @@ _KINDS = {
     "number": (_Token.Number, _Symbol.Number, _Item.Text),
 }
 """The protocol's three names for each kind of thing: as a token, in an outline, and as a completion."""
-_LEGEND = types.SemanticTokensLegend(list(dict.fromkeys(kinds[0].value for kinds in _KINDS.values())), [])
+LEGEND = types.SemanticTokensLegend(list(dict.fromkeys(kinds[0].value for kinds in _KINDS.values())), [])
 
 _AtPosition = (
     types.HoverParams
@@ -167,13 +167,13 @@ def _symbols_anywhere(params: types.WorkspaceSymbolParams) -> list[types.SymbolI
     ]
 
 
-@server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, _LEGEND)
+@server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)
 def _semantic_tokens(params: types.SemanticTokensParams) -> types.SemanticTokens:
     data, last = list[int](), types.Position(0, 0)
     for span, kind in server.document(params.text_document).colours(FILE):
         at = server.position(span.source, span.start)
         column = at.character - last.character if at.line == last.line else at.character
-        data += [at.line - last.line, column, server.width(span.text), _LEGEND.token_types.index(_KINDS[kind][0]), 0]
+        data += [at.line - last.line, column, server.width(span.text), LEGEND.token_types.index(_KINDS[kind][0]), 0]
         last = at
     return types.SemanticTokens(data)
 

@@ -5,6 +5,8 @@ from pellucid_kernel.views import document as doc
 from pellucid_kernel.views.indices.equations import equation_lines
 from pellucid_kernel.views.session.bindings import bindings_view
 
+_MOST_SKELETONS = 3
+
 
 def goal_view(goal: Goal) -> doc.Block:
     return doc.facts(
@@ -13,5 +15,5 @@ def goal_view(goal: Goal) -> doc.Block:
         ("in scope", bindings_view(goal.variables)),
         ("known here", equation_lines(goal.equations)),
         ("could fit", doc.series(goal.fits)),
-        ("split by cases", doc.Stack([doc.listing(skeleton) for skeleton in goal.skeletons])),
+        ("split by cases", doc.Stack([doc.listing(skeleton) for skeleton in goal.skeletons[:_MOST_SKELETONS]])),
     )

@@ -16,7 +16,6 @@ from pellucid.elaborate.showing import binding, equations, show
 from pellucid.reports import Goal
 
 _MOST_FITS = 8
-_MOST_SKELETONS = 3
 _MOST_BRANCHES = 20
 
 
@@ -46,7 +45,7 @@ def goal_of(scope: Scope, name: str, type: v.Value) -> Goal:
         tuple(binding(scope, variable) for variable in shown),
         equations(scope, scope.facts),
         tuple(_fits(scope, type, usable)[:_MOST_FITS]),
-        tuple(skeletons[:_MOST_SKELETONS]),
+        tuple(skeletons),
     )
 
 
