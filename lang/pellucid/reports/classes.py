@@ -32,6 +32,8 @@ class SearchTree(Record):
     outcome: Literal["found", "no instance", "ambiguous", "too deep", "waiting"]
     candidates: tuple[Candidate, ...]
     aside: tuple[str, ...] = ()
+    # It was answered from the table, since the same goal had been met before.
+    is_repeated: bool = False
 
     @property
     def failing_leaf(self) -> SearchTree | None:

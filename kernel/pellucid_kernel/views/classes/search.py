@@ -44,7 +44,7 @@ def _chain(tree: SearchTree) -> doc.Block:
 
 def _goal(tree: SearchTree, below: list[doc.Block]) -> doc.Tree:
     if tree.outcome == "found":
-        verdict = doc.Badge("found", "good")
+        verdict = doc.Badge("found above" if tree.is_repeated else "found", "good")
     elif tree.failing_leaf is tree:
         verdict = doc.Badge(tree.outcome, "error")
     else:

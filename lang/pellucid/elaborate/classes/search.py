@@ -1,13 +1,14 @@
 """Instance search: finding the dictionary for a goal such as `Eq(List(Int))`.
 
 The dictionaries in scope come first, with the superclasses inside them. Then come the declared instances whose
-heads match; the most specific one is chosen, for good, and its context gives the next goals. The search keeps a
-record of what it tried, which is what `%search` and the errors show.
+heads match; the most specific one is chosen, for good, and its context gives the next goals. A goal that comes up
+again is answered from a table, as in Lean. The search keeps a record of what it tried, for `%search` and
+the errors to show.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -18,6 +19,7 @@ from pellucid.core.evaluation import evaluate, field_type, result_of
 from pellucid.core.readback import contents
 from pellucid.core.symbols import Class, Instance
 from pellucid.core.unification import Unifier, attempt
+from pellucid.core.variables import Unknown, Variable
 from pellucid.elaborate.namespace import first_form
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show, signature
@@ -25,6 +27,8 @@ from pellucid.host import limits
 from pellucid.source import Span
 
 _MOST_GROWTH = 2_000
+# A small dictionary reads better written out twice than named.
+_MOST_GOALS_REPEATED = 8
 
 
 class Given(NamedTuple):
@@ -35,8 +39,10 @@ class Given(NamedTuple):
     inside: tuple[v.Con, ...]
 
 
-@dataclass
+@dataclass(eq=False)
 class Search:
+    """Only the root has a `term`. `weight` is how many goals it would have, if none were answered from the table."""
+
     scope: Scope
     goal: v.Con
     depth: int
@@ -46,7 +52,13 @@ class Search:
     given: Given | None = None
     matching: list[Instance] = field(default_factory=list)
     best: list[Instance] = field(default_factory=list)
-    subgoals: list[Search] = field(default_factory=list)
+    arguments: list[Search | Unknown] = field(default_factory=list)
+    repeats: Search | None = None
+    weight: int = 1
+
+    @property
+    def subgoals(self) -> list[Search]:
+        return [each for each in self.arguments if isinstance(each, Search)]
 
     @property
     def failing_leaf(self) -> Search:
@@ -57,6 +69,8 @@ class Search:
         return [(argument, show(self.scope, argument)) for argument in self.goal.arguments]
 
     def report(self) -> reports.SearchTree:
+        if self.repeats:
+            return reports.SearchTree(show(self.scope, self.goal), self.depth, self.outcome, (), is_repeated=True)
         candidates = [self._given(each) for each in self.givens]
         if not self.given and (self.best or self.outcome == "no instance"):
             candidates += [self._instance(each) for each in instances_of(self.scope, self.goal, narrowed=False)]
@@ -93,20 +107,81 @@ def head_of(scope: Scope, instance: Instance) -> str:
     return signature(scope.job.namespace, instance).removeprefix("instance ")
 
 
-def search(scope: Scope, goal: v.Value, span: Span, depth: int = 1, largest: int = 0) -> Search:
-    """A goal that doubles at each step would never reach the depth bound, so its size has one too: `largest`."""
+def search(scope: Scope, goal: v.Value, span: Span) -> Search:
+    table = _Table()
+    root = _search(scope, goal, 1, table)
+    if root.outcome == "found":
+        root.term = _dictionary(root, table.shared, span)
+    return root
+
+
+@dataclass
+class _Table:
+    """The goals of one search that took some work, by class and size. Those that came up again are `shared`.
+
+    A goal that doubles at each step would never reach the depth bound, so its size has one too: `largest`.
+    """
+
+    largest: int = 0
+    solved: dict[tuple[object, int], list[Search]] = field(default_factory=dict)
+    in_order: list[Search] = field(default_factory=list)
+    repeated: set[Search] = field(default_factory=set)
+
+    @property
+    def shared(self) -> list[Search]:
+        return [each for each in self.in_order if each in self.repeated]
+
+
+def _search(scope: Scope, goal: v.Value, depth: int, table: _Table) -> Search:
     goal = scope.head(goal)
     assert isinstance(goal, v.Con)
     node = Search(scope, goal, depth)
     steps = scope.job.work.steps
     unknowns, size = contents(scope.reducer, goal).unknowns, steps - scope.job.work.steps
-    if depth > limits.INSTANCE_DEPTH or size > largest > 0:
+    table.largest = table.largest or size + _MOST_GROWTH
+    alike = table.solved.setdefault((goal.symbol, size), [])
+    if depth > limits.INSTANCE_DEPTH or size > table.largest:
         node.outcome = "too deep"
     elif unknowns:
         node.outcome = "waiting"
+    elif earlier := next((each for each in alike if matches(scope, each.goal, goal)), None):
+        node.outcome, node.repeats, node.weight = "found", earlier, earlier.weight
+        table.repeated.add(earlier)
     elif not _from_scope(node):
-        _from_instances(node, span, largest or size + _MOST_GROWTH)
+        _from_instances(node, table)
+        if node.outcome == "found" and node.weight > _MOST_GOALS_REPEATED:
+            alike.append(node)
+            table.in_order.append(node)
     return node
+
+
+def _dictionary(root: Search, shared: list[Search], span: Span) -> t.Term:
+    """A shared dictionary is built once, by a `let`, so the term is as small as the search was."""
+    variables: dict[Search, Variable] = {}
+
+    def term(node: Search) -> t.Term:
+        node, below = node.repeats or node, len(variables)
+        if variable := variables.get(node):
+            return t.Var(root.scope.size + below - variable.level - 1, variable)
+        if node.given:
+            return _shifted(node.given.term, below)
+        (instance,) = node.best
+        arguments = [term(each) if isinstance(each, Search) else t.Meta(each, below) for each in node.arguments]
+        return t.applied(t.Global(instance, span), instance.parameters, arguments, span)
+
+    steps: list[t.Term] = []
+    for node in shared:
+        variable = Variable("", node.goal, "instance", level=root.scope.size + len(steps), depth=root.scope.depth)
+        steps.append(t.Let(t.Bind(variable), None, term(node), span))
+        variables[node] = variable
+    return t.Block(steps, term(root)) if steps else term(root)
+
+
+def _shifted(given: t.Term, distance: int) -> t.Term:
+    if isinstance(given, t.Project):
+        return replace(given, target=_shifted(given.target, distance))
+    assert isinstance(given, t.Var)
+    return replace(given, index=given.index + distance)
 
 
 def _from_scope(node: Search) -> bool:
@@ -115,7 +190,7 @@ def _from_scope(node: Search) -> bool:
         if given.type.symbol is node.goal.symbol:
             node.givens.append(given)
             if matches(scope, given.type, node.goal):
-                node.outcome, node.given, node.term = "found", given, given.term
+                node.outcome, node.given = "found", given
                 _mark_mentioned(given.term)
                 return True
     return False
@@ -151,7 +226,7 @@ def _mark_mentioned(term: t.Term) -> None:
         term.variable.mentioned |= term.variable.in_type
 
 
-def _from_instances(node: Search, span: Span, largest: int) -> None:
+def _from_instances(node: Search, table: _Table) -> None:
     scope, goal = node.scope, node.goal
     node.matching = [each for each in instances_of(scope, goal) if matches(scope, instantiated(scope, each)[1], goal)]
     node.best = [one for one in node.matching if not any(_more_specific(scope, other, one) for other in node.matching)]
@@ -161,18 +236,17 @@ def _from_instances(node: Search, span: Span, largest: int) -> None:
     (instance,) = node.best
     unknowns, head = instantiated(scope, instance)
     Unifier(scope.reducer).unify(head, goal)
-    arguments: list[t.Term] = []
     for parameter, unknown in zip(instance.parameters, unknowns, strict=True):
         if parameter.plicity == "implicit":
-            arguments.append(t.Meta(unknown.unknown))
+            node.arguments.append(unknown.unknown)
             continue
-        node.subgoals.append(below := search(scope, unknown.unknown.type, span, node.depth + 1, largest))
-        if below.term is None:
+        node.arguments.append(below := _search(scope, unknown.unknown.type, node.depth + 1, table))
+        node.weight += below.weight
+        if below.outcome != "found":
             node.outcome = below.outcome
             return
-        arguments.append(below.term)
     scope.job.used.add(instance)
-    node.outcome, node.term = "found", t.applied(t.Global(instance, span), instance.parameters, arguments, span)
+    node.outcome = "found"
 
 
 def instances_of(scope: Scope, goal: v.Con, *, narrowed: bool = True) -> list[Instance]:
