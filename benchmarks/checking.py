@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import Comparison, Peer, command, seconds
-from pellucid.elaborate.declarations.groups import Checked
 from pellucid.session import Session
+from pellucid.session.checking import Checked
 from pellucid.source import Source
 
 COPIES = 1_000

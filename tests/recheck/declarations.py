@@ -7,6 +7,7 @@ from functools import partial
 from pellucid.core import symbols
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.definitions import Definition, Statement, Typing
 from recheck import syntax as s
 from recheck.computation import CALLS
 from recheck.context import Context
@@ -14,12 +15,10 @@ from recheck.rules import check, check_type, takes_header, type_of
 from recheck.syntax import Rejected, Term, lambdas, sequence
 from recheck.translation import BOXED, Translator, declared
 
-Types = Sequence[tuple[t.Term, v.Value]]
 
-
-def recheck_declaration(
-    declares: Iterable[symbols.Symbol], bodies: dict[symbols.Function, t.Term], types: Types, *, unfinished: bool
-) -> None:
+def recheck_declaration(declares: Iterable[symbols.Symbol], definitions: Sequence[Definition], typing: Typing) -> None:
+    bodies = {each.symbol: _zonked(each.body) for each in definitions}
+    types, unfinished = typing.types.items(), typing.is_unfinished
     context, translator = Context(unfinished=unfinished), Translator(types, unfinished=unfinished)
     for symbol in dict.fromkeys(part for each in [*declares, *bodies] for part in _with_members(each)):
         try:
@@ -34,8 +33,15 @@ def recheck_declaration(
             raise Rejected(f"in {symbol.name}: {reason}") from reason
 
 
-def recheck_statement(term: t.Term, type: v.Value, types: Types, *, unfinished: bool) -> None:
-    translator = Translator(types, unfinished=unfinished)
+def _zonked(term: t.Term) -> t.Term:
+    if any(isinstance(part, t.Meta | t.Pending) for part in t.subterms(term)):
+        raise Rejected("an unknown is left in it")
+    return term
+
+
+def recheck_statement(statement: Statement) -> None:
+    term, type, unfinished = _zonked(statement.term), statement.type, statement.typing.is_unfinished
+    translator = Translator(statement.typing.types.items(), unfinished=unfinished)
 
     def translate() -> Term:
         if not isinstance(term, t.Let):

@@ -1,7 +1,6 @@
 """The second checker can fail: it accepts each of these programs as elaborated, and rejects it after one change."""
 
 from dataclasses import replace
-from inspect import unwrap
 from pathlib import Path
 
 import pytest
@@ -9,10 +8,9 @@ import pytest
 from pellucid.core import effects, primitives
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.variables import Variable
-from pellucid.elaborate.declarations.groups import check_declaration
-from pellucid.elaborate.declarations.statements import check_statement
+from pellucid.core.variables import Unknown, Variable
 from pellucid.session import Session
+from pellucid.session.checking import check_declaration, check_statement
 from pellucid.source import Source
 from pellucid.syntax import tree
 from pellucid.syntax.parser import parse_program
@@ -61,14 +59,14 @@ class Elaborated:
         (node,) = parse_program(Source("program", text))
         is_statement = not isinstance(node, tree.Declaration)
         self.job = session.new_cell().job(is_statement=is_statement)
-        self.types = self.job.typed
         if is_statement:
-            self.checked = unwrap(check_statement)(self.job, node)
-            self.terms = [self.checked.typed.term]
+            self.checked = check_statement(self.job, node)
+            self.terms = [self.checked.core.term]
         else:
-            self.checked = unwrap(check_declaration)(self.job, node)
+            self.checked = check_declaration(self.job, node)
             assert not self.checked.failed, self.checked.errors
-            self.terms, self.symbol = list(self.checked.group.bodies.values()), self.checked.members[node]
+            self.terms = [each.body for each in self.checked.declaration.definitions]
+            self.symbol = self.checked.declaration.members[node]
 
     def all(self, kind):
         return [part for term in self.terms for part in t.subterms(term) if isinstance(part, kind)]
@@ -92,6 +90,10 @@ class Elaborated:
 
     def named(self, name):
         return t.Global(self.job.visible(name)[0].symbol)
+
+
+def unsolved():
+    return t.Meta(Unknown("a", v.TYPE, 0, 0, v.EMPTY, {}))
 
 
 def swap(items, one=-2, other=-1):
@@ -126,7 +128,7 @@ CORRUPTIONS = {
     "drop an argument": (APPEND, lambda p: p.arguments("append").pop(), MISMATCH),
     "change an implicit type": (APPEND, lambda p: put(p.arguments("vcons"), 0, INT), MISMATCH),
     "change an implicit index": (APPEND, lambda p: put(p.arguments("vcons"), 1, p.named("zero")), MISMATCH),
-    "unsolve an unknown": (APPEND, lambda p: put(p.first(t.Meta).unknown, "solution", None), "no solution"),
+    "unsolve an unknown": (APPEND, lambda p: put(p.first(t.Solved), "solution", unsolved()), "no solution"),
     "drop a branch": (APPEND, lambda p: p.first(t.Match).branches.pop(), UNCOVERED),
     "guard a branch": (APPEND, lambda p: put(p.first(t.Match).branches[0], "guard", p.named("true")), UNCOVERED),
     "point an index at another variable": (APPEND, lambda p: put(p.first(t.Match).subject, "index", 0), "index of xs"),
@@ -288,7 +290,7 @@ CORRUPTIONS = {
     ),
     "misstate the type of a result": (
         "if true do 1 else 2 end",
-        lambda p: put(p.checked.typed.type.unknown, "solution", STRING),
+        lambda p: put(p.checked.core.type.unknown, "solution", STRING),
         MISMATCH,
     ),
     "put a value in a signature": (
@@ -315,9 +317,11 @@ CORRUPTIONS = {
 
 
 @pytest.mark.parametrize(("text", "corrupt", "reason"), CORRUPTIONS.values(), ids=CORRUPTIONS)
-def test_a_corrupted_term_is_rejected(session, text, corrupt, reason):
+def test_a_corrupted_term_is_rejected(session, text, corrupt, reason, monkeypatch):
+    # The second checker remembers a symbol as it first saw it.
+    monkeypatch.setattr("pellucid.session.checking.AUDITORS", [])
     sound, corrupted = Elaborated(session, text), Elaborated(session, text)
-    recheck(sound.checked, sound.types)
+    recheck(sound.checked)
     corrupt(corrupted)
     with pytest.raises(Rejected, match=reason):
-        recheck(corrupted.checked, corrupted.types)
+        recheck(corrupted.checked)

@@ -114,12 +114,12 @@ class Translator:
             return self.stated(term.target, env, written)
         if isinstance(term, t.Tuple):
             return s.Tuple([self.stated(item, env, written) for item in term.items])
-        if written and isinstance(term, (*_NEEDS_TYPE, t.Pending, t.Meta)) and term in self.types:
+        if written and isinstance(term, (*_NEEDS_TYPE, t.Pending, t.Meta, t.Solved)) and term in self.types:
             return s.The(self.value(self.types[term]), self.term(term, env, written))
         return self.term(term, env, written)
 
     def term(self, term: t.Term, env: Env, written: bool) -> Term:
-        own = self._plain(term, env, written)
+        own = self._plain(term := _filled(term), env, written)
         return s.Once(_place(term), own) if term in self.opaque or has_effect(term, written) else own
 
     def _plain(self, term: t.Term, env: Env, written: bool) -> Term:
@@ -130,13 +130,13 @@ class Translator:
                 return self._variable(term, _outwards(env, term.index), written)
             case t.App():
                 return self._call(term, env, written)
-            case t.Meta(unknown, distance, None):
-                return self._solution(unknown, _outwards(env, distance))
-            case t.Meta(unknown, _, substitution):
-                inner: Env = v.EMPTY
-                for each in substitution or ():
+            case t.Meta() | t.Solved():
+                inner: Env = _outwards(env, term.distance) if term.substitution is None else v.EMPTY
+                for each in term.substitution or ():
                     inner = (self.term(each, env, False), inner)
-                return self._solution(unknown, inner)
+                if isinstance(term, t.Solved):
+                    return self.term(term.solution, inner, False)
+                return self._solution(term.unknown, inner)
             case t.Closed():
                 if term.value not in self._closed:
                     self._closed[term.value] = self.value(term.value)
@@ -284,7 +284,7 @@ class Translator:
             return s.Var(self.bound[variable])
         if variable.stands_for:
             if not variable.definition:
-                self.opaque.add(variable.stands_for[0])
+                self.opaque.add(_filled(variable.stands_for[0]))
             return self._expression(*variable.stands_for, variable.type)
         if variable.positional or variable.level:
             raise Rejected(f"{variable.name} has escaped its scope")
@@ -349,6 +349,13 @@ def _place(origin: object) -> s.Name:
 
 def _builder(constructor: symbols.Constructor | None) -> s.Global | None:
     return declared(constructor) if constructor else None
+
+
+def _filled(term: t.Term) -> t.Term:
+    """A value may hold a term as it was before zonking."""
+    while isinstance(term, t.Pending) and term.term:
+        term = term.term
+    return term
 
 
 def _outwards(env: Env, distance: int) -> Env:

@@ -21,7 +21,7 @@ from pellucid.core.dictionaries import implementation, known_instance, method_ca
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType, Function, Method, Packer
-from pellucid.core.variables import Unknown, Variable
+from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.source import Span
 
@@ -86,7 +86,7 @@ class Flows:
         self.lenders: dict[Variable, list[Variable]] = {}
         # Where each variable is first mentioned, and in which function.
         self.mentions: dict[Variable, tuple[Span | None, str]] = {}
-        self.solved: dict[Unknown | Variable, _Flow] = {}
+        self.solved: dict[t.Term | Variable, _Flow] = {}
         self.rounds, self.grew = 0, True
         # The function that is being read, all that it can reach, and what `?` may return from it.
         self.name, self.parameters = "", frozenset[Variable]()
@@ -178,7 +178,7 @@ class Flows:
                 return self._reached(self._variable(term.variable))
             case t.App() | t.Global():
                 return self._call(term)
-            case t.Meta():
+            case t.Meta() | t.Solved():
                 return self._solution(term)
             case t.Lam():
                 return self._lambda(term)
@@ -233,24 +233,24 @@ class Flows:
         if variable.forced_to and self.hazard.concerns_erased:
             reader = ReadBack(Reducer())
             reader.keeps_stand_ins = True
-            return self._hidden(variable, reader.term(variable.forced_to))
+            return self._hidden(variable, reader.term(variable.forced_to), variable.type)
         if variable in self.held:
             return self.held[variable]
         if variable.stands_for:
-            return self._hidden(variable, variable.stands_for[0])
+            return self._hidden(variable, variable.stands_for[0], variable.type)
         # One that has no holding is bound inside a type, and no running code gives it a value.
         holding = self.hazard.holding_of(variable)
         return self._fitting(_flow(holding.taint, holding.relying), variable) if holding else _NOTHING
 
-    def _solution(self, term: t.Meta) -> _Flow:
+    def _solution(self, term: t.Meta | t.Solved) -> _Flow:
         """An implicit argument does not run, but a pattern can show that it equals something that does."""
-        flow = self._hidden(term.unknown, term.unknown.solution or t.UNIT)
+        flow = self._hidden(solution := term.solution or t.UNIT, solution, term.type)
         flow = _union([flow, *[self.term(each) for each in term.substitution or ()]])
-        return self._typed(flow, term.unknown.type, erased=True)
+        return self._typed(flow, term.type, erased=True)
 
-    def _hidden(self, name: Unknown | Variable, term: t.Term) -> _Flow:
+    def _hidden(self, name: t.Term | Variable, term: t.Term, type: v.Value) -> _Flow:
         if name not in self.solved:
-            self.solved[name] = self._unevaluated(term) if self.hazard.can_hold(name.type, True) else _NOTHING
+            self.solved[name] = self._unevaluated(term) if self.hazard.can_hold(type, True) else _NOTHING
         return self._reached(self.solved[name]) if self.hazard.concerns_erased else self.solved[name]
 
     def _bind(self, pattern: t.Pattern, flow: _Flow, subject: t.Term, site: Site) -> None:

@@ -6,6 +6,7 @@ ever substituted into a term.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import assert_never
 
 from pellucid.core import effects
@@ -13,6 +14,24 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.symbols import Constructor, Function
 from pellucid.core.variables import Variable
+
+_MAY_BE_LARGE = (t.App, t.Pi, t.Tuple, t.TupleType)
+
+
+@dataclass(slots=True, eq=False)
+class _Solution(v.Lazy):
+    """Solutions share their parts, so to evaluate one whole could take exponential time."""
+
+    term: t.Term
+    env: v.Env
+    value: v.Value | None = None
+
+    def computed(self) -> v.Value:
+        return self.force()
+
+    def force(self) -> v.Value:
+        self.value = self.value or evaluate(self.term, self.env)
+        return self.value
 
 
 def evaluate(term: t.Term, env: v.Env) -> v.Value:
@@ -35,6 +54,12 @@ def evaluate(term: t.Term, env: v.Env) -> v.Value:
         return term.value
     if type(term) is t.Sort:
         return v.OWNED if term.owned else v.TYPE
+    if type(term) is t.Solved:
+        if term.substitution is None:
+            env = _outwards(env, term.distance)
+        else:
+            env = extended(v.EMPTY, [evaluate(each, env) for each in term.substitution])
+        return _Solution(term.solution, env) if type(term.solution) in _MAY_BE_LARGE else evaluate(term.solution, env)
     if type(term) is t.Meta:
         if term.substitution is None:
             return v.Flex(term.unknown, _outwards(env, term.distance))

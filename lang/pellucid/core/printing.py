@@ -82,7 +82,7 @@ class Printer(TextWriter):
                 self.term(t.applied(t.Global(term.owner), term.owner.parameters, term.header))
                 named = [f"{m.name}: {w.title}" for m, w in zip(term.owner.methods, term.witnesses, strict=True)]
                 self.bracketed("{", named, self.write, "}")
-            case t.Meta() | t.Pending() | t.Closed():
+            case t.Meta() | t.Solved() | t.Pending() | t.Closed():
                 self.write("_")
             case t.Ascribed():
                 self.term(term.value, binding)
@@ -151,8 +151,8 @@ class Printer(TextWriter):
     def _filled(self, term: t.Term) -> t.Term:
         while True:
             term = t.bare(term)
-            if isinstance(term, t.Meta) and term.unknown.solution:
-                term = term.unknown.solution
+            if isinstance(term, t.Meta | t.Solved) and term.solution:
+                term = term.solution
             elif isinstance(term, t.Closed):
                 return ReadBack(Reducer()).term(term.value)
             else:

@@ -7,18 +7,17 @@ force, and nothing that used one is remembered.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.computing import Operand, calculate, steps_for
 from pellucid.core.evaluation import eliminate, evaluate, extended, project
 from pellucid.core.primitives import FALSE, TRUE
 from pellucid.core.symbols import Method
-from pellucid.core.variables import Refinements, Rewrite, Unknown, Variable
-from pellucid.host import limits
+from pellucid.core.variables import Refinements, Rewrite, Variable
+from pellucid.core.work import Work
 from pellucid.python.runtime.builtins import BUILTINS
 
 if TYPE_CHECKING:
@@ -26,42 +25,6 @@ if TYPE_CHECKING:
 
 _FINISHED = frozenset({v.Con, v.Pi, v.Sort, v.Tuple, v.Constant, v.Lam, v.Anything})
 _STUCK, _NO_MATCH = "stuck", "no match"
-_BITS_PER_STEP = 64
-
-
-class OutOfSteps(Exception):
-    """One declaration has used all the reduction that it is allowed."""
-
-
-@dataclass(slots=True)
-class Work:
-    """What the reducers of one declaration share."""
-
-    steps: int = limits.REDUCTION_STEPS
-    refinements_used: int = 0
-    # During a trial, the unknowns solved so far; they may be unsolved again, so no unfolding is remembered.
-    trial: list[Unknown] | None = None
-    # The calls that were taken to give the same answer as another. `check.reliance` sees to it that they do.
-    relied_on: list[v.Value] = field(default_factory=list)
-    # How often a variable that names a call has been replaced by that call.
-    names_opened: int = 0
-    rewrites_used: int = 0
-    # A named answer is another evaluation than the one that a branch matched. To rewrite it is to rely on the function,
-    # which is left for when two types have to be compared.
-    through_names: bool = False
-
-    @property
-    def assumed(self) -> int:
-        """Grows with each step that must be seen to be taken, so that no unfolding with one is remembered."""
-        return self.refinements_used + self.names_opened + self.rewrites_used
-
-    @contextmanager
-    def rewriting_names(self, wanted: bool = True) -> Iterator[None]:
-        before, self.through_names = self.through_names, wanted
-        try:
-            yield
-        finally:
-            self.through_names = before
 
 
 class Reducer:
@@ -89,9 +52,10 @@ class Reducer:
         return self._rewrites
 
     def spend(self, steps: int = 1) -> None:
-        self.work.steps -= steps
-        if self.work.steps < 0:
-            raise OutOfSteps
+        work = self.work
+        work.steps -= steps
+        if work.steps < work.checkpoint:
+            work.check()
 
     def resolve(self, value: v.Value) -> v.Value:
         """Look through solved unknowns and delayed arguments, and nothing else."""
@@ -111,8 +75,25 @@ class Reducer:
         """Reduce until the outermost form is known, or is stuck."""
         if type(value) in _FINISHED:
             return value
-        start, work = value, self.work
-        used, opened = work.assumed, work.names_opened
+        if type(value) is not v.Call:
+            return self._reduced(value)
+        work, used = self.work, self.work.assumed
+        if value.reduced is None and work.may_race:
+            head = work.race(partial(self._reduced, value), partial(self._compiled, value))
+        else:
+            head = self._reduced(value)
+        if head is not value and work.trial is None and used == work.assumed:
+            value.reduced = head
+        return head
+
+    def _compiled(self, value: v.Value) -> v.Value:
+        from pellucid.core.compiled.machine import computed
+
+        return computed(self, value)
+
+    def _reduced(self, value: v.Value) -> v.Value:
+        work = self.work
+        opened = work.names_opened
         while type(value) not in _FINISHED:
             reduced = self.step(value)
             if reduced is None and self.refinements and (work.through_names or opened == work.names_opened):
@@ -120,8 +101,6 @@ class Reducer:
             if reduced is None:
                 break
             value = reduced
-        if type(start) is v.Call and value is not start and work.trial is None and used == work.assumed:
-            start.reduced = value
         return value
 
     def _rewritten(self, value: v.Value) -> v.Value | None:
@@ -213,7 +192,7 @@ class Reducer:
     def _compute(self, builtin: str, arguments: tuple[v.Value, ...]) -> v.Value | None:
         if builtin not in BUILTINS:
             return None
-        operands: list[int | float | str] = []
+        operands: list[Operand] = []
         for argument in arguments[-BUILTINS[builtin].arity :]:
             operand = self.head(argument)
             if isinstance(operand, v.Con) and operand.symbol in (TRUE, FALSE):
@@ -222,16 +201,11 @@ class Reducer:
                 operands.append(operand.value)
             else:
                 return operand if operand is v.ANYTHING else None
-        bits = sum(each.bit_length() if isinstance(each, int) else len(str(each)) for each in operands)
-        self.spend(1 + bits // _BITS_PER_STEP + (bits // _BITS_PER_STEP**2) ** 2)
-        try:
-            result = BUILTINS[builtin].function(*operands)
-        except (ArithmeticError, ValueError):
-            return None
+        self.spend(steps_for(operands))
+        result = calculate(builtin, operands)
         if isinstance(result, bool):
             return v.Con(TRUE if result else FALSE)
-        assert isinstance(result, int | float | str)
-        return v.Constant(result)
+        return None if result is None else v.Constant(result)
 
     def _resume(self, value: v.Suspended) -> v.Value | None:
         self.spend()

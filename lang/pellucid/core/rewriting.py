@@ -11,10 +11,11 @@ from typing import NamedTuple
 from pellucid.core import values as v
 from pellucid.core.evaluation import eliminate
 from pellucid.core.readback import ReadBack
-from pellucid.core.reduction import OutOfSteps, Reducer, Work
+from pellucid.core.reduction import Reducer
 from pellucid.core.solving import Mismatch
 from pellucid.core.unification import Unifier
 from pellucid.core.variables import Rewrite, Variable
+from pellucid.core.work import OutOfSteps, Work
 
 # A program may branch on a call that takes long to compute, and must not pay for that while it is checked.
 _STEPS_TO_GET_STUCK = 5_000
@@ -111,8 +112,9 @@ class Rewriter:
         reducer, work = self.reducer, self.reducer.work
         call = rewrite.call.computed_if_complete() if isinstance(rewrite.call, v.Lazy) else rewrite.call
         self.passing_calls[rewrite] = _Found(None, [])
-        steps, noted, reducer.waiting_for = work.steps, len(work.relied_on), None
-        work.steps, counts = _STEPS_TO_GET_STUCK, (work.names_opened, work.rewrites_used)
+        steps, reserve, noted, reducer.waiting_for = work.steps, work.reserve, len(work.relied_on), None
+        work.steps, counts = 1 + _STEPS_TO_GET_STUCK, (work.names_opened, work.rewrites_used)
+        work.hold_back(1)
         try:
             stuck = call
             while stuck is not None and (further := reducer.step(stuck)) is not None:
@@ -121,6 +123,7 @@ class Rewriter:
             stuck = call
         finally:
             work.steps, (work.names_opened, work.rewrites_used) = steps, counts
+            work.hold_back(reserve)
         found = self.passing_calls[rewrite] = _Found(stuck, work.relied_on[noted:])
         del work.relied_on[noted:]
         if call and work.trial is None and self.depth == 1 and not isinstance(reducer.waiting_for, v.Flex):

@@ -314,6 +314,25 @@ class Meta(_Leaf):
     distance: int = 0
     substitution: list[Term] | None = None
 
+    @property
+    def solution(self) -> Term | None:
+        return self.unknown.solution
+
+    @property
+    def type(self) -> Value:
+        return self.unknown.type
+
+
+@final
+@dataclass(slots=True, eq=False)
+class Solved(_Leaf):
+    """What zonking leaves of a `Meta`. Nobody wrote it and it never runs, so to most passes it is a leaf."""
+
+    solution: Term
+    type: Value
+    distance: int = 0
+    substitution: list[Term] | None = None
+
 
 @dataclass(slots=True, eq=False)
 class Pending:
@@ -373,7 +392,7 @@ class Evidence:
 Term = (
     Var | Free | Global | App | Lam | Pi | Sort | Constant | Numeral | Tuple | TupleType | Project | Ascribed
     | Unevaluated | Borrow | Match | Let | Block | Assert | Hole | Evidence | AnyEffect | Meta
-    | Pending | Closed | Marked
+    | Solved | Pending | Closed | Marked
 )  # fmt: skip
 
 UNIT = Tuple([])

@@ -9,6 +9,7 @@ taken for one, the call is added to the work's `relied_on`.
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from pellucid.core import values as v
 from pellucid.core.evaluation import apply, instantiate, opened, result_of
@@ -19,6 +20,8 @@ from pellucid.core.reduction import Reducer
 from pellucid.core.solving import Blocked, Different, Mismatch, solve, spine_variables, type_of_neutral
 from pellucid.core.symbols import DataType, Function
 from pellucid.core.variables import Unknown, Variable
+
+_COMPUTED = (v.Call, v.Suspended, v.Lam)
 
 
 class Unifier:
@@ -34,7 +37,7 @@ class Unifier:
         # The functions whose bodies are being compared.
         self.opened: set[Function] = set()
 
-    def unify(self, found: v.Value, expected: v.Value) -> None:
+    def unify(self, found: v.Value, expected: v.Value, *, may_race: bool = True) -> None:
         """Raises `Mismatch` if no solution makes them equal."""
         reducer = self.reducer
         while True:
@@ -44,6 +47,9 @@ class Unifier:
                 return None
             if type(found) is v.Flex or type(expected) is v.Flex:
                 return self._flexible(found, expected)
+            if may_race and (type(found) in _COMPUTED or type(expected) in _COMPUTED) and reducer.work.may_race:
+                by_reducing = partial(self.unify, found, expected, may_race=False)
+                return reducer.work.race(by_reducing, partial(self._compiled, found, expected))
             if type(found) is type(expected) and type(found) is not v.Con and self._alike(found, expected):
                 if type(found) is v.Call:
                     self.equal_calls.append(found)
@@ -69,6 +75,12 @@ class Unifier:
                 found, expected = left.arguments[-1], right.arguments[-1]
             else:
                 return self._by_shape(left, right)
+
+    def _compiled(self, found: v.Value, expected: v.Value) -> None:
+        from pellucid.core.compiled.machine import are_equal
+
+        if not are_equal(self.reducer, found, expected):
+            raise Different(found, expected)
 
     def _differ_in_arity(self, one: v.Value, other: v.Value) -> bool:
         """A boxed callable is borrowed for one whole call, so its type is never curried."""

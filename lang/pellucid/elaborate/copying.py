@@ -7,12 +7,11 @@ on the way, and made at the end.
 from collections.abc import Callable
 
 from pellucid.check.owners import at_once, is_owned
-from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.owners import NotCopyable, NotCurried
-from pellucid.elaborate.scope import Job, Scope
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
 
@@ -45,14 +44,3 @@ def require_curried(scope: Scope, arrow: v.Pi, span: Span, what: str) -> None:
             raise Failure(NotCurried(span, show(scope, arrow), what))
 
     scope.job.last_checks.append(check)
-
-
-def settle_owners(job: Job) -> None:
-    """Make the checks that were put off, and mark the variables and terms that are owned."""
-    for check in job.last_checks:
-        check()
-    reducer = job.scope().reducer
-    for variable in job.bound:
-        variable.owned = not variable.erased and is_owned(reducer, variable.type)
-    job.owned_terms.update(t.bare(term) for term, type in job.typed if is_owned(reducer, type))
-    job.last_checks, job.bound, job.typed = [], [], []

@@ -20,7 +20,7 @@ from pellucid.elaborate.classes.goals import dictionary_for
 from pellucid.elaborate.copying import makes_types, require_copyable
 from pellucid.elaborate.errors.habits import list_type_advice
 from pellucid.elaborate.errors.types import NotAType
-from pellucid.elaborate.problems import equate, postpone, require_total
+from pellucid.elaborate.problems import MissingTerm, equate, require_total
 from pellucid.elaborate.salvage import salvage
 from pellucid.elaborate.scope import Scope, Typed, Urgency
 from pellucid.elaborate.showing import show
@@ -143,7 +143,8 @@ def coerce(scope: Scope, found: Typed, expected: v.Value, span: Span) -> t.Term:
     if found.type is expected:
         return found.term
     if (package := package_expected(scope, expected)) and not scope.job.conforming:
-        return _packed(scope, found, package, span)
+        packing = Packing(scope, span, v.Con(package), package, found)
+        return packing.build(False) or packing.postponed()
     if isinstance(scope.head(expected), v.Sort):
         kind = scope.head(found.type)
         if isinstance(kind, v.Sort):
@@ -160,24 +161,30 @@ def package_expected(scope: Scope, expected: v.Value | None) -> PackageType | No
     return data if isinstance(data, PackageType) else None
 
 
-def _packed(scope: Scope, found: Typed, package: PackageType, span: Span) -> t.Term:
+@dataclass(eq=False)
+class Packing(MissingTerm):
     """A value is packed wherever `some C` is expected, unless it turns out to be such a package already."""
-    owner, packer = package.constraint, package.constraint.packer
-    assert packer
 
-    def pack(forced: bool) -> t.Term | None:
-        type = scope.head(found.type)
+    urgency = Urgency.CHOICE
+    package: PackageType
+    found: Typed
+
+    def __str__(self) -> str:
+        return f"whether to pack {show(self.scope, self.found.type)} as {show(self.scope, self.type)}"
+
+    def build(self, forced: bool) -> t.Term | None:
+        scope, span, owner = self.scope, self.span, self.package.constraint
+        type, packer = scope.head(self.found.type), owner.packer
+        assert packer
         if isinstance(type, v.Flex) and not forced:
             return None
-        if isinstance(type, v.Flex | v.Anything) or v.data_type(type) is package:
-            equate(scope, type, v.Con(package), span)
-            return found.term
+        if isinstance(type, v.Flex | v.Anything) or v.data_type(type) is self.package:
+            equate(scope, type, self.type, span)
+            return self.found.term
         scope.job.used.add(owner)
         require_copyable(scope, type, span, "a package is copied freely", "for an owner, use a protocol and `Box(P)`")
         arguments = [InScope(scope.reducer).term(type, scope.size), dictionary_for(scope, v.Con(owner, (type,)), span)]
-        return t.App(t.Global(packer, span), packer.parameters, [*arguments, found.term], span)
-
-    return pack(False) or postpone(scope, v.Con(package), span, Urgency.CHOICE, pack)
+        return t.App(t.Global(packer, span), packer.parameters, [*arguments, self.found.term], span)
 
 
 def _not_a_type(scope: Scope, kind: v.Value, span: Span) -> NotAType:

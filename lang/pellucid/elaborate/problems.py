@@ -4,7 +4,8 @@ An overload, an instance or an equation may depend on an unknown that later code
 list, is tried again when the call around it is finished, and is forced, or reported, at the end of the job.
 """
 
-from collections.abc import Callable
+from abc import abstractmethod
+from dataclasses import dataclass, field
 
 from pellucid.check.purity import Survey
 from pellucid.core import terms as t
@@ -20,6 +21,7 @@ from pellucid.elaborate.copying import require_curried
 from pellucid.elaborate.errors.mismatches import mismatch
 from pellucid.elaborate.errors.types import AmbiguousType, NotTotal
 from pellucid.elaborate.scope import Job, Problem, Scope, Urgency
+from pellucid.elaborate.showing import show
 from pellucid.source import Span
 
 
@@ -35,52 +37,70 @@ def equate(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> None:
 
 def follow_up(scope: Scope, unifier: Unifier, found: v.Value, expected: v.Value, span: Span) -> None:
     """Keep what a unification that has not failed left to do."""
-    equal_calls = scope.job.equal_calls
+    if unifier.equal_calls or unifier.curried or unifier.blocked:
+        equation = Equation(scope, span, found, expected, scope.job.equal_calls)
+        if not equation.after(unifier):
+            scope.job.problems.append(equation)
 
-    def note(done: Unifier) -> None:
-        equal_calls.extend(done.equal_calls)
-        for arrow in done.curried:
-            require_curried(scope, arrow, span, "here it would be given them one at a time")
 
-    note(unifier)
-    blocked = unifier.blocked
+@dataclass(eq=False)
+class Equation(Problem):
+    """Of its parts, those that are `blocked` remain. `equal_calls` are those of the branch that it arose in."""
 
-    def try_again(forced: bool) -> bool:
-        again = Unifier(scope.reducer, last_resort=forced)
+    urgency = Urgency.EQUATION
+    found: v.Value
+    expected: v.Value
+    equal_calls: list[v.Call]
+    blocked: list[tuple[v.Value, v.Value]] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return ", ".join(f"{show(self.scope, one)} = {show(self.scope, other)}" for one, other in self.blocked)
+
+    def attempt(self, forced: bool) -> bool:
+        unifier = Unifier(self.scope.reducer, last_resort=forced)
         try:
-            for one, other in blocked:
-                again.unify(one, other)
+            for one, other in self.blocked:
+                unifier.unify(one, other)
         except Mismatch as reason:
-            raise Failure(mismatch(scope, span, found, expected, reason)) from None
-        if forced and again.blocked == blocked:
-            raise Failure(mismatch(scope, span, found, expected, None))
-        note(again)
-        blocked[:] = again.blocked
-        return not blocked
+            raise self._failure(reason) from None
+        if forced and unifier.blocked == self.blocked:
+            raise self._failure(None)
+        return self.after(unifier)
 
-    if blocked:
-        scope.job.problems.append(Problem(Urgency.EQUATION, try_again))
+    def after(self, unifier: Unifier) -> bool:
+        self.equal_calls += unifier.equal_calls
+        for arrow in unifier.curried:
+            require_curried(self.scope, arrow, self.span, "here it would be given them one at a time")
+        self.blocked = unifier.blocked
+        return not self.blocked
+
+    def _failure(self, reason: Mismatch | None) -> Failure:
+        return Failure(mismatch(self.scope, self.span, self.found, self.expected, reason))
 
 
-def postpone(
-    scope: Scope, type: v.Value, span: Span, urgency: Urgency, build: Callable[[bool], t.Term | None]
-) -> t.Pending:
-    """A place for the term that `build(forced)` will give once it can."""
-    pending = t.Pending(scope.unknown(type))
-    pending.placeholder.awaited = True
+@dataclass(eq=False)
+class MissingTerm(Problem):
+    """A term of this `type`, which cannot be written yet."""
 
-    def try_again(forced: bool) -> bool:
-        term = build(forced)
-        if term is None:
-            return False
-        pending.term = term
-        if pending.needed:
-            require_total(scope, term, span, "a type needs the value of this")
-            equate(scope, v.Flex(pending.placeholder, scope.env), scope.evaluate(term), span)
-        return True
+    type: v.Value
+    place: t.Pending = field(init=False)
 
-    scope.job.problems.append(Problem(urgency, try_again))
-    return pending
+    @abstractmethod
+    def build(self, forced: bool) -> t.Term | None: ...
+
+    def postponed(self) -> t.Pending:
+        self.place = t.Pending(self.scope.unknown(self.type))
+        self.place.placeholder.awaited = True
+        self.scope.job.problems.append(self)
+        return self.place
+
+    def attempt(self, forced: bool) -> bool:
+        scope, place = self.scope, self.place
+        place.term = self.build(forced)
+        if place.term and place.needed:
+            require_total(scope, place.term, self.span, "a type needs the value of this")
+            equate(scope, v.Flex(place.placeholder, scope.env), scope.evaluate(place.term), self.span)
+        return place.term is not None
 
 
 def require_total(scope: Scope, term: t.Term, span: Span, subject: str) -> None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from pellucid.check.purity import Expression
 from pellucid.core import terms as t
@@ -14,9 +15,10 @@ from pellucid.core import values as v
 from pellucid.core.evaluation import evaluate
 from pellucid.core.indices import Fact
 from pellucid.core.library import BY_NAME, Known
-from pellucid.core.reduction import Reducer, Work
+from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import PRELUDE, Class, DataType, Instance, Key, Symbol
 from pellucid.core.variables import Unknown, Variable
+from pellucid.core.work import Work
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.mistakes import Mistakes
 from pellucid.elaborate.namespace import Namespace, Origin, Visible, names_of
@@ -41,11 +43,28 @@ class Urgency(IntEnum):
     GOAL = 3
 
 
-class Problem(NamedTuple):
-    """Work that waits on an unknown. `attempt(forced)` says whether it is done; if forced, it is done or it fails."""
+@dataclass(eq=False)
+class Problem(ABC):
+    """A postponed constraint: something that cannot be decided until an unknown is solved."""
 
-    urgency: Urgency
-    attempt: Callable[[bool], bool]
+    urgency: ClassVar[Urgency]
+    scope: Scope
+    span: Span
+
+    @abstractmethod
+    def attempt(self, forced: bool) -> bool:
+        """Whether it is done. If `forced`, it gets somewhere or it fails."""
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+
+class Coverage(NamedTuple):
+    """The branches that some value reaches, whether they name every constructor, and the subject as it is looked at."""
+
+    reached: set[int]
+    complete: bool
+    subject: t.Term
 
 
 class Opened(NamedTuple):
@@ -90,7 +109,7 @@ class Job:
     last_checks: list[Callable[[], None]] = field(default_factory=list)
     bound: list[Variable] = field(default_factory=list)
     typed: list[Typed] = field(default_factory=list)
-    owned_terms: set[t.Term] = field(default_factory=set)
+    coverage: dict[t.Match | t.Let, Coverage] = field(default_factory=dict)
     # How many conformance checks are under way. Inside one, nothing is packed or mapped.
     conforming: int = 0
     local_names: set[str] = field(default_factory=set)

@@ -8,7 +8,7 @@ from pellucid.core.evaluation import arrows_of
 from pellucid.core.indices import Fact
 from pellucid.core.printing import MODES, Printer
 from pellucid.core.readback import ReadBack
-from pellucid.core.reduction import OutOfSteps, Reducer, Work
+from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import (
     Class,
     Constraint,
@@ -23,6 +23,7 @@ from pellucid.core.symbols import (
     Symbol,
 )
 from pellucid.core.variables import Variable
+from pellucid.core.work import OutOfSteps, Work
 from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.scope import Scope
 from pellucid.reports import Binding, Equation

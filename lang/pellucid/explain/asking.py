@@ -8,10 +8,10 @@ from pellucid.core import values as v
 from pellucid.core.symbols import Class, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.budget import within_limits
 from pellucid.elaborate.classes.goals import failure_of
 from pellucid.elaborate.classes.search import Search
 from pellucid.elaborate.classes.search import search as search_for
-from pellucid.elaborate.declarations.groups import within_limits
 from pellucid.elaborate.declarations.signatures import FreeNames
 from pellucid.elaborate.judgements import Inferred, infer
 from pellucid.elaborate.names import resolve

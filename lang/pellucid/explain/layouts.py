@@ -10,10 +10,9 @@ from pellucid.core.library import Known
 from pellucid.core.primitives import BOXED
 from pellucid.core.symbols import Interface, PackageType, Protocol
 from pellucid.diagnostics import Diagnostic, Failure, listed
-from pellucid.elaborate.declarations.statements import CheckedStatement
 from pellucid.elaborate.errors.interfaces import NotConforming
 from pellucid.elaborate.interfaces.descriptors import descriptor_of
-from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.showing import show
 from pellucid.explain.asking import split_at
 from pellucid.explain.interfaces import conformance_to
@@ -25,6 +24,7 @@ from pellucid.python.runtime.data import Data, elements, fields
 from pellucid.python.runtime.owners import Box
 from pellucid.python.runtime.packages import Package
 from pellucid.python.runtime.printing import as_source
+from pellucid.session.checking import CheckedStatement
 from pellucid.session.errors import WrongSubject
 from pellucid.session.session import Session
 from pellucid.source import Span
@@ -60,7 +60,7 @@ def layouts(session: Session, span: Span) -> Comparison:
     cell = session.check([node], shows_result=True)
     (statement,) = cell.items
     assert isinstance(statement, CheckedStatement)
-    scope, type = statement.scope, statement.typed.type
+    scope, type = Job(session.namespace).scope(), statement.core.type
     with limits.deep_recursion():
         owner = _met_by(session, type, written) if written else _hiding(scope, type, node.span)
         descriptor = descriptor_of(scope, type)

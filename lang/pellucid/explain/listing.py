@@ -5,18 +5,17 @@ from pellucid.core.printing import Printer
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import DataType, Function, Instance, Symbol
-from pellucid.elaborate.declarations.groups import Checked
-from pellucid.elaborate.declarations.statements import CheckedStatement
 from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.scope import Job
 from pellucid.elaborate.showing import show
 from pellucid.lower.calling import is_unit
 from pellucid.lower.listing import ErasedPrinter
 from pellucid.python.program import Program
+from pellucid.session.checking import Checked, CheckedStatement
 
 
-def statement_stages(program: Program, statement: CheckedStatement) -> reports.Stages:
-    scope, (term, type), code = statement.scope, statement.typed, statement.erased
+def statement_stages(program: Program, namespace: Namespace, statement: CheckedStatement) -> reports.Stages:
+    scope, term, type, code = Job(namespace).scope(), statement.core.term, statement.core.type, statement.erased
     core, erased = Printer(scope.job.namespace.name_of, explicit=True), ErasedPrinter()
     core.term(term)
     erased.statement(code)
@@ -29,8 +28,8 @@ def statement_stages(program: Program, statement: CheckedStatement) -> reports.S
 def declaration_stages(program: Program, namespace: Namespace, checked: Checked, symbol: Symbol) -> reports.Stages:
     """One symbol of a declaration, with the functions that belong to it."""
     # A record's method is no member of its own, and was written inside the record.
-    node = next((each for each, own in checked.members.items() if own is symbol), checked.node)
-    functions = [each for each in checked.group.bodies if _belongs(each, symbol)]
+    node = next((each for each, own in checked.declaration.members.items() if own is symbol), checked.declaration.node)
+    functions = [each for each in checked.declaration.functions if _belongs(each, symbol)]
     constructors = symbol.constructors if isinstance(symbol, DataType) else []
     core, erased = Printer(namespace.name_of, explicit=True), ErasedPrinter()
     core.separated(

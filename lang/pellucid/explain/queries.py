@@ -10,8 +10,7 @@ from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.classes.goals import failure_of, instance_name
 from pellucid.elaborate.classes.search import Search
-from pellucid.elaborate.declarations.groups import Checked
-from pellucid.elaborate.declarations.statements import CheckedStatement, check_statement, infer_alone
+from pellucid.elaborate.declarations.statements import infer_alone
 from pellucid.elaborate.names import resolve
 from pellucid.elaborate.namespace import Namespace, origin_name
 from pellucid.elaborate.patterns.coverage import DecisionTree
@@ -25,6 +24,7 @@ from pellucid.explain.listing import declaration_stages, statement_stages
 from pellucid.explain.stepping import StuckCalls, steps_of
 from pellucid.host import limits
 from pellucid.session import describing
+from pellucid.session.checking import Checked, CheckedStatement, check_statement
 from pellucid.session.entries import Entry, declared_names
 from pellucid.session.errors import SetAside, WrongSubject
 from pellucid.session.session import Session, Show
@@ -69,7 +69,7 @@ def who(session: Session) -> tuple[reports.Standing, ...]:
 
 def _standings(namespace: Namespace, entry: Entry) -> list[reports.Standing]:
     if isinstance(entry.meaning, Checked):
-        symbols = entry.meaning.members.values()
+        symbols = entry.meaning.declaration.members.values()
         return [reports.Standing(describing.info(namespace, each), "ready", "") for each in symbols]
     # There is no symbol to describe, so the source has to do.
     span, kind = entry.node.span, "import" if isinstance(entry.node, tree.Import) else "declaration"
@@ -89,7 +89,9 @@ def stages(session: Session, span: Span) -> tuple[reports.Stages, ...]:
             whole = _declared_with(symbol)
             if checked := session.entries.catalogue.get(whole):
                 found.append(declaration_stages(session.program, session.namespace, checked, whole))
-        return tuple(found) or (statement_stages(session.program, check_statement(scope.job, node, shown=True)),)
+        return tuple(found) or (
+            statement_stages(session.program, session.namespace, check_statement(scope.job, node, shown=True)),
+        )
 
 
 def _declared_with(symbol: Symbol) -> Symbol:
@@ -106,11 +108,11 @@ def pipeline(
     with limits.deep_recursion():
         for item in cell.items:
             if isinstance(item, CheckedStatement):
-                found.append(statement_stages(session.program, item))
+                found.append(statement_stages(session.program, session.namespace, item))
             elif isinstance(checked := item.meaning, Checked):
                 found += [
                     declaration_stages(session.program, session.namespace, checked, each)
-                    for each in checked.members.values()
+                    for each in checked.declaration.members.values()
                 ]
     return tuple(found), session.run(cell, show)
 
@@ -218,7 +220,9 @@ def _functions(session: Session, span: Span) -> list[tuple[Function, Checked]]:
             for each in declarations_named(scope, node)
             if isinstance(each, Function)
         ]
-    defined = [(function, checked) for function, checked in found if checked and function in checked.group.bodies]
+    defined = [
+        (function, checked) for function, checked in found if checked and function in checked.declaration.functions
+    ]
     if not defined:
         raise Failure(
             WrongSubject(span, span.text, "a function with a body", "name a `def`, or an instance such as `Eq(Int)`")
@@ -237,7 +241,7 @@ def refinements(session: Session, span: Span) -> tuple[reports.Refinements, ...]
 
 def totality(session: Session, span: Span) -> tuple[reports.Totality, ...]:
     with asking(session, span):
-        return tuple(checked.group.report(function) for function, checked in _functions(session, span))
+        return tuple(checked.totality.report(function) for function, checked in _functions(session, span))
 
 
 def coverage(session: Session, span: Span) -> reports.Coverage:

@@ -14,7 +14,6 @@ from pellucid import ir
 from pellucid.core import terms as t
 from pellucid.core.symbols import Function
 from pellucid.diagnostics import Diagnostic, Failure
-from pellucid.elaborate.declarations.groups import check_declaration
 from pellucid.elaborate.judgements import Inferred
 from pellucid.elaborate.scope import Typed
 from pellucid.explain.variants import Plan, Variant
@@ -22,6 +21,7 @@ from pellucid.python.runtime.equality import equal
 from pellucid.python.runtime.printing import as_source
 from pellucid.reports import Result
 from pellucid.session.cells import Evaluate
+from pellucid.session.checking import check_declaration
 from pellucid.session.errors import WrongSubject
 from pellucid.session.session import Session, Show
 from pellucid.session.versions import Visit
@@ -173,7 +173,7 @@ def _lap_function(session: Session) -> Function:
     assert isinstance(node, tree.Def)
     # It is checked among the prelude's names, which no program can have changed.
     job = Session(session.folder, session.write).new_cell().job(is_statement=False)
-    function = check_declaration(job, node).members[node]
+    function = check_declaration(job, node).declaration.members[node]
     assert isinstance(function, Function)
     return function
 

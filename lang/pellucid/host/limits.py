@@ -7,6 +7,8 @@ from contextlib import contextmanager
 SOURCE_BYTES = 2_000_000
 NESTING = 1_000
 REDUCTION_STEPS = 2_000_000
+# Compiled code has a budget of its own, which takes about as long to use up.
+COMPILED_STEPS_PER_STEP = 20
 # An editor asks while its user waits, so it gets less.
 EDITOR_STEPS = 100_000
 INSTANCE_DEPTH = 32

@@ -12,9 +12,10 @@ from pellucid import ir
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.definitions import Definition, Statement
 from pellucid.core.library import Known
 from pellucid.core.primitives import BOOL_TYPE, TRUE
-from pellucid.core.symbols import Constructor, Function
+from pellucid.core.symbols import Constructor
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure, Mark
 from pellucid.lower import witnesses
@@ -48,28 +49,24 @@ class ErasedUse(Diagnostic):
         return (Mark(self.declared, "erased here"),) if self.declared and self.declared != self.span else ()
 
 
-def erase_function(
-    function: Function, body: t.Term, owned: Container[t.Term], group: Container[ir.Global], ledger: Ledger
-) -> tuple[ir.Function, bool]:
-    """The code, and whether it may drop an owner. `owned` are the terms of owned types."""
+def erase_function(definition: Definition, group: Container[ir.Global], ledger: Ledger) -> tuple[ir.Function, bool]:
+    """The code, and whether it may drop an owner."""
+    function, eraser = definition.symbol, Eraser(definition.typing.owned, ledger)
     assert function.span
-    eraser = Eraser(owned, ledger)
     parameters = [eraser.bind(parameter) for parameter in function.parameters if is_passed(parameter)]
     for parameter, arity in function.uncurried.items():
         eraser.locals[parameter].arity = arity
-    code = eraser.term(body)
+    code = eraser.term(definition.body)
     if eraser.leaves_early and is_constant(function):
         code = ir.Apply(ir.Lambda([], code), [], function.span)
     lowered, drops = eraser.lowered(parameters, code, group)
     return ir.Function(function.link, parameters, lowered, is_constant(function), function.span, eraser.marked), drops
 
 
-def erase_statement(
-    term: t.Term, owned: Container[t.Term], ownership: Ownership, *, shown: bool
-) -> tuple[ir.Statement, bool]:
+def erase_statement(statement: Statement, ownership: Ownership, *, shown: bool) -> tuple[ir.Statement, bool]:
     """The code of a top-level statement, and whether its value is an owner that the caller has to drop."""
-    eraser = Eraser(owned)
-    code = eraser.statement(term)
+    eraser = Eraser(statement.typing.owned)
+    code = eraser.statement(statement.term)
     if not eraser.marked:
         return cast(ir.Statement, code), False
     if isinstance(code, ir.Owning) and not shown:
@@ -150,9 +147,9 @@ class Eraser:
                 return ir.Borrow(term.mode, self.term(term.target), term.span, term.kind)
             case effects.Effect():
                 return self._effect(term)
-            case t.Pi() | t.Sort() | t.TupleType() | t.Meta() | t.Pending() | t.Closed():
+            case t.Pi() | t.Sort() | t.TupleType() | t.Solved() | t.Closed():
                 return ir.ErasedType()
-            case t.Let() | t.Ascribed() | t.Marked():
+            case t.Let() | t.Ascribed() | t.Marked() | t.Meta() | t.Pending():
                 raise AssertionError(f"{type(term).__name__} is not an expression of a checked program")
             case _:
                 assert_never(term)

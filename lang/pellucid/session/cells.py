@@ -11,14 +11,14 @@ from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.declarations.attributes import attributes_of
 from pellucid.elaborate.declarations.deriving import derived_from
-from pellucid.elaborate.declarations.groups import Checked, members_of
-from pellucid.elaborate.declarations.statements import CheckedStatement, after_moves
+from pellucid.elaborate.declarations.groups import members_of
 from pellucid.elaborate.names import ANY_NAME, is_capitalised
 from pellucid.elaborate.namespace import Import
 from pellucid.elaborate.scope import Job
 from pellucid.elaborate.spans import SpanTable
 from pellucid.lower.ownership.moves import Moves
 from pellucid.session.charts import charts_of, with_chart
+from pellucid.session.checking import Checked, CheckedStatement, after_moves
 from pellucid.session.editing import Edit, keys_of
 from pellucid.session.elaborating import errors_of
 from pellucid.session.entries import Entry, declared_names, introduced_by
@@ -207,7 +207,9 @@ class Cell:
     def _stand_in(self, node: tree.Declaration, version: Version, said: tuple[Diagnostic, ...]) -> Entry:
         """If its signatures stand, the rest of the cell can still be checked against them."""
         assert isinstance(checked := version.meaning, Checked)
-        if len(checked.members) == len(members_of(node)) and all(map(_has_signature, checked.members.values())):
+        if len(checked.declaration.members) == len(members_of(node)) and all(
+            map(_has_signature, checked.declaration.members.values())
+        ):
             with suppress(Failure):
                 return self.edit.declare(node, version)
         raise Failure(*said)

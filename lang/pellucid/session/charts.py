@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pellucid.diagnostics import Diagnostic
-from pellucid.elaborate.declarations.groups import Checked
-from pellucid.elaborate.declarations.statements import CheckedStatement
 from pellucid.lower.ownership.chart import chart, function_chart
 from pellucid.lower.ownership.errors import OwnershipError
 from pellucid.lower.ownership.ledger import Ledger
 from pellucid.reports.owners import OwnerChart
+from pellucid.session.checking import Checked, CheckedStatement
 from pellucid.session.entries import Entry
 from pellucid.syntax import tree
 
@@ -39,7 +38,8 @@ def charts_of(checked: Items, errors: Sequence[Diagnostic]) -> Iterator[OwnerCha
             refused.setdefault(error.ledger if error.ledger.function else None, error.chart)
     for item in checked:
         if isinstance(item, Entry) and isinstance(meaning := item.meaning, Checked):
-            found = [refused.get(each) or function_chart(each, meaning.node, None) for each in meaning.ledgers]
+            ledgers = meaning.lowered.ledgers if meaning.lowered else ()
+            found = [refused.get(each) or function_chart(each, meaning.declaration.node, None) for each in ledgers]
             yield from filter(None, found)
     if None in refused:
         yield refused[None]

@@ -21,11 +21,11 @@ from pellucid.core.symbols import (
 from pellucid.core.variables import Variable
 from pellucid.elaborate.classes.instances import is_derived
 from pellucid.elaborate.classes.search import head_of
-from pellucid.elaborate.declarations.groups import Checked
 from pellucid.elaborate.namespace import Namespace, origin_name
 from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.showing import method_type, show, signature
 from pellucid.lower.calling import is_constant
+from pellucid.session.checking import Checked
 
 _DEEPEST_NESTING = 6
 
@@ -85,13 +85,13 @@ def variable_info(namespace: Namespace, variable: Variable) -> reports.Info:
 def declared(namespace: Namespace, checked: Checked) -> list[reports.Declared]:
     """What a declaration answers with. A derived instance has nothing of the programmer's in it to show."""
     shown = []
-    for node, symbol in checked.members.items():
+    for node, symbol in checked.declaration.members.items():
         detail: reports.ClassRecord | reports.Dictionary | reports.Refinements | None = None
         if isinstance(symbol, Class):
             detail = class_record(namespace, symbol)
         elif isinstance(symbol, Instance) and not is_derived(node):
             detail = declared_dictionary(Job(namespace).scope(), symbol)
-        elif isinstance(symbol, Function) and any(case.indexed for case in checked.cases.get(symbol, ())):
+        elif isinstance(symbol, Function) and any(case.indexed for case in checked.declaration.cases.get(symbol, ())):
             detail = refinements(namespace, checked, symbol)
         shown.append(reports.Declared(info(namespace, symbol), detail))
     return shown
@@ -99,7 +99,7 @@ def declared(namespace: Namespace, checked: Checked) -> list[reports.Declared]:
 
 def refinements(namespace: Namespace, checked: Checked, function: Function) -> reports.Refinements:
     return reports.Refinements(
-        signature(namespace, function), tuple(case.report() for case in checked.cases.get(function, ()))
+        signature(namespace, function), tuple(case.report() for case in checked.declaration.cases.get(function, ()))
     )
 
 

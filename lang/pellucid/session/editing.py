@@ -14,11 +14,12 @@ from pellucid.core.symbols import Instance, Key, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.declarations.data import DataNode
-from pellucid.elaborate.declarations.groups import Checked, members_of
+from pellucid.elaborate.declarations.groups import members_of
 from pellucid.elaborate.errors.names import Duplicate
 from pellucid.elaborate.namespace import Import
 from pellucid.elaborate.scope import Job
 from pellucid.reports import Notice
+from pellucid.session.checking import Checked
 from pellucid.session.elaborating import Elaborator
 from pellucid.session.entries import Entries, Entry, declared_names, names_provided
 from pellucid.session.errors import EditCycle, InBrokenCell, SetAside
@@ -237,12 +238,12 @@ def keys_of(node: tree.Declaration, version: Version) -> dict[tree.Declaration, 
         opened = sorted(meaning.opened) if isinstance(meaning.opened, frozenset) else [str(meaning.opened)]
         return {node: ("import", meaning.module.module, *opened)}
     assert isinstance(meaning, Checked)
-    written = dict(zip(members_of(meaning.node), members_of(node), strict=True))
-    return {written[member]: symbol.key for member, symbol in meaning.members.items()}
+    written = dict(zip(members_of(meaning.declaration.node), members_of(node), strict=True))
+    return {written[member]: symbol.key for member, symbol in meaning.declaration.members.items()}
 
 
 def _first_symbol(entry: Entry) -> Symbol | None:
-    return next(iter(entry.meaning.members.values())) if isinstance(entry.meaning, Checked) else None
+    return next(iter(entry.meaning.declaration.members.values())) if isinstance(entry.meaning, Checked) else None
 
 
 def _place(entry: Entry) -> Span:

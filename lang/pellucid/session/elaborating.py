@@ -7,10 +7,10 @@ from functools import partial
 from pellucid.core.symbols import Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
-from pellucid.elaborate.declarations.groups import Checked, check_declaration, members_of
-from pellucid.elaborate.declarations.statements import check_statement
+from pellucid.elaborate.declarations.groups import members_of
 from pellucid.elaborate.namespace import Import
 from pellucid.elaborate.scope import Job
+from pellucid.session.checking import Checked, check_declaration, check_statement
 from pellucid.session.entries import Entries, catalogued
 from pellucid.session.versions import Memo, Version, Visit
 from pellucid.source import Span
@@ -44,9 +44,9 @@ class Elaborator:
         assert isinstance(checked := version.meaning, Checked)
         if keep and not version.failed:
             self.entries.catalogue.update(dict.fromkeys(catalogued(checked), checked))
-        for old, new in zip(members_of(checked.node), members_of(node), strict=True):
-            if old in checked.members:
-                self.entries.journal.assign(checked.members[old], "documentation", new.documentation)
+        for old, new in zip(members_of(checked.declaration.node), members_of(node), strict=True):
+            if old in checked.declaration.members:
+                self.entries.journal.assign(checked.declaration.members[old], "documentation", new.documentation)
         return self._visited(visit, version, node.span), said
 
     def statement(self, visit: Visit, job: Job, node: tree.Statement, *, shown: bool, keep: bool = True) -> Found:
@@ -97,7 +97,7 @@ def errors_of(job: Job, item: tree.Item) -> list[Diagnostic]:
 
 def _declaration(job: Job, node: tree.Declaration, key: Hashable) -> Version:
     checked = check_declaration(job, node)
-    title = ", ".join(symbol.name for symbol in checked.members.values())
+    title = ", ".join(symbol.name for symbol in checked.declaration.members.values())
     uses, said = frozenset(job.used.difference(job.declared)), (*job.warnings, *checked.errors)
     return Version(key, node.span, title, checked, uses, frozenset(job.sought), said, checked.failed)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -14,8 +14,9 @@ from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.classes.goals import instance_name
 from pellucid.elaborate.classes.instances import is_derived
-from pellucid.elaborate.declarations.groups import Checked, members_of
+from pellucid.elaborate.declarations.groups import members_of
 from pellucid.elaborate.namespace import Import, Namespace, names_of
+from pellucid.session.checking import Checked
 from pellucid.session.errors import InBrokenCell, SetAside
 from pellucid.session.journal import Journal
 from pellucid.session.versions import Version, Visit
@@ -59,8 +60,8 @@ class Entry:
         return meaning if isinstance(meaning, Checked | Import) else None
 
     @property
-    def symbols(self) -> list[Symbol]:
-        return self.meaning.job.declared if isinstance(self.meaning, Checked) else []
+    def symbols(self) -> Sequence[Symbol]:
+        return self.meaning.declaration.symbols if isinstance(self.meaning, Checked) else []
 
 
 @dataclass(frozen=True)
@@ -248,5 +249,5 @@ class Entries:
 
 
 def catalogued(checked: Checked) -> list[Symbol | ir.Global | ir.Variant]:
-    symbols = [*checked.job.declared, *checked.group.bodies]
+    symbols = [*checked.declaration.symbols, *checked.declaration.functions]
     return [*symbols, *checked.variants, *[each.link for each in symbols if isinstance(each, Function)]]

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pellucid import ir
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
-from pellucid.elaborate.declarations.statements import after_moves
 from pellucid.host.interrupts import uninterrupted
 from pellucid.python.program import Program
 from pellucid.python.runtime.equality import equal
 from pellucid.python.runtime.owners import Ref
 from pellucid.session.cells import Evaluate, Unbind
+from pellucid.session.checking import after_moves
 from pellucid.session.variables import Variables
 from pellucid.source import Span
 from pellucid.syntax.lexer import tokenize

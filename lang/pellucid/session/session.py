@@ -9,9 +9,8 @@ from pellucid import ir
 from pellucid.core import values as v
 from pellucid.core.symbols import Function
 from pellucid.diagnostics import Diagnostic, Failure
-from pellucid.elaborate.declarations.groups import Checked
-from pellucid.elaborate.declarations.statements import CheckedStatement
 from pellucid.elaborate.namespace import Namespace
+from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.showing import show
 from pellucid.host import limits
 from pellucid.host.interrupts import uninterrupted
@@ -21,6 +20,7 @@ from pellucid.reports import Declared, Notice, Result
 from pellucid.session.bindings import Bindings
 from pellucid.session.broken import set_cell_aside
 from pellucid.session.cells import Cell, Evaluate, Unbind
+from pellucid.session.checking import Checked, CheckedStatement
 from pellucid.session.describing import declared
 from pellucid.session.editing import Edit
 from pellucid.session.elaborating import Elaborator
@@ -180,7 +180,7 @@ class Session:
             return None
         with self.keeping_results() as kept:
             kept += [value] * last.gives_owner
-            return _result(last, value)
+            return _result(Job(self.namespace).scope(), last, value)
 
     @contextmanager
     def keeping_results(self) -> Iterator[list[object]]:
@@ -224,14 +224,14 @@ class Session:
 
     def _supply(self, name: ir.Global | ir.Variant) -> ir.Group:
         checked = self.entries.catalogue[name]
-        for symbol in checked.job.declared:
+        for symbol in checked.declaration.symbols:
             if isinstance(symbol, Function) and symbol.extern:
                 self.program.provide(symbol.link, self.boundary.extern(symbol))
         return checked.erased
 
 
-def _result(statement: CheckedStatement, value: object) -> Result:
-    scope, (term, type) = statement.scope, statement.typed
+def _result(scope: Scope, statement: CheckedStatement, value: object) -> Result:
+    term, type = statement.core.term, statement.core.type
     with limits.deep_recursion():
         # A type is erased when it runs, so only the checker can say which one it is.
         known = (

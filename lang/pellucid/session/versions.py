@@ -14,10 +14,9 @@ from dataclasses import dataclass, field
 
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
-from pellucid.elaborate.declarations.groups import Checked
-from pellucid.elaborate.declarations.statements import CheckedStatement
 from pellucid.elaborate.namespace import Import
 from pellucid.reports.owners import OwnerChart
+from pellucid.session.checking import Checked, CheckedStatement
 from pellucid.source import Span
 
 Meanings = Callable[[str], object]

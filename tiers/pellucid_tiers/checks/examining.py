@@ -99,10 +99,9 @@ def _may_be_stuck(item: Item, finding: Finding) -> bool:
 
 def _open_hole(sandbox: Sandbox, symbol: Symbol) -> str:
     """The hole may be in a helper, or in an earlier answer."""
-    while not (checked := sandbox.entries.catalogue[symbol]).job.holes:
-        used = [each for each in checked.job.used.difference(checked.job.declared) if isinstance(each, Symbol)]
-        symbol = min((each for each in used if each.hole), key=lambda each: each.name)
-    return f"the hole `?{symbol.hole}` in {listed(each.name for each in checked.members.values())} is still open"
+    while not (declaration := sandbox.entries.catalogue[symbol].declaration).typing.holes:
+        symbol = min((each for each in declaration.used if each.hole), key=lambda each: each.name)
+    return f"the hole `?{symbol.hole}` in {listed(each.name for each in declaration.members.values())} is still open"
 
 
 def _ignored(sandbox: Sandbox, names: set[str]) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from pellucid.core import values as v
 from pellucid.core.symbols import Function, Instance, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure, listed
-from pellucid.elaborate.declarations.groups import within_limits
+from pellucid.elaborate.budget import within_limits
 from pellucid.elaborate.declarations.signatures import elaborate_signature
 from pellucid.elaborate.judgements import check, check_type
 from pellucid.elaborate.problems import equate, finish
@@ -124,7 +124,7 @@ def _total(sandbox: Sandbox, item: Item) -> Finding:
         if not isinstance(symbol, Function):
             return _failed(item, "a total function", f"that `{symbol.name}` is no function")
         if not symbol.total:
-            reasons = sandbox.entries.catalogue[symbol].group.report(symbol).obstacles
+            reasons = sandbox.entries.catalogue[symbol].totality.report(symbol).obstacles
             why = f"that {reasons[0]}" if reasons else "no `@total` above it"
             return _failed(item, f"a total {'instance' if isinstance(symbol, Instance) else 'function'}", why)
     return _passed(item)

@@ -19,10 +19,10 @@ from pellucid.core import terms as t
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, Function, Instance, Symbol
-from pellucid.elaborate.declarations.groups import Checked
 from pellucid.elaborate.namespace import Import, Namespace, names_of
 from pellucid.elaborate.showing import show
 from pellucid.session import Session
+from pellucid.session.checking import Checked
 from pellucid.session.entries import Entry, derived_for
 from pellucid_tiers.checks.deriving import fingerprints_deriving_less
 from pellucid_tiers.checks.results import Report
@@ -209,10 +209,9 @@ def _imported(session: Session, module: Namespace) -> Part:
 
 def _meaning(checked: Checked, fingerprint: str = "") -> str:
     """A declaration's tokens, and which declaration each of its names stood for. Those have parts of their own."""
-    job = checked.job
-    used = [each for each in job.used.difference(job.declared, job.unsealed) if isinstance(each, Symbol)]
+    used = checked.declaration.used - checked.declaration.unsealed
     meanings = sorted({(each.module, each.key, each.name) for each in used})
-    return repr([fingerprint or checked.node.fingerprint, meanings])
+    return repr([fingerprint or checked.declaration.node.fingerprint, meanings])
 
 
 def _asked(session: Session, symbol: Symbol) -> Part:

@@ -14,7 +14,7 @@ from pellucid.elaborate.classes.search import Search, given_for, givens_of, inst
 from pellucid.elaborate.errors.classes import AmbiguousInstance, InstanceDepth, NoInstance
 from pellucid.elaborate.errors.types import AmbiguousType
 from pellucid.elaborate.names import unusable
-from pellucid.elaborate.problems import equate, postpone
+from pellucid.elaborate.problems import MissingTerm, equate
 from pellucid.elaborate.scope import Scope, Urgency
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
@@ -32,26 +32,27 @@ def solver(kind: str) -> Callable[[Solver], Solver]:
 
 
 def dictionary_for(scope: Scope, goal: v.Value, span: Span) -> t.Term:
+    return InstanceGoal(scope, span, goal).postponed()
+
+
+class InstanceGoal(MissingTerm):
     """A goal with unknowns waits for them: search never guesses."""
 
-    def find(forced: bool) -> t.Term | None:
-        wanted = scope.head(goal)
-        if (
-            isinstance(wanted, v.Con)
-            and scope.job.mistakes.has_failed
-            and v.ANYTHING in map(scope.head, wanted.arguments)
-        ):
-            raise Failure()
+    urgency = Urgency.GOAL
+
+    def __str__(self) -> str:
+        return f"a dictionary for {show(self.scope, self.type)}"
+
+    def build(self, forced: bool) -> t.Term | None:
+        scope, wanted = self.scope, self.scope.head(self.type)
         if isinstance(wanted, v.Con) and isinstance(wanted.symbol, Interface) and wanted.symbol.kind in _SOLVERS:
-            return _structural(scope, wanted, _SOLVERS[wanted.symbol.kind], span, forced)
-        found = search(scope, goal, span)
+            return _structural(scope, wanted, _SOLVERS[wanted.symbol.kind], self.span, forced)
+        found = search(scope, wanted, self.span)
         if found.term or (found.outcome == "waiting" and not forced):
             return found.term
         if found.outcome == "waiting" and scope.job.holes:
             return scope.job.holes[0]
-        raise failure_of(found, span)
-
-    return postpone(scope, goal, span, Urgency.GOAL, find)
+        raise failure_of(found, self.span)
 
 
 def _structural(scope: Scope, goal: v.Con, solve: Solver, span: Span, forced: bool) -> t.Term | None:

@@ -3,7 +3,6 @@
 from textwrap import indent
 
 from pellucid.diagnostics import Diagnostic, ExplainedDiagnostic, Mark, counted, listed
-from pellucid.host import limits
 from pellucid.reports import Equation, Goal, Totality
 from pellucid.source import Span
 
@@ -204,7 +203,7 @@ class OpenHole(ExplainedDiagnostic):
 
 class TooMuchReduction(Diagnostic):
     code = "limit"
-    says = f"checking this takes more than {limits.REDUCTION_STEPS:,} steps of computation"
+    says = "checking this takes more steps of computation than a declaration is allowed"
     advises = "a type here computes something very large; try smaller numbers, or split it into lemmas"
 
 

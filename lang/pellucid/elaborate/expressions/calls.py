@@ -1,6 +1,6 @@
 """Names and calls. A name is a call with no arguments written, since it may still need implicit ones."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pellucid.core import values as v
 from pellucid.core.library import Known
@@ -62,12 +62,26 @@ def _call_value(scope: Scope, function: Typed, where: Span, use: Use, expected: 
     return apply(scope, function, use, expected)
 
 
+@dataclass(slots=True, eq=False)
+class _MemberCall(tree.Expr):
+    """One whose target has been elaborated."""
+
+    target: Typed
+    node: tree.Field
+    use: Use
+
+
+@rule(_MemberCall)
+def _member_call(scope: Scope, call: _MemberCall, expected: v.Value | None) -> Typed:
+    return _call_member(scope, call.target, call.node, call.use, expected)
+
+
 def _call_member(scope: Scope, target: Typed, node: tree.Field, use: Use, expected: v.Value | None) -> Typed:
     name, where, type = node.name.text, node.target.span, scope.head(target.type)
     if isinstance(type, v.Sort):
         return _call_static(scope, scope.head(scope.delay(*target, where)), node, use, expected)
     if isinstance(type, v.Flex) and use.arguments:
-        return when_known(scope, type, node.target, lambda: _call_member(scope, target, node, use, None))
+        return when_known(scope, type, where, _MemberCall(use.span, target, node, use), None)
     methods = {} if isinstance(type, v.Flex) else methods_of(scope, type)
     if name not in methods:
         refuse_private_method(scope, type, node.name)

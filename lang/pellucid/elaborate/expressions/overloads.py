@@ -27,7 +27,7 @@ from pellucid.elaborate.interfaces.mapping import map_requirement
 from pellucid.elaborate.judgements import Inferred, coerce, infer
 from pellucid.elaborate.names import mention, resolve, unusable
 from pellucid.elaborate.namespace import Visible, origin_name
-from pellucid.elaborate.problems import postpone, retry
+from pellucid.elaborate.problems import MissingTerm, retry
 from pellucid.elaborate.scope import Scope, Typed, Urgency
 from pellucid.elaborate.showing import show, signature
 from pellucid.syntax import tree
@@ -62,28 +62,37 @@ def call_overloaded(scope: Scope, candidates: list[Visible], use: Use, expected:
     if len(candidates) == 1 and use.name not in scope.job.unusable and not is_structural:
         return apply(scope, mention(scope.job, candidates[0].symbol, use.span), use, expected)
     use = replace(use, arguments=[_look_at(scope, argument) for argument in use.arguments])
-
-    def decide(type: v.Value | None, forced: bool) -> Typed | None:
-        verdict = choose(scope, candidates, use, type)
-        if len(verdict.best) == 1 and (forced or not verdict.blocked):
-            return apply(scope, mention(scope.job, verdict.best[0], use.span), use, type)
-        if verdict.best and verdict.blocked and not forced:
-            return None
-        dispatches = [each.symbol for each in candidates if isinstance(each.symbol, Dispatch)]
-        seen, mapped = map_requirement(scope, [] if verdict.best or scope.job.conforming else dispatches, use)
-        if mapped:
-            return mapped
-        raise _undecided(scope, seen, candidates, verdict.best)
-
-    if typed := decide(expected, False):
+    if typed := _decide(scope, candidates, use, expected, False):
         return typed
     result = expected or scope.fresh_type(use.span)
+    return Typed(Overload(scope, use.span, result, candidates, use).postponed(), result)
 
-    def later(forced: bool) -> t.Term | None:
-        typed = decide(result, forced)
-        return coerce(scope, typed, result, use.span) if typed else None
 
-    return Typed(postpone(scope, result, use.span, Urgency.CHOICE, later), result)
+@dataclass(eq=False)
+class Overload(MissingTerm):
+    urgency = Urgency.CHOICE
+    candidates: list[Visible]
+    use: Use
+
+    def __str__(self) -> str:
+        return f"which {self.use.name} gives {show(self.scope, self.type)}"
+
+    def build(self, forced: bool) -> t.Term | None:
+        typed = _decide(self.scope, self.candidates, self.use, self.type, forced)
+        return coerce(self.scope, typed, self.type, self.span) if typed else None
+
+
+def _decide(scope: Scope, candidates: list[Visible], use: Use, type: v.Value | None, forced: bool) -> Typed | None:
+    verdict = choose(scope, candidates, use, type)
+    if len(verdict.best) == 1 and (forced or not verdict.blocked):
+        return apply(scope, mention(scope.job, verdict.best[0], use.span), use, type)
+    if verdict.best and verdict.blocked and not forced:
+        return None
+    dispatches = [each.symbol for each in candidates if isinstance(each.symbol, Dispatch)]
+    seen, mapped = map_requirement(scope, [] if verdict.best or scope.job.conforming else dispatches, use)
+    if mapped:
+        return mapped
+    raise _undecided(scope, seen, candidates, verdict.best)
 
 
 def choose(scope: Scope, candidates: list[Visible], use: Use, expected: v.Value | None) -> Verdict:

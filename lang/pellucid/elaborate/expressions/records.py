@@ -1,6 +1,7 @@
 """Building, reading and updating records. A dictionary is one too."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
@@ -16,9 +17,10 @@ from pellucid.elaborate.errors.types import AmbiguousType, BrokenDependency, Mis
 from pellucid.elaborate.expressions.application import Use, apply
 from pellucid.elaborate.judgements import Inferred, check, coerce, elaborate, rule
 from pellucid.elaborate.names import mention, require_distinct, resolve, similar
-from pellucid.elaborate.problems import postpone, retry
+from pellucid.elaborate.problems import MissingTerm, retry
 from pellucid.elaborate.scope import Scope, Typed, Urgency
 from pellucid.elaborate.showing import show
+from pellucid.source import Span
 from pellucid.syntax import tree
 
 _BUILDERS: dict[Known | None, Known] = {Known.NUM: Known.NUM_DICTIONARY, Known.ORD: Known.ORD_DICTIONARY}
@@ -47,7 +49,8 @@ def field_of(scope: Scope, target: Typed, node: tree.Field, methods: Sequence[st
     """`methods` are the names of those that the type has, for a suggestion."""
     type, name = scope.head(target.type), node.name
     if isinstance(type, v.Flex):
-        return when_known(scope, target.type, node.target, lambda: field_of(scope, target, node))
+        again = replace(node, target=Inferred(node.target.span, target))
+        return when_known(scope, type, node.target.span, again, None)
     data = v.data_type(type)
     if type is v.ANYTHING:
         raise Failure()
@@ -70,18 +73,28 @@ def field_of(scope: Scope, target: Typed, node: tree.Field, methods: Sequence[st
     )
 
 
-def when_known(scope: Scope, unknown: v.Value, subject: tree.Expr, build: Callable[[], Typed]) -> Typed:
-    """Wait until it is known what kind of record `subject` is."""
-    result = scope.fresh_type(subject.span)
+def when_known(scope: Scope, record: v.Value, subject: Span, node: tree.Expr, expected: v.Value | None) -> Typed:
+    """Wait until it is known what kind of `record` the subject is. In `node`, the subject is `Inferred` already."""
+    result = scope.fresh_type(subject)
+    return Typed(FieldUse(scope, subject, result, record, node, expected).postponed(), result)
 
-    def attempt_now(forced: bool) -> t.Term | None:
-        if not isinstance(scope.head(unknown), v.Flex):
-            return coerce(scope, build(), result, subject.span)
+
+@dataclass(eq=False)
+class FieldUse(MissingTerm):
+    urgency = Urgency.FIELD
+    record: v.Value
+    node: tree.Expr
+    expected: v.Value | None
+
+    def __str__(self) -> str:
+        return f"which record {show(self.scope, self.record)} is, for {self.node.span.text}"
+
+    def build(self, forced: bool) -> t.Term | None:
+        if not isinstance(self.scope.head(self.record), v.Flex):
+            return coerce(self.scope, elaborate(self.scope, self.node, self.expected), self.type, self.span)
         if forced:
-            raise Failure(AmbiguousType(subject.span, "which record this is", "give the parameter a type"))
+            raise Failure(AmbiguousType(self.span, "which record this is", "give the parameter a type"))
         return None
-
-    return Typed(postpone(scope, result, subject.span, Urgency.FIELD, attempt_now), result)
 
 
 def _builder(scope: Scope, record: Constructor, given: Container[int]) -> Constructor | Function:
@@ -117,7 +130,7 @@ def _update(scope: Scope, node: tree.Update, expected: v.Value | None) -> Typed:
     original = elaborate(scope, node.record, None)
     if isinstance(scope.head(original.type), v.Flex):
         again = tree.Update(node.span, Inferred(node.record.span, original), node.fields)
-        return when_known(scope, original.type, node.record, lambda: _update(scope, again, expected))
+        return when_known(scope, original.type, node.record.span, again, expected)
     type = scope.head(original.type)
     data = v.data_type(type)
     if not isinstance(type, v.Con) or not data or not (record := data.record):

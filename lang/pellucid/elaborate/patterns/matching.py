@@ -23,7 +23,7 @@ from pellucid.elaborate.patterns.erased import erased_parts, unevaluated
 from pellucid.elaborate.patterns.misspellings import refuse_misspellings
 from pellucid.elaborate.patterns.refinements import BranchRecord, CaseRecord, StepRecord
 from pellucid.elaborate.patterns.splitting import Column, as_written, split, subject_of
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Coverage, Scope, Typed
 from pellucid.elaborate.showing import equation, show
 from pellucid.lower.erasure import ErasedUse
 from pellucid.source import Span
@@ -85,9 +85,8 @@ def _cover(record: CaseRecord, match: t.Match) -> None:
             record.scope.job.warnings.append(
                 ShadowedBranch(written.pattern.span, _misspelling(record, possible[:number]))
             )
-    match.branches = [branch for number, branch in enumerate(match.branches) if number in decisions.reached]
-    match.complete = not decisions.ruled_out
-    match.subject = _erasing(decisions, match.subject, node.subject.span)
+    subject = _erasing(decisions, match.subject, node.subject.span)
+    record.scope.job.coverage[match] = Coverage(decisions.reached, not decisions.ruled_out, subject)
 
 
 def _erasing(decisions: DecisionTree, subject: t.Term, span: Span) -> t.Term:
@@ -144,7 +143,7 @@ def destructure(
         decisions.grow(scope, [(pattern, False)])
         if decisions.missing:
             raise Failure(_missing(RefutablePattern, node.span, decisions, ()))
-        step.complete, step.value = not decisions.ruled_out, _erasing(decisions, value, node.span)
+        scope.job.coverage[step] = Coverage({0}, not decisions.ruled_out, _erasing(decisions, value, node.span))
 
     scope.job.afterwards.append(cover)
     return checker.scope, step
