@@ -99,11 +99,12 @@ class Runner:
             self._show_declared()
         self.outputs.write(text)
 
-    def show(self, document: "Block") -> None:
+    def show(self, document: "Block", richer: Bundle | None = None) -> None:
+        """`richer` has further forms of the same output, for clients that know them."""
         from pellucid_kernel.views.rendering.render import bundle
 
         self._show_declared()
-        self.outputs.display(bundle(document))
+        self.outputs.display(bundle(document) | (richer or {}))
 
     def show_heap(self, roots: Sequence[Root]) -> None:
         from pellucid_kernel.views.running.heap import heap_view

@@ -1,6 +1,7 @@
 """What a trace records, as data, and how `%%trace` shows it."""
 
 import json
+import re
 import signal
 import sys
 
@@ -211,6 +212,7 @@ def test_closures_and_modules_from_before_the_trace_are_watched(record, notebook
 
 
 def test_a_long_run_is_counted_and_then_left_alone(record, monkeypatch):
+    monkeypatch.setattr(tracing, "MOST_STEPS", 60)
     loop = "for i in range(0, 500) do let p : some Named = i end"
     trace = record(loop)
     assert (len(trace.steps), trace.left_out, trace.watched_to_end) == (60, 440, True)
@@ -218,12 +220,59 @@ def test_a_long_run_is_counted_and_then_left_alone(record, monkeypatch):
     trace = record(loop)
     assert (trace.left_out, trace.watched_to_end) == (100, False)
     monkeypatch.setattr(tracing, "MOST_EVENTS", 100)
-    assert not record("for i in range(0, 500) do area(dot) end").watched_to_end
+    assert not record("for i in range(0, 500) do let _ = length([i]) end").watched_to_end
 
 
-def test_calls_and_branches_do_not_crowd_out_the_rest(record):
+def test_no_call_is_missing_from_the_middle(record):
     trace = record("for i in range(0, 100) do area(dot) end\nlet p : some Named = 1")
-    assert (len(trace.steps), trace.left_out, type(trace.steps[-1].event)) == (21, 180, t.Packed)
+    assert (kinds(trace), trace.left_out) == ("Called Branched " * 100 + "Packed", 0)
+
+
+def stacks(trace):
+    def frame(step, each):
+        names = step.heap.names[each.positions.start : each.positions.stop]
+        return f"{each.function}({', '.join(str(name.content) for name in names)})"
+
+    return [" ".join(frame(step, each) for each in step.stack.frames[1:]) for step in trace.steps]
+
+
+def test_the_stack_grows_with_a_call_and_not_with_a_tail_call(record, notebook):
+    notebook.run("""def count(n : Int) : Int do if n == 0 do 0 else 1 + count(n - 1) end end
+        mutual do
+          def even(n : Int) : Bool do let half = n / 2; if n == 0 do true else odd(n - 1) end end
+          def odd(k : Int) : Bool do if k == 0 do false else even(k - 1) end end
+        end""")
+    trace = record("count(2)")
+    assert stacks(trace) == [
+        "count(2)",
+        "count(2) count(1)",
+        "count(2) count(1) count(0)",
+        "count(2) count(1)",
+        "count(2)",
+    ]
+    assert [step.event.value for step in only(t.Returned, trace)] == ["0", "1"]
+    assert stacks(record("even(2)")) == ["even(2)", "odd(1)", "even(0)"]
+    deepest = record("count(20)").steps[20]
+    assert (len(deepest.stack.frames), deepest.stack.left_out, deepest.heap.names[-1].content) == (7, 15, "0")
+
+
+def test_a_variable_is_shown_only_in_its_scope(record):
+    trace = record("for i in range(0, 2) do\n if i == 0 do let a = 7; let _ = area(dot) end\n let b = area(dot)\nend")
+    cells = [step.heap.names[: len(step.stack.frames[0].positions)] for step in only(t.Called, trace)]
+    assert [[each.name for each in names] for names in cells] == [["i", "a"], ["i"], ["i"]]
+
+
+@pytest.mark.parametrize("holder", ["%Crate{inside: @}", "some(@)", "(1, @)", "attempt(@)", "[some((@, 1))]"])
+def test_a_box_is_dropped_with_the_moved_value_that_holds_it(record, notebook, holder):
+    notebook.run(
+        "record Crate do inside : Box(Gauge) end\ndef attempt(b : Box(Gauge)) : Result(Int, Box(Gauge)) do ok(b) end"
+    )
+    type = " : Array(Option((Box(Gauge), Int)))" * holder.startswith("[")
+    trace = record(f"let first{type} = {holder.replace('@', NEW)}\nlet second = first\ndrop(second)\ngreet(1)")
+    at = trace.steps.index(only(t.Dropped, trace)[-1])
+    for step in (*trace.steps[at:], trace.end):
+        assert {each.dropped for each in step.heap.objects if each.kind != "table"} == {True}
+        assert [each.state for each in step.heap.names[:2]] == ["moved", "dropped"]
 
 
 def test_a_debugger_stays_attached(record, notebook):
@@ -258,7 +307,8 @@ def test_untraced_code_has_no_hooks_even_if_it_was_made_during_a_trace(record, n
     assert not {"uses", "takes", "allocated", "dispatches", "releases", "pop", "drops"} & set(untraced)
 
 
-def test_a_recursive_function_is_traced_and_recurses_as_deep_as_ever(record, notebook):
+def test_a_recursive_function_is_traced_and_recurses_as_deep_as_ever(record, notebook, monkeypatch):
+    monkeypatch.setattr(tracing, "MOST_STEPS", 60)
     notebook.run(
         "def depth(g : &Box(Gauge), n : Int) : Int do\n  case n do 0 -> g.read(); _ -> 1 + depth(g, n - 1) end\nend\n"
         "class Deep(t : Type) do down : (t, Int) -> Int end\n"
@@ -266,7 +316,7 @@ def test_a_recursive_function_is_traced_and_recurses_as_deep_as_ever(record, not
         "instance Deep(Bool) do def down(x, n) do if n == 0 do 0 else 1 + via(x, n - 1) end end end"
     )
     trace = record(f"let b = {NEW}\ndepth(&b, 2)")
-    assert kinds(trace) == "Allocated Borrowed Called Branched Borrowed Borrowed Borrowed Dispatched"
+    assert kinds(trace) == "Allocated " + "Borrowed Called Branched " * 3 + "Borrowed Dispatched Returned Returned"
     assert not record("println(via(true, 50000))").watched_to_end
     assert notebook.ran.printed == "50000\n"
 
@@ -329,10 +379,21 @@ def test_an_interrupted_cell_shows_its_trace_and_loses_no_box(notebook):
 def test_a_long_trace_fits_and_accounts_for_every_step(notebook):
     notebook.run(DECLARATIONS)
     ran = notebook.run("%%trace\nfor i in range(0, 300) do let p : some Named = i end")
-    assert len(json.dumps(ran.views[-1])) <= LARGEST_BYTES
-    shown = ran.views[-1]["text/html"].count("<details")
-    assert ran.shown.count("[pack]") == shown
-    assert f"… {300 - shown} more steps left out" in ran.shown
+    forms = {kind: form for kind, form in ran.views[-1].items() if kind.startswith("text/")}
+    assert len(json.dumps(forms)) <= LARGEST_BYTES
+    first, last = map(int, re.search(r"… steps (\d+) to (\d+) left out", ran.shown).groups())
+    assert list(map(int, re.findall(r"(\d+) \[pack]", ran.shown))) == [*range(1, first), *range(last + 1, 301)]
+    opened, closed = ran.shown.split("From here on, the source and the heap are left out.")
+    assert (opened.count("[pack]"), closed.count("-->")) == (opened.count("-->"), 0)
+
+
+def test_eight_boxes_are_followed_to_their_drops(notebook):
+    notebook.run(DECLARATIONS)
+    ran = notebook.run(
+        f"%%trace\nmut all : Array(Box(Gauge)) = []\nfor i in range(0, 8) do let b = {NEW}; all.push(b) end\n"
+        "for b in &mut all do b.bump(1); b.read() end\nfor b in all do eat(b) end"
+    )
+    assert len(re.findall(r"\[drop] #\d+ `Box", ran.shown)) == 8
 
 
 def test_an_object_keeps_its_place_in_every_picture(notebook):

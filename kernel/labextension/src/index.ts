@@ -11,6 +11,7 @@ import { pellucid } from "./language/mode";
 import { NotebookDocument } from "./notebook/document";
 import { guardHints } from "./notebook/hints";
 import { RUN_NEEDS_LABEL } from "./notebook/marks";
+import { pictures } from "./stepper/plugin";
 
 const MIME_TYPE = "text/x-pellucid";
 const RUN_NEEDS = "pellucid:run-needs";
@@ -60,4 +61,4 @@ const notebooks: JupyterFrontEndPlugin<void> = {
   },
 };
 
-export default [language, notebooks];
+export default [language, pictures, notebooks];

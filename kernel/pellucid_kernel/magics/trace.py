@@ -2,8 +2,10 @@
 
 from pellucid.explain.tracing import Tracer
 from pellucid.reports import Result
+from pellucid.reports.trace import Trace
 from pellucid_kernel.magics import Call, magic
-from pellucid_kernel.views.running.trace import trace_view
+from pellucid_kernel.views.tracing.script import trace_stepper
+from pellucid_kernel.views.tracing.timeline import trace_view
 
 
 @magic(
@@ -19,8 +21,12 @@ def trace(call: Call) -> Result | None:
         with tracer.attached():
             result = call.cell.run(call.body.start)
     except BaseException:
-        if tracer.recorded().steps:
-            call.show(trace_view(tracer.recorded(), finished=False))
+        if (recorded := tracer.recorded()).steps:
+            _show(call, recorded, finished=False)
         raise
-    call.show(trace_view(tracer.recorded(), finished=True))
+    _show(call, tracer.recorded(), finished=True)
     return result
+
+
+def _show(call: Call, recorded: Trace, *, finished: bool) -> None:
+    call.cell.runner.show(trace_view(recorded, finished=finished), trace_stepper(recorded, finished=finished))

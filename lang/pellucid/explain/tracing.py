@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice
-from types import CodeType, FrameType
+from io import StringIO
 from typing import Any
 
 from pellucid import ir
-from pellucid.explain.heap.moments import Moments, running, type_of
-from pellucid.explain.heap.snapshots import Numbering, declared_in
+from pellucid.explain.heap.frames import running
+from pellucid.explain.heap.moments import Entering, Moments, type_of
+from pellucid.explain.heap.snapshots import Numbering, declared_in, has_own_drop, is_object, text_of
+from pellucid.host import limits
 from pellucid.python.emit.sites import start_of
 from pellucid.python.runtime import events
 from pellucid.python.runtime.arguments import unpacked
@@ -19,12 +20,11 @@ from pellucid.reports import trace
 from pellucid.session.session import Session
 from pellucid.source import Span
 
-MOST_STEPS = 60
-# Calls and branches are only context, so they may not crowd out the rest.
-MOST_QUIET_STEPS = 20
+MOST_STEPS = 1_200
 # Being told slows a program. It ends after this many events of any kind, or this many past the last step.
 MOST_EVENTS = 200_000
 MOST_COUNTED = 10_000
+MOST_OUTPUT = 50_000
 
 
 class Tracer(events.Observer):
@@ -34,25 +34,36 @@ class Tracer(events.Observer):
         self._program = session.program
         self._moments = Moments(session, numbering, code)
         self._steps: list[trace.Step] = []
-        self._left_out = self._quiet = self._events = 0
+        self._left_out = self._events = self._printed = 0
+        self._output = StringIO()
         self._has_stopped = False
-        # What each caller's last step led into. Only there, and in statements, is the branch of a `case` a step.
-        self._entered: dict[FrameType, CodeType] = {}
         # By its `id`, each owner that the user's code is dropping, with the variable's name and where to show it.
         self._released: dict[int, tuple[object, str, Span | None]] = {}
 
     def recorded(self) -> trace.Trace:
         # A session that is reset starts another program, which is not watched.
         saw_all = not self._has_stopped and self._moments.session.program is self._program
-        return trace.Trace(tuple(self._steps), self._left_out, saw_all)
+        if self._left_out or not saw_all:
+            self._moments.forget_loose()
+        with limits.deep_recursion():
+            end = trace.Step(trace.Ended(), None, "", "", *self._moments.now(), self._printed)
+        return trace.Trace(tuple(self._steps), end, self._output.getvalue(), self._left_out, saw_all)
 
     @contextmanager
     def attached(self) -> Iterator[None]:
-        outer = self._program.observer
+        outer, write = self._program.observer, self._program.write
+
+        def write_and_keep(text: str) -> None:
+            self._output.write(text[: max(MOST_OUTPUT - self._printed, 0)])
+            self._printed += len(text)
+            write(text)
+
         try:
+            self._program.write = write_and_keep
             self._program.observe(self)
             yield
         finally:
+            self._program.write = write
             self._program.observe(outer)
 
     # What the runtime tells
@@ -66,30 +77,36 @@ class Tracer(events.Observer):
             subject = self._moments.subject(held)
             return trace.Moved(place, subject) if moves else trace.Borrowed(place, use.mode, subject)
 
-        self._record(use.span, event, leaving=use.variable if moves else None)
+        self._record(use.span, event, use.scope)
 
     def takes(self, branch: events.Branch) -> None:
-        (frame, site), *callers = islice(running(), 2)
-        if site.owner is None or (callers and self._entered.get(callers[0][0]) is frame.f_code):
-            self._record(branch.span, lambda: branch.taken, quiet=True)
+        self._record(branch.span, lambda: branch.taken, branch.scope)
+
+    def calls(self, direct: events.DirectCall, call: events.Call) -> None:
+        if function := _users_own(call[0]):
+            entering = Entering(function, unpacked(call[1:], len(function.parameters)))
+            self._record(direct.span, lambda: trace.Called(direct.function.title), entering=entering)
         else:
             self._goes_on()
 
-    def calls(self, direct: events.DirectCall, call: events.Call) -> None:
-        site = start_of(call[0])
-        if site and site.owner and site.is_own and not site.owner.constant:
-            self._record(direct.span, lambda: trace.Called(direct.function.title), quiet=True)
-            self._enter(call[0])
-        else:
-            self._goes_on()
+    def returned(self, direct: events.DirectCall, value: object, function: object) -> None:
+        def event() -> trace.Event:
+            given = self._moments.subject(value) if is_object(value) else text_of(value)
+            return trace.Returned(direct.function.title, given)
+
+        if _users_own(function):
+            self._record(direct.span, event)
+
+    def turned(self, direct: events.DirectCall, function: object, *arguments: object) -> None:
+        def event() -> trace.Event:
+            self._moments.start_again()
+            return trace.Called(direct.function.title, replaces=True)
+
+        if callee := _users_own(function):
+            self._record(direct.span, event, entering=Entering(callee, arguments, replaces=True))
 
     def dispatches(self, indirect: events.IndirectCall, call: events.Call, source: object = None) -> None:
         self._record(indirect.span, lambda: self._route(indirect, call[0], source))
-        self._enter(call[0])
-
-    def turned(self) -> None:
-        if self._goes_on():
-            self._moments.start_again()
 
     def packed(self, again: bool, package: Package) -> None:
         hidden = package.descriptor.name
@@ -104,7 +121,7 @@ class Tracer(events.Observer):
         self._record(None, lambda: trace.Allocated(self._moments.subject(box), payload))
 
     def unboxes(self, call: events.Call) -> None:
-        self._record(None, lambda: trace.Dropped(self._moments.drop(call[1]), emptied=True))
+        self._record(None, lambda: trace.Dropped(self._moments.drop(call[1], None), emptied=True))
 
     def releases(self, drop: events.Drop, call: events.Call) -> None:
         """A drop that the compiler placed is shown at the variable whose life it ends."""
@@ -113,19 +130,17 @@ class Tracer(events.Observer):
         for variable, owner in zip(drop.holders, unpacked(call[1:], len(drop.holders)), strict=True):
             name, bound_at = (variable.name, variable.span) if variable and variable.span else ("", None)
             self._released[id(owner)] = owner, name, drop.span or bound_at
+            if drop.span and not name:
+                self._moments.given_to_drop(owner)
 
     def drops(self, value: object, owner: object) -> None:
-        method = value.__variant__.drop if isinstance(value, Data) else None
-        if method or isinstance(value, Box | BoxedCallable | list | dict):
+        if has_own_drop(value):
+            method = value.__variant__.drop if isinstance(value, Data) else None
             held, name, span = self._released.get(id(value)) or self._released.get(id(owner), (None, "", None))
             variable, title = name if held is value else "", method.title if method else ""
-            self._record(span, lambda: trace.Dropped(self._moments.drop(value), variable, title))
+            self._record(span, lambda: trace.Dropped(self._moments.drop(value, owner), variable, title))
 
     # What it means
-
-    def _enter(self, function: Any) -> None:
-        if start_of(function):
-            self._entered[next(running())[0]] = function.__code__
 
     def _route(self, indirect: events.IndirectCall, function: Any, source: object) -> trace.Event:
         title, index = declared_in(function), None
@@ -152,19 +167,23 @@ class Tracer(events.Observer):
         self,
         span: Span | None,
         event: Callable[[], trace.Event],
-        *,
-        quiet: bool = False,
-        leaving: ir.Local | ir.Global | None = None,
+        scope: events.Scope | None = None,
+        entering: Entering | None = None,
     ) -> None:
         """An event that is only counted is never worked out."""
         if not self._goes_on():
             return
-        self._quiet += quiet
-        if len(self._steps) >= MOST_STEPS or (quiet and self._quiet > MOST_QUIET_STEPS):
+        if len(self._steps) >= MOST_STEPS:
             self._left_out += 1
             return
-        span, function, library = _whereabouts(span)
-        self._steps.append(trace.Step(event(), span, function, library, self._moments.heap(leaving)))
+        happened, place = event(), _whereabouts(span)
+        self._steps.append(trace.Step(happened, *place, *self._moments.now(scope, entering), self._printed))
+
+
+def _users_own(function: object) -> ir.Function | None:
+    """A constant is computed by a call, but the program does not say so."""
+    site = start_of(function)
+    return site.owner if site and site.owner and site.is_own and not site.owner.constant else None
 
 
 def _whereabouts(span: Span | None) -> tuple[Span | None, str, str]:

@@ -40,7 +40,7 @@ class Slot(Record):
 
 
 class HeapObject(Record):
-    """An object has the same `number` in every record. It is `dropped` if only what was dropped leads to it."""
+    """An object has the same `number` in every record. A `dropped` one no longer exists."""
 
     number: int
     kind: Kind

@@ -66,9 +66,17 @@ class Dropped(Record):
 
 
 class Called(Record):
-    """A call whose function the compiler knew."""
+    """A call whose function the compiler knew. A tail call `replaces` the call that is running."""
 
     function: str
+    replaces: bool = False
+
+
+class Returned(Record):
+    """The `value` is given as source text, unless it is an object."""
+
+    function: str
+    value: str | Subject
 
 
 class Branched(Record):
@@ -79,13 +87,44 @@ class Branched(Record):
     branches: int
 
 
-Event = Packed | Allocated | AllocationFailed | Moved | Borrowed | Dispatched | Dropped | Called | Branched
+class Ended(Record):
+    """The cell is over."""
+
+
+Event = (
+    Packed
+    | Allocated
+    | AllocationFailed
+    | Moved
+    | Borrowed
+    | Dispatched
+    | Dropped
+    | Called
+    | Returned
+    | Branched
+    | Ended
+)
+
+
+class Frame(Record):
+    """A running function, or with no name the cell itself. `positions` are those of its names in the heap."""
+
+    function: str
+    positions: range
+
+
+class Stack(Record):
+    """The cell comes first, and the innermost call last. `left_out` counts the outer calls that had no room."""
+
+    frames: tuple[Frame, ...]
+    left_out: int = 0
 
 
 class Step(Record):
     """`span` is in the user's own code, in `function` unless it is a statement's. `library` is what that had called.
 
-    There is no span for what the session does between statements.
+    There is no span for what the session does between statements. A move is `leaving` the name at that position.
+    `printed` counts the characters of output so far.
     """
 
     event: Event
@@ -93,11 +132,19 @@ class Step(Record):
     function: str
     library: str
     heap: Heap
+    stack: Stack
+    leaving: int | None
+    printed: int
 
 
 class Trace(Record):
-    """`left_out` counts the events that have no step. If the run was not `watched_to_end`, there may have been more."""
+    """The `steps` are the first ones, with no gap, and `left_out` counts those from there to the `end`.
+
+    If the run was not `watched_to_end`, there may have been more. `output` is the start of what it printed.
+    """
 
     steps: tuple[Step, ...]
+    end: Step
+    output: str
     left_out: int = 0
     watched_to_end: bool = True

@@ -54,7 +54,7 @@ class _Nowhere:
 
 
 class _SilentRunner(Runner):
-    def show(self, document: Block) -> None:
+    def show(self, document: Block, richer: Bundle | None = None) -> None:
         """Drawing takes longer than checking."""
 
 

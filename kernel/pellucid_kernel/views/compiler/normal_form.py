@@ -5,8 +5,8 @@ from pellucid_kernel.views import document as doc
 from pellucid_kernel.views.session.bindings import bindings_view
 
 
-def stuck_lines(form: NormalForm) -> doc.Stack:
-    return doc.Stack([doc.prose(awaited, doc.Code(call), "waits for") for call, awaited in form.stuck])
+def stuck_lines(form: NormalForm) -> list[doc.Line]:
+    return [doc.prose(awaited, doc.Code(call), "waits for") for call, awaited in form.stuck]
 
 
 def normal_form_view(form: NormalForm) -> doc.Block:
@@ -14,6 +14,6 @@ def normal_form_view(form: NormalForm) -> doc.Block:
         ("reduces to", doc.line(doc.Code(form.normal, "changed" if form.normal != form.term else "plain"))),
         ("type", doc.code(form.type)),
         ("for any", bindings_view(form.variables)),
-        ("stuck", stuck_lines(form)),
+        ("stuck", doc.Stack(stuck_lines(form))),
     )
     return doc.Card("Normal form", doc.code(form.term), [body])

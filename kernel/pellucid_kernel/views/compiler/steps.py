@@ -2,6 +2,7 @@
 
 from pellucid.reports import Reduction
 from pellucid_kernel.views import document as doc
+from pellucid_kernel.views import stepper
 from pellucid_kernel.views.compiler.normal_form import stuck_lines
 from pellucid_kernel.views.session.bindings import bindings_view
 
@@ -17,16 +18,49 @@ def steps_view(reduction: Reduction) -> doc.Block:
         ]
         for number, step in enumerate(reduction.steps, 1)
     ]
-    verdict = doc.Badge("stuck", "warning") if form.stuck else doc.Badge("normal form", "good")
     ending = doc.facts(
         ("then", doc.prose("more steps follow, which are left out" if reduction.has_more else "")),
-        ("ends as", doc.line(doc.Code(form.normal), verdict)),
+        ("ends as", doc.line(doc.Code(form.normal), _verdict(reduction))),
         ("for any", bindings_view(form.variables)),
-        ("stuck", stuck_lines(form)),
+        ("stuck", doc.Stack(stuck_lines(form))),
     )
     table = doc.Twofold(_chain(reduction), doc.Table(["step", "term", "what was unfolded"], rows))
     body = table if reduction.steps else doc.note("Nothing in it can unfold.")
     return doc.Card("Steps", doc.code(form.term), [body, ending])
+
+
+def steps_stepper(reduction: Reduction) -> dict[str, str]:
+    """Each step has the term before it and the term after it."""
+    form = reduction.form
+    terms = [stepper.words(doc.Code(form.term)), *[stepper.as_words(step.term.pieces) for step in reduction.steps]]
+
+    def script_of(count: int) -> stepper.Script:
+        steps: list[stepper.Step] = [
+            {
+                "badge": "unfold",
+                "tone": "info",
+                "says": stepper.words(*doc.prose(f"`{step.unfolded}`: {step.because}").parts),
+                "terms": [[("plain", text) for _, text in terms[at]], terms[at + 1]],
+            }
+            for at, step in enumerate(reduction.steps[:count])
+        ]
+        is_cut, verdict = reduction.has_more or count < len(reduction.steps), _verdict(reduction)
+        notes = [doc.line("… more steps left out")] * is_cut
+        notes += [doc.line("for any", doc.Code(str(each))) for each in form.variables] + stuck_lines(form)
+        end: stepper.Step = {
+            "badge": verdict.text,
+            "tone": verdict.tone,
+            "says": stepper.words("nothing more can unfold"),
+            "terms": [terms[0], stepper.words(doc.Code(form.normal))],
+            "notes": [stepper.words(*each.parts) for each in notes],
+        }
+        return {"kind": "Steps", "title": doc.visible(form.term), "steps": [*steps, end]}
+
+    return stepper.packed(script_of, len(reduction.steps)) if reduction.steps else {}
+
+
+def _verdict(reduction: Reduction) -> doc.Badge:
+    return doc.Badge("stuck", "warning") if reduction.form.stuck else doc.Badge("normal form", "good")
 
 
 def _chain(reduction: Reduction) -> doc.Block:

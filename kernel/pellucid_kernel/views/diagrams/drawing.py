@@ -35,7 +35,7 @@ def diagram(boxes: Sequence[Box], plan: Plan, description: str) -> doc.Picture:
 
 def pieces(boxes: Sequence[Box], plan: Plan) -> list[Element]:
     """A group for each box, and then for each arrow. What has not changed between two moments is drawn the same."""
-    boxes = _uncrowded(boxes, plan)
+    boxes = uncrowded(boxes, plan)
     arrows = [_arrow(arrow, plan) for box in boxes for arrow in arrows_from(box)]
     return [*[_box(box, plan) for box in boxes], *arrows]
 
@@ -47,7 +47,7 @@ def outline(key: str, plan: Plan) -> Rectangle:
     return Rectangle(start.x + place.x, start.y + place.y, frame.width, frame.height)
 
 
-def _uncrowded(boxes: Sequence[Box], plan: Plan) -> list[Box]:
+def uncrowded(boxes: Sequence[Box], plan: Plan) -> list[Box]:
     """Of two arrows that share a stretch, one gives way, and its row only mentions its target."""
     arrows = {arrow for box in boxes for arrow in arrows_from(box)}
     incoming = Counter(arrow.target for arrow in arrows)

@@ -152,19 +152,19 @@ def _name_box(key: str, name: Name) -> Box:
 def _as_text(heap: Heap, shared: set[int]) -> str:
     lines = []
     for name in heap.names:
-        holds = "" if name.content is None else f" {_holding(name.content)}"
+        holds = "" if name.content is None else f" {holding(name.content)}"
         lines.append(f"{name.name} : {name.type}{holds}" + f" ({name.state})" * (name.state != "ready"))
     for each in heap.objects:
         lines.append(_title(each, shared))
         width = max([len(slot.part) for slot in each.slots], default=0)
         for part, run in groupby(each.slots, lambda slot: slot.part):
-            slots = [f"{slot.label} {_holding(slot.content)}".lstrip() for slot in run]
+            slots = [f"{slot.label} {holding(slot.content)}".lstrip() for slot in run]
             lines += [f"  {part:{width}}  {', '.join(slots)}"] if part else [f"  {slot}" for slot in slots]
     if heap.code:
         lines += ["code table", *[f"  {each.index}  {each.function}" for each in heap.code]]
     return "\n".join(lines)
 
 
-def _holding(content: Content) -> str:
+def holding(content: Content) -> str:
     sign = "→ " if isinstance(content, Pointer) else "" if isinstance(content, LeftOut) else "= "
     return sign + _written(content)

@@ -34,9 +34,13 @@ def roots_of(session: Session, span: Span) -> list[Root]:
     return roots
 
 
-def variable_root(session: Session, variable: Variable) -> Root:
+def type_text(session: Session, variable: Variable) -> str:
     with limits.deep_recursion():
-        type = show(session.new_cell().job(is_statement=True).scope(), variable.type)
+        return show(session.new_cell().job(is_statement=True).scope(), variable.type)
+
+
+def variable_root(session: Session, variable: Variable, type: str = "") -> Root:
+    type = type or type_text(session, variable)
     state = session.variables.state(variable)[0]
     if variable not in session.variables.held:
         return Root(variable.name, type, GONE, state)

@@ -5,7 +5,7 @@ Objects are told apart by identity: two pointers to one object in the record are
 """
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import NamedTuple, TypeGuard
@@ -65,6 +65,9 @@ class Numbering:
             self._known[id(value)] = (value, next(self._numbers))
         return self._known[id(value)][1]
 
+    def knows(self, value: object) -> bool:
+        return id(value) in self._known
+
     def release_dead(self) -> None:
         """Let go of what nothing else holds. Tuples and lists allow no weak references, so holders are counted."""
         unheld = (object(), 0)
@@ -77,10 +80,17 @@ def _holders(entry: tuple[object, int]) -> int:
     return sys.getrefcount(entry[0])
 
 
-def snapshot(roots: Sequence[Root], code: CodeTable, numbering: Numbering) -> Heap:
+def snapshot(
+    roots: Sequence[Root],
+    code: CodeTable,
+    numbering: Numbering,
+    loose: Sequence[object] = (),
+    dropped: Container[int] = (),
+) -> Heap:
+    """`loose` objects exist, though no root may lead to them. `dropped` has the `id` of each that has been dropped."""
     named = [each for each in roots if each.name]
     shown = named[:MOST_NAMES]
-    walk = _walk_from([*shown, *[each for each in roots if not each.name]])
+    walk = _walk_from([*shown, *[each for each in roots if not each.name]], loose, dropped)
     numbers = {key: numbering.number(shape.value) for key, shape in walk.shapes.items()}
 
     def content(value: object) -> Content:
@@ -88,7 +98,7 @@ def snapshot(roots: Sequence[Root], code: CodeTable, numbering: Numbering) -> He
             return value
         if is_object(value):
             return Pointer(numbers[id(value)]) if id(value) in numbers else LeftOut()
-        return _text(value)
+        return text_of(value)
 
     names = [
         Name(_clipped(name), _clipped(type), state, None if value is GONE or state == "moved" else content(value))
@@ -100,7 +110,8 @@ def snapshot(roots: Sequence[Root], code: CodeTable, numbering: Numbering) -> He
             shape.kind,
             _clipped(shape.title),
             tuple(Slot(_clipped(label, _LONGEST_VALUE), content(held), part) for label, held, part in shape.slots),
-            key not in walk.alive and shape.kind != "table",
+            # An owner that has a drop of its own is still there while what held it is being dropped.
+            key in dropped or (key not in walk.alive and shape.kind != "table" and not has_own_drop(shape.value)),
         )
         for key, shape in walk.shapes.items()
     ]
@@ -143,10 +154,16 @@ class _Walk:
     alive: set[int] = field(default_factory=set)
     cells: set[int] = field(default_factory=set)
     room: int = _MOST_SLOTS_IN_ALL
+    is_cut: bool = False
 
-    def read(self, values: list[object]) -> None:
+    def read(self, values: list[object], avoiding: Container[int] = ()) -> None:
         for value in values:
-            if is_object(value) and id(value) not in self.shapes and len(self.shapes) < MOST_OBJECTS and self.room > 0:
+            self.is_cut |= isinstance(value, LeftOut)
+            if not is_object(value) or id(value) in self.shapes or id(value) in avoiding:
+                continue
+            if len(self.shapes) >= MOST_OBJECTS or self.room <= 0:
+                self.is_cut = True
+            else:
                 kind, title, slots = self._parts(value)
                 self.shapes[id(value)] = shape = _Shape(value, kind, title, slots)
                 self.room -= len(shape.slots)
@@ -169,10 +186,10 @@ class _Walk:
             case list():
                 return "collection", "Array", _slots(_numbered(value))
             case dict():
-                return "collection", "Dict", _slots((_text(key), held) for key, held in value.items())
+                return "collection", "Dict", _slots((text_of(key), held) for key, held in value.items())
             case Data() if isinstance(hidden := fields(value)[0], Descriptor):
                 _, *entries = _named_fields(value)
-                methods = [(name, Verbatim(declared_in(function) or _text(function))) for name, function in entries]
+                methods = [(name, Verbatim(declared_in(function) or text_of(function))) for name, function in entries]
                 return "table", "method table", _slots(_described(hidden), "descriptor") + _slots(methods, "methods")
             case Data() if _is_cons(value):
                 return "collection", "List", self._list(value)
@@ -207,14 +224,17 @@ class _Walk:
             position += 1
 
 
-def _walk_from(roots: Sequence[Root]) -> _Walk:
+def _walk_from(roots: Sequence[Root], loose: Sequence[object] = (), dropped: Container[int] = ()) -> _Walk:
     """Finding that two lists share a tail splits one that was already read, so the walk then starts again."""
     joins: set[int] = set()
     while True:
         walk = _Walk(set(joins))
-        walk.read([root.value for root in roots if root.state not in ("moved", "dropped")])
+        walk.read([root.value for root in roots if root.state not in ("moved", "dropped")], dropped)
+        # What was left out may hold a loose object, which would then be drawn as if nothing did.
+        walk.read([] if walk.is_cut else list(loose), dropped)
         walk.alive = set(walk.shapes)
-        walk.read([root.value for root in roots if root.state == "dropped"])
+        held = [value for shape in walk.shapes.values() for _, value, _ in shape.slots]
+        walk.read([*held, *[root.value for root in roots if root.state == "dropped"]])
         if walk.joins == joins:
             return walk
         joins = walk.joins
@@ -280,7 +300,14 @@ def is_object(value: object) -> bool:
     return isinstance(value, Package | Box | BoxedCallable | tuple | list | dict)
 
 
-def _text(value: object) -> str:
+def has_own_drop(value: object) -> bool:
+    """Whether dropping it does more than drop what it holds."""
+    if isinstance(value, Data):
+        return value.__variant__.drop is not None
+    return isinstance(value, Box | BoxedCallable | list | dict)
+
+
+def text_of(value: object) -> str:
     if isinstance(value, Verbatim):
         return _clipped(value)
     if maker := declared_in(value):

@@ -139,8 +139,11 @@ def _shared_loop(writer: Writer, cycle: list[ir.Function]) -> None:
         name, own = unit.outers[member.name], parameters[member.name]
         passed = [py.load(each) if each in own else ast.Constant(None) for each in variables.values()]
         entering = functions.call(py.load(shared), [ast.Constant(name), *passed])
-        writer.owner, owners[name] = member, _owners(member, own)
+        writer.owner, writer.scope, owners[name] = member, None, _owners(member, own)
         _define(writer, name, own, [ast.Return(entering)], Pause({"": owners[name]}))
+        vars(unit.body[-1])[SITE] = vars(unit.body[-1])[SITE]._replace(starts_entry=True)
+        for parameter in member.parameters:
+            writer.reveal(parameter)
         body = statements.scoped(writer, member.body, loop)
         for statement in body:
             vars(statement)[SITE] = writer.site(member.span)

@@ -67,7 +67,7 @@ def effect(writer: Writer, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr | Non
             _while(writer, expr, out)
         case ir.Each():
             items = expressions.value(writer, expr.items, out)
-            with writer.looping():
+            with writer.looping(), writer.block():
                 item = py.store(writer.declare(expr.item))
                 loop = ast.For(item, items, statements.scoped(writer, expr.body, Discard()) or [ast.Pass()], [])
             out.append(writer.pausing(loop, Pause()))
@@ -92,7 +92,9 @@ def _used(writer: Writer, use: ir.Move | ir.Lent, mode: ir.Mode, place: ast.expr
     if use.span and (variable := marks.variable_under(use.place)) and variable.span:
         # To use what is inside a cell or a box is to use that.
         whole = place.value if isinstance(use.place, ir.Slot) and isinstance(place, ast.Attribute) else place
-        writer.mark_if_own(whole, Mark(events.Observer.uses, "after", events.Use(use.span, mode, variable)))
+        writer.mark_if_own(
+            whole, Mark(events.Observer.uses, "after", events.Use(use.span, mode, variable, writer.scope))
+        )
     return place
 
 

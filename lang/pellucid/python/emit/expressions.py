@@ -12,6 +12,7 @@ from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.python.emit import effects, functions, marks, statements
 from pellucid.python.emit import python as py
 from pellucid.python.emit.destinations import Assign, Return
+from pellucid.python.emit.lines import SITE
 from pellucid.python.emit.marks import Mark
 from pellucid.python.emit.patterns import part
 from pellucid.python.emit.writer import Writer
@@ -55,7 +56,6 @@ def values(writer: Writer, exprs: list[ir.Expr], out: list[ast.stmt]) -> list[as
 
 
 def translate(writer: Writer, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
-    outers = writer.unit.outers
     match expr:
         case ir.Read():
             return _read(writer, expr.name)
@@ -66,11 +66,7 @@ def translate(writer: Writer, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
         case ir.Builtin():
             return writer.at(expr.span, _builtin(writer, expr, out))
         case ir.Call():
-            callee = py.load(outers[expr.function])
-            call = writer.at(expr.span, functions.call(callee, values(writer, expr.arguments, out)))
-            if writer.owner is None:
-                writer.marked(call, Mark(Observer.calls, "at the call", events.DirectCall(expr.span, expr.function)))
-            return call
+            return _call(writer, expr, out)
         case ir.Apply(curried=True):
             function, *arguments = atoms_to(writer, len(expr.arguments), [expr.function, *expr.arguments], out, "value")
             function = _applied(writer, expr, function, arguments[:1])
@@ -105,12 +101,22 @@ def translate(writer: Writer, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
     return _interface(writer, expr, out) or effects.effect(writer, expr, out) or _branching(writer, expr, out)
 
 
+def _call(writer: Writer, expr: ir.Call, out: list[ast.stmt]) -> ast.expr:
+    callee, fact = py.load(writer.unit.outers[expr.function]), events.DirectCall(expr.span, expr.function)
+    call = writer.at(expr.span, functions.call(callee, values(writer, expr.arguments, out)))
+    writer.mark_if_own(call, Mark(Observer.calls, "at the call", fact))
+    if writer.owner:
+        writer.mark_if_own(call, Mark(Observer.returned, "after", fact, [callee]))
+    return call
+
+
 def _builtin(writer: Writer, expr: ir.Builtin, out: list[ast.stmt]) -> ast.expr:
     call = functions.call(py.load(writer.unit.outers[expr.name]), values(writer, expr.arguments, out))
     match expr.name:
         case "drop":
             drop = events.Drop(expr.span, ir.reads(expr.arguments))
             writer.mark_if_own(call, Mark(Observer.releases, "at the call", drop))
+            vars(call)[SITE] = writer.site(expr.span)
         case "may_allocate" if writer.owner:
             # The function that asks has been given what the box is to hold.
             parts = [_read(writer, each) for each in writer.owner.parameters]
@@ -220,9 +226,10 @@ def closure(writer: Writer, expr: ir.Lambda, out: list[ast.stmt], name: str = ""
     writer.lambda_depth += 1
     writer.loops.append(False)
     writer.snapshots.append({})
-    positional = [writer.declare(parameter) for parameter in expr.parameters]
     body: list[ast.stmt] = []
-    statements.emit(writer, expr.body, Return(), body)
+    with writer.block():
+        positional = [writer.declare(parameter) for parameter in expr.parameters]
+        statements.emit(writer, expr.body, Return(), body)
     positional, body = functions.fitted(positional, body, writer.names)
     writer.lambda_depth -= 1
     writer.names.release(mark, keeping=set())

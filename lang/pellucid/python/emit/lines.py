@@ -64,7 +64,7 @@ class Lines:
             line = self._line(site) if site else line
             _put(copy, line)
             if site and (site.pause or site.starts_part):
-                line = self._line(Site(site.span, site.owner, site.variables))
+                line = self._line(Site(site.span, site.owner, site.scope))
         for name in _IN_ORDER_OF_EVALUATION.get(type(node), node._fields):
             if name in parts:
                 parts[name] = self._copied(parts[name], line, depth + 1)
@@ -78,7 +78,8 @@ class Lines:
             self._marks_met.update(parts[MARKS])
         if SITE not in parts and isinstance(node, ast.FunctionDef | ast.Lambda):
             return self.sites[line]._replace(starts_part=IS_PART in parts)
-        return parts.get(SITE)
+        site: Site | None = parts.get(SITE)
+        return site._replace(span=self.sites[line].span) if site and not site.span else site
 
     def _pausing(self, loop: ast.For | ast.While) -> list[ast.stmt]:
         """Python looks for signals as it jumps back, so every such jump is put on the line of the pause."""

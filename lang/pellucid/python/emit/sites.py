@@ -8,6 +8,7 @@ from types import FrameType, FunctionType
 from typing import NamedTuple
 
 from pellucid import ir
+from pellucid.python.runtime.events import Scope
 from pellucid.source import Span
 
 # The globals in which a unit keeps its sites, its program's heap, and itself.
@@ -25,14 +26,16 @@ class Pause(NamedTuple):
 
 
 class Site(NamedTuple):
-    """A place in the program, and the function that it is in, with the Python name of each of its `variables`."""
+    """A place in the program, and the function that it is in."""
 
     span: Span | None
     owner: ir.Function | None
-    variables: Mapping[ir.Local | ir.Global, tuple[str, int]] = {}
+    scope: Scope | None = None
     pause: Pause | None = None
     # It is the first line of a function that holds a deeply nested part of another.
     starts_part: bool = False
+    # It is the first line of a function that only enters the loop which it shares with others.
+    starts_entry: bool = False
 
     @property
     def in_library(self) -> bool:

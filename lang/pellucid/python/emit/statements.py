@@ -77,7 +77,11 @@ def perform(writer: Writer, statement: ir.Statement, out: list[ast.stmt]) -> Non
         case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=value):
             if variable.span is None:
                 writer.saved[variable] = value
-            emit(writer, value, Assign(py.store(writer.declare(variable))), out)
+            with writer.block():
+                target = py.store(writer.declare(variable))
+            with writer.block():
+                emit(writer, value, Assign(target), out)
+            writer.reveal(variable)
         case ir.Let(pattern=pattern, value=value):
             fitting = fit(writer.unit, pattern, _subject(writer, value, out), writer.names.claim)
             out += fitting.shortcuts + _bindings(writer, fitting)
@@ -88,7 +92,8 @@ def perform(writer: Writer, statement: ir.Statement, out: list[ast.stmt]) -> Non
 def scoped(writer: Writer, expr: ir.Expr, destination: Destination) -> list[ast.stmt]:
     mark = writer.names.mark()
     body: list[ast.stmt] = []
-    emit(writer, expr, destination, body)
+    with writer.block():
+        emit(writer, expr, destination, body)
     _leave(writer, mark, destination)
     return body
 
@@ -146,7 +151,8 @@ def _match(writer: Writer, expr: ir.Match, destination: Destination, out: list[a
         certain = expr.complete and arm is expr.arms[-1] and arm.guard is None
         mark = writer.names.mark()
         taking = events.Branch(arm.span or expr.span, Branched(marks.outline(arm.pattern), position, len(expr.arms)))
-        branches.append(_arm(writer, arm, subject, certain, flag, destination, taking))
+        with writer.block():
+            branches.append(_arm(writer, arm, subject, certain, flag, destination, taking))
         final = not branches[-1].tests and arm.guard is None
         # A lone arm is straight-line code, and its value may yet be used as an operand that mentions its names.
         if len(branches) > 1 or not final:
@@ -182,6 +188,7 @@ def _arm(
     body = (fitting.shortcuts if certain else []) + _bindings(writer, fitting)
     guard = None if arm.guard is None else expressions.value(writer, arm.guard, body)
     taken = [py.assign(flag, ast.Constant(False))] if flag and not certain else []
+    taking = taking._replace(scope=writer.scope)
     emit(writer, arm.body, destination, taken)
     if taking.taken.branches > 1 and (start := taken if guard else taken or body):
         # A statement that only delivers a value may yet be folded into an expression.
@@ -207,6 +214,8 @@ def _next_turn(writer: Writer, call: ir.Call, loop: Loop, out: list[ast.stmt]) -
     elif changes:
         targets = ast.Tuple([py.store(name) for name, _ in changes], py.STORE)
         out.append(ast.Assign([targets], ast.Tuple([node for _, node in changes], py.LOAD)))
-    if changes and writer.owner and writer.owner.handles_owners:
-        writer.mark_if_own(out[-1], Mark(events.Observer.turned, "after"))
+    if changes:
+        given = [py.load(each) for each in (writer.unit.outers[call.function], *loop.parameters[call.function])]
+        turn = Mark(events.Observer.turned, "after", events.DirectCall(call.span, call.function), given)
+        writer.mark_if_own(out[-1], turn)
     out.append(ast.Continue())

@@ -26,6 +26,7 @@ class Writer:
         self.names = names
         self.owner: ir.Function | None = None
         self.variables: dict[ir.Local | ir.Global, tuple[str, int]] = {}  # The name, and how many lambdas enclose it.
+        self.scope: events.Scope | None = None
         self.unpacked: set[ir.Local | ir.Global] = set()  # Those that patterns have bound.
         self.saved: dict[ir.Local | ir.Global | None, ir.Expr] = {}  # What the compiler's temporaries were set to.
         self.lambda_depth = 0
@@ -46,11 +47,22 @@ class Writer:
         self.loops[-1] = outer
 
     def declare(self, variable: ir.Local | ir.Global) -> str:
-        if variable.owned and variable in self.variables:
-            return self.variables[variable][0]
-        name = self.names.claim(variable.name)
-        self.variables[variable] = name, self.lambda_depth
+        if not (variable.owned and variable in self.variables):
+            self.variables[variable] = self.names.claim(variable.name), self.lambda_depth
+        return self.reveal(variable)
+
+    def reveal(self, variable: ir.Local | ir.Global) -> str:
+        """From here on a trace shows the variable, if the program wrote it."""
+        name = self.variables[variable][0]
+        if isinstance(variable, ir.Local) and variable.span:
+            self.scope = events.Scope(variable, name, self.scope)
         return name
+
+    @contextmanager
+    def block(self) -> Iterator[None]:
+        outer = self.scope
+        yield
+        self.scope = outer
 
     def atom(self, node: ast.expr, out: list[ast.stmt], hint: str = "value") -> ast.expr:
         if py.is_atom(node):
@@ -77,7 +89,7 @@ class Writer:
         return ast.BoolOp(operator(), [left, right])
 
     def site(self, span: Span | None) -> Site:
-        return Site(span, self.owner, self.variables)
+        return Site(span, self.owner, self.scope)
 
     def at(self, span: Span | None, node: ast.expr) -> ast.expr:
         if span is not None:

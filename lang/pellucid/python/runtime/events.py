@@ -15,17 +15,27 @@ from pellucid.source import Span
 Call = tuple[Any, ...]
 
 
+class Scope(NamedTuple):
+    """The variables that some code can see, latest first, each with the name that it has in Python's frame."""
+
+    variable: ir.Local
+    name: str
+    outer: "Scope | None"
+
+
 class Use(NamedTuple):
     """A move, if the mode is `value`, or a borrow, of a variable or a part of it."""
 
     span: Span
     mode: ir.Mode
     variable: ir.Local | ir.Global
+    scope: Scope | None
 
 
 class Branch(NamedTuple):
     span: Span | None
     taken: Branched
+    scope: Scope | None = None
 
 
 class DirectCall(NamedTuple):
@@ -48,7 +58,7 @@ class Drop(NamedTuple):
 
 
 class Observer:
-    """This one ignores everything. Moves, borrows, branches and turns are told only of the user's own code."""
+    """This one ignores everything. Uses, branches, direct calls and releases are told only of the user's own code."""
 
     def uses(self, use: Use, value: object) -> None:
         """A variable that is moved from has not been emptied yet."""
@@ -57,13 +67,16 @@ class Observer:
         """A `case` has chosen."""
 
     def calls(self, direct: DirectCall, call: Call) -> None:
-        """A top-level statement is about to call a function that the compiler knew."""
+        """A function that the compiler knew is about to be called."""
+
+    def returned(self, direct: DirectCall, value: object, function: object) -> None:
+        """Such a call, made inside a function, has given its value."""
 
     def dispatches(self, indirect: IndirectCall, call: Call, source: object = None) -> None:
         """The function was found at run time, in `source`."""
 
-    def turned(self) -> None:
-        """A tail call has given new values to the parameters of the running function."""
+    def turned(self, direct: DirectCall, function: object, *arguments: object) -> None:
+        """A tail call has taken the place of the running one, in the same frame."""
 
     def packed(self, again: bool, package: Any) -> None:
         """A requirement's result is packed `again`."""
