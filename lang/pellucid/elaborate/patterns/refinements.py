@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pellucid import reports
 from pellucid.core import values as v
@@ -12,6 +12,7 @@ from pellucid.core.variables import Variable
 from pellucid.elaborate.expressions.holes import variables_in_view
 from pellucid.elaborate.patterns.checking import PatternChecker
 from pellucid.elaborate.patterns.coverage import DecisionTree, Leaf
+from pellucid.elaborate.patterns.wording import PatternWording
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import binding, equations, show
 from pellucid.source import Span
@@ -52,7 +53,7 @@ class CaseRecord:
 
     def report(self) -> reports.CaseRefinement:
         written = {_text(branch.node.pattern).partition("(")[0] for branch in self.branches if not branch.possible}
-        ruled_out = [possibility(self.tree, leaf) for leaf in self.tree.ruled_out]
+        ruled_out = [self._ruled_out(leaf) for leaf in self.tree.ruled_out]
         return reports.CaseRefinement(
             _text(self.node.subject),
             show(self.scope, self.tree.root.type),
@@ -62,22 +63,28 @@ class CaseRecord:
             tuple(each for each in ruled_out if each.pattern.partition("(")[0] not in written),
         )
 
+    def _ruled_out(self, leaf: Leaf) -> reports.Possibility:
+        learned = PatternWording(self.scope, leaf.scope, leaf.facts).equations()
+        return replace(possibility(self.tree, leaf), equations=learned)
+
     def _branch(self, branch: BranchRecord) -> reports.BranchRefinement:
         outer, inner, pattern = self.scope, branch.checker.scope, branch.node.pattern
-        learned = tuple(each for each in equations(inner, branch.checker.facts) if each.left != "_")
+        worded = PatternWording(outer, inner, branch.checker.facts)
+        learned = worded.equations()
         if branch.equal_calls is None:
             return reports.BranchRefinement(_text(pattern), pattern.span, False, learned, (), "", "", "", ())
         stuck = [call for call in map(inner.head, branch.equal_calls) if isinstance(call, v.Call)]
+        bindings = [binding(inner, each) for each in [*branch.checker.named.values(), *_changed(outer, inner)]]
         return reports.BranchRefinement(
             _text(pattern),
             pattern.span,
             True,
             learned,
-            tuple(binding(inner, variable) for variable in [*branch.checker.named.values(), *_changed(outer, inner)]),
+            tuple(replace(each, type=worded(each.type)) for each in bindings),
             show(outer, self.goal),
-            show(inner, self.goal),
-            show(inner, self.goal, unfold=True),
-            tuple(dict.fromkeys(show(inner, call, unfold=True) for call in stuck)),
+            worded(show(inner, self.goal)),
+            worded(show(inner, self.goal, unfold=True)),
+            tuple(dict.fromkeys(worded(show(inner, call, unfold=True)) for call in stuck)),
         )
 
 
