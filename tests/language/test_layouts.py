@@ -103,6 +103,8 @@ def test_a_list_has_a_specimen_for_each_type(cells):
         ("t -> t", "(n : Int) : Int do n end", "allowed allowed refused allowed limited"),
         ("t -> List(t)", "(n : Int) : List(Int) do [] end", "refused allowed refused allowed limited"),
         ("t -> Cell(t)", "(n : Int) : Cell(Int) do cell(n) end", "refused allowed refused limited limited"),
+        ("t -> Dict(Int, t)", "(n : Int) : Dict(Int, Int) do %{} end", "refused allowed refused allowed limited"),
+        ("t -> Dict(t, Int)", "(n : Int) : Dict(Int, Int) do %{} end", "refused allowed refused limited limited"),
         ("() -> t", "() : Int do 0 end", "refused allowed refused limited limited"),
     ],
 )
@@ -147,3 +149,10 @@ def test_a_wrong_question_runs_nothing(cells, asked, code, said):
     (error,) = raised.value.diagnostics
     assert (error.code, cells.printed) == (code, [])
     assert said in error.message
+
+
+def test_only_go_sorts_the_methods_by_name():
+    functions = "def zoom(n : Int) : Int do n end\ndef area(n : Int) : Int do n end"
+    cells = Cells(f"{functions}\nconstraint C(t) do zoom : t -> Int; area : t -> Int end")
+    tables = [each.layouts[0].blocks[-1] for each in cells.ask(layouts, "1 : C as go, rust").accounts]
+    assert [[word.text for word in each.words[-2:]] for each in tables] == [["area", "zoom"], ["zoom", "area"]]

@@ -9,7 +9,7 @@ from pellucid.core.symbols import Method, Protocol
 from pellucid.core.variables import Variable
 from pellucid.explain.models.records import Mention, Shape
 
-_COVARIANT = (Known.OPTION, Known.LIST, Known.ARRAY)
+_COVARIANT = (Known.OPTION, Known.LIST, Known.ARRAY, Known.DICT)
 
 
 def shape_of(reducer: Reducer, method: Method) -> Shape:
@@ -55,5 +55,8 @@ def _flows(reducer: Reducer, type: v.Value, hidden: Variable, *, outwards: bool)
         parts = [_flows(reducer, each, hidden, outwards=outwards) for each in type.items]
         return all(parts)
     if isinstance(type, v.Con) and type.symbol.known in _COVARIANT:
-        return _flows(reducer, type.arguments[0], hidden, outwards=outwards)
+        # A dictionary is covariant in its values alone.
+        *keys, item = type.arguments
+        in_keys = any(mentions(reducer, each, hidden) for each in keys)
+        return not in_keys and _flows(reducer, item, hidden, outwards=outwards)
     return not mentions(reducer, type, hidden)

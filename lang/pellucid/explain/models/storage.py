@@ -57,7 +57,8 @@ def swift(value: Specimen) -> list[Block]:
 def go(value: Specimen) -> list[Block]:
     header = (Word("interface"), Word(f"type = {value.type}"), Word("hash"))
     data, payload = _behind_a_pointer(value)
-    return [_variable(_pointer("itab"), data), *payload, Block("itab", "shared", (*header, *_code(value)))]
+    methods = sorted(_code(value), key=lambda word: word.text)
+    return [_variable(_pointer("itab"), data), *payload, Block("itab", "shared", (*header, *methods))]
 
 
 def _variable(*words: Word) -> Block:
