@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64decode
-from itertools import count
+from itertools import accumulate, cycle
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -126,12 +126,17 @@ def test_a_wrong_benchmark_changes_nothing(notebook, cell, code, said):
     assert notebook.run("items").result == "[1] : Array(Int)"
 
 
-@pytest.mark.parametrize(("step", "second", "bars"), [(0, "1", 0), (1, "1", 2), (1, "1 / 0", 2)])
-def test_a_long_run_has_a_bar_that_ends_blank(notebook, monkeypatch, step, second, bars):
-    monkeypatch.setattr(progress, "monotonic", count(step=step).__next__)
+@pytest.mark.parametrize("second", ["1", "1 / 0"])
+def test_the_first_run_has_a_bar_which_ends_blank(notebook, second):
     ran = notebook.attempt(f'%%bench 1\nvariant "a" 1\nvariant "b" {second}')
-    texts = [each["text/plain"] for each in ran.redrawn]
-    assert texts == ["·········· run 1 of 2: a", "█████····· run 2 of 2: b", ""] * bool(bars)
+    assert [each["text/plain"] for each in ran.redrawn] == ["·········· run 1 of 2: a", "█████····· run 2 of 2: b", ""]
+
+
+def test_the_bar_names_a_slow_variant_whenever_it_runs_and_never_another(notebook, monkeypatch):
+    monkeypatch.setattr(progress, "monotonic", accumulate(cycle([5, 0.01, 0.01])).__next__)
+    ran = notebook.run('%%bench 2\nvariant "a" 1\nvariant "b" 1\nvariant "slow" 1')
+    labels = [each["text/plain"].partition("run ")[2] for each in ran.redrawn]
+    assert labels == ["1 of 6: a", "2 of 6: b", "3 of 6: slow", "4 of 6", "6 of 6: slow", ""]
 
 
 def test_a_bar_is_one_output_that_is_updated():
