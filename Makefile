@@ -8,7 +8,7 @@ NEWEST_PYTHON ?= $(CONDA_PYTHON)
 # Starts a command that needs a folder outside the checkout.
 WITH_SCRATCH := set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT;
 
-.PHONY: lab test test-slow test-marked test-browser test-newest soak bench compiled lint extension check-extension
+.PHONY: lab test test-slow test-marked test-browser test-floor test-newest soak bench compiled lint extension check-extension
 
 lab: .venv/installed-lab
 	$(BIN)/pellucid learn
@@ -16,7 +16,7 @@ lab: .venv/installed-lab
 test: .venv/installed-dev compiled
 	$(BIN)/$(PYTEST) -m "not slow"
 
-test-slow: check-extension test-marked test-browser test-newest
+test-slow: check-extension test-marked test-browser test-floor test-newest
 
 test-marked: .venv/installed-dev compiled
 	$(BIN)/$(PYTEST) -m slow --ignore tests/browser
@@ -27,6 +27,13 @@ test-browser: .venv/installed-dev
 	$(PYTHON) -m venv "$$scratch"; \
 	"$$scratch/bin/python" -m pip install --quiet '.[lab]' notebook; \
 	JUPYTER_UNDER_TEST="$$scratch/bin/python" $(BIN)/$(PYTEST) tests/browser
+
+# The oldest JupyterLab that pyproject.toml allows.
+test-floor: .venv/installed-dev
+	$(WITH_SCRATCH) \
+	$(PYTHON) -m venv "$$scratch"; \
+	"$$scratch/bin/python" -m pip install --quiet '.[lab]' $$(grep -o 'jupyterlab>=[0-9.]*' pyproject.toml | tr '>' '='); \
+	JUPYTER_UNDER_TEST="$$scratch/bin/python" $(BIN)/$(PYTEST) tests/browser/test_views.py tests/browser/test_lessons.py
 
 test-newest: | $(filter $(CONDA_PYTHON),$(NEWEST_PYTHON))
 	$(WITH_SCRATCH) \

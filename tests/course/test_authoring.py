@@ -1,9 +1,11 @@
 """`pellucid course build` and `verify`, on an author's own lesson."""
 
+import re
 import shutil
 
 import nbformat
 import pytest
+from nbconvert.filters import markdown_mistune
 
 from course.sample import FIXTURES, sample_notebook
 from pellucid_tiers import cli
@@ -92,3 +94,11 @@ def test_wrong_usage_changes_nothing(course, tmp_path):
     (tmp_path / "mine.txt").write_text("mine")
     assert course("new", ".")[0] == course("new", "mine.txt")[0] == course("build", "absent.md")[0] == 2
     assert [file.name for file in tmp_path.iterdir()] == ["mine.txt"]
+
+
+def test_an_export_without_pellucid_adds_no_line_to_a_block_of_code(monkeypatch):
+    known = markdown_mistune.get_lexer_by_name
+    monkeypatch.setattr(markdown_mistune, "get_lexer_by_name", lambda name, **_: known(name.replace("pel", "unknown")))
+    prose = "\n\n".join(cell.source for cell in sample_notebook("learner").cells if cell.cell_type == "markdown")
+    words = re.sub(r"<[^>]*>", "", markdown_mistune.markdown2html_mistune(prose))
+    assert "def evens" in words and "# shop/prices.pel" in words and "pellucid" not in words

@@ -3,6 +3,7 @@
 # mypy: allow-untyped-calls
 
 import hashlib
+import re
 from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
@@ -21,6 +22,9 @@ Edition = Literal["learner", "solutions", "graded"]
 
 NBGRADER_SCHEMA = 3
 
+# nbconvert prints the name of a language that it does not know, but reads only the first word. The extension reads on.
+_FENCE = re.compile(r"^([ >]*(?:`{3,}|~{3,}))pellucid *$", re.MULTILINE)
+
 
 def notebook_for(lesson: Lesson, seals: dict[str, Seal], edition: Edition) -> NotebookNode:
     # Each cell of the source becomes any number of cells.
@@ -30,7 +34,7 @@ def notebook_for(lesson: Lesson, seals: dict[str, Seal], edition: Edition) -> No
     cells = [cell for place in places for cell in place]
     for cell in cells:
         if cell.cell_type == "markdown":
-            cell.source = with_hints_folded(cell.source, None)
+            cell.source = _FENCE.sub(r"\1text pellucid", with_hints_folded(cell.source, None))
     _name_cells(cells)
     for cell in cells if edition == "graded" else ():
         if cell.cell_type == "code":

@@ -1,7 +1,8 @@
 """A document as HTML that survives an untrusted notebook, in a light theme or a dark one.
 
 So every style is inline, text keeps the theme's own colour, and every tint is translucent. Many of the styles are
-here only to undo what JupyterLab does to a table or a `<pre>`.
+here only to undo what JupyterLab does to a table or a `<pre>`. A code host removes them all, so the tags alone must
+carry the structure. Program text is a `<samp>`, because some pages paint every `<code>` red.
 """
 
 import re
@@ -10,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from htpy import Node, a, code, details, div, img, pre, span, summary, table, tbody, td, th, thead, tr
+import htpy as h
+from htpy import Node
 from pygments.lexer import Lexer
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name
@@ -34,106 +36,147 @@ def _tint(tone: doc.Tone, strength: float) -> str:
 _CHARACTER_PIXELS = 8
 _NEVER_WRAPS = 60
 _CLEAR = "background:rgba(0,0,0,0)"
+_MONOSPACE = "font-family:Menlo,Consolas,DejaVu Sans Mono,monospace;font-size:13px"
 _RULE = f"1px solid {_tint('neutral', 0.25)}"
 _QUIET = "opacity:0.72"
 _LABEL = f"font-size:12px;font-weight:600;{_QUIET}"
-_BARE = f"{_CLEAR};padding:0"
-_CELL = "text-align:left;vertical-align:top;padding:4px 16px 4px 0;max-width:none"
-_TABLE = "border-collapse:collapse;table-layout:auto;margin:0;font-size:13px"
-_GRID = "display:grid;grid-template-columns:100%"
+_TOP_LEFT = "text-align:left;vertical-align:top"
+_CELL = f"{_TOP_LEFT};padding:4px 16px 4px 0;max-width:none"
+_TABLE = "border-collapse:collapse;margin:0;font-size:13px"
+_UNQUOTED = "border:0;font-size:13px"
 
 # Each role that has a tint has a second signal too.
 _ROLES: dict[doc.Role, str] = {
     "keyword": "font-weight:700",
     "quiet": _QUIET,
     "implicit": f"font-style:italic;background:{_tint('neutral', 0.2)};border-radius:3px",
-    "dictionary": f"background:{_tint('info', 0.2)};border-bottom:2px dotted {_tint('info', 1)}",
+    "dictionary": f"text-decoration:none;background:{_tint('info', 0.2)};border-bottom:2px dotted {_tint('info', 1)}",
     "builtin": f"font-weight:700;background:{_tint('good', 0.24)};border-radius:3px",
-    "changed": "background:rgba(160,100,240,0.2);border-bottom:1px solid rgba(160,100,240,1)",
+    "changed": "text-decoration:none;background:rgba(160,100,240,0.2);border-bottom:1px solid rgba(160,100,240,1)",
     "error": f"font-weight:700;background:{_tint('error', 0.22)};border-radius:3px",
     "warning": f"font-weight:700;background:{_tint('warning', 0.25)};border-radius:3px",
     "info": f"background:{_tint('info', 0.2)};border-radius:3px",
 }
+_TAGS = {"implicit": h.i, "dictionary": h.u, "changed": h.u}
+_TAGS |= dict.fromkeys(("keyword", "builtin", "error", "warning"), h.b)
 
 
 def draw(block: doc.Block) -> str:
-    return str(div(class_="pellucid-view", style="font-size:13px;line-height:1.55;max-width:960px")[_block(block)])
+    return str(h.div(class_="pellucid-view", style="font-size:13px;line-height:1.55;max-width:960px")[_block(block)])
 
 
 def _block(block: doc.Block) -> Node:
     match block:
         case doc.Line():
-            return div[_line(block)]
+            return h.div[_line(block)]
         case doc.Note(line):
-            return div(style=f"font-size:12px;{_QUIET}")[_line(line)]
+            return h.div(style=f"font-size:12px;{_QUIET}")[_line(line)]
         case doc.Listing():
             return _listing(block)
         case doc.Stack(blocks):
             tight = all(isinstance(each, doc.Line | doc.Note) for each in blocks)
-            return div(style=f"{_GRID};gap:{1 if tight else 6}px")[[_block(each) for each in blocks]]
+            return h.div[_spaced(blocks, 0 if tight else 6)]
         case doc.Columns(columns):
-            return div(style="display:flex;flex-wrap:wrap;gap:8px 12px")[
-                [
-                    div(style="flex:1 1 auto;min-width:40%;max-width:100%")[
-                        div(style=_LABEL)[_words(title)], _block(body)
-                    ]
-                    for title, body in columns
-                ]
-            ]
+            return _columns(columns)
         case doc.Table(headings, rows):
             return _table(headings, rows)
         case doc.Facts(facts):
-            label = f"{_LABEL};white-space:nowrap;line-height:20px;flex:0 0 92px"
-            return div(style=f"{_GRID};gap:3px")[
-                [
-                    div(style="display:flex;gap:10px")[
-                        div(style=label)[_words(name)], div(style="flex:1 1 0;min-width:0")[_block(body)]
-                    ]
-                    for name, body in facts
-                ]
-            ]
+            return _facts(facts)
         case doc.Tree(root, children):
-            branch = f"margin-left:6px;padding:2px 0 0 12px;border-left:1px solid {_tint('neutral', 0.45)}"
-            return div[_block(root), [div(style=branch)[_block(child)] for child in children]]
+            branch = f"display:block;margin:0;padding:2px 0 0 12px;border-left:1px solid {_tint('neutral', 0.45)}"
+            items = [h.li(style=branch)[_block(child)] for child in children]
+            return h.div[_block(root), h.ul(style="margin:0 0 0 6px;padding:0")[items] if items else None]
         case doc.Folded(line, body, is_open):
-            return details(open=is_open)[
-                summary(style="cursor:pointer;display:list-item")[_line(line)],
-                div(style="margin:4px 0 4px 14px")[_block(body)],
+            return h.details(open=is_open)[
+                h.summary(style="cursor:pointer;display:list-item")[_line(line)],
+                h.blockquote(style=f"{_UNQUOTED};margin:4px 0 4px 14px;padding:0")[_block(body)],
             ]
         case doc.Card():
             return _card(block)
         case doc.Bar(fraction, label):
-            filled = f"height:8px;width:{fraction:.1%};min-width:2px;border-radius:2px;background:{_tint('info', 0.9)}"
-            track = f"min-width:64px;border-radius:2px;background:{_tint('neutral', 0.14)}"
-            return div[div(style="white-space:nowrap")[_line(label)], div(style=track)[div(style=filled)]]
+            return h.div[h.div(style="white-space:nowrap")[_line(label)], _bar(fraction)]
         case doc.Twofold(picture):
             return _block(picture)
         case doc.Picture(svg, description):
-            # An untrusted notebook loses an inline `<svg>`, and keeps an image.
-            source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-            return div[img(src=source, alt=description, style="max-width:100%;margin:0")]
+            return _picture(svg, description)
+
+
+def _spaced(blocks: Sequence[doc.Block], pixels: int) -> Node:
+    """With margins, since an older JupyterLab removes `gap`."""
+    return [
+        h.div(style=f"margin-top:{pixels}px")[_block(each)] if index and pixels else _block(each)
+        for index, each in enumerate(blocks)
+    ]
+
+
+def _image(svg: str) -> str:
+    """An untrusted notebook loses an inline `<svg>`, and keeps an image."""
+    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+
+
+def _picture(svg: str, description: str) -> Node:
+    """It shrinks to fit as long as it can be read, and then scrolls."""
+    width = re.search(r' width="(\d+)"', svg)
+    style = f"max-width:100%;min-width:{int(width[1]) * 2 // 3 if width else 0}px;margin:0"
+    return h.div(style="overflow-x:auto")[h.img(src=_image(svg), alt=description, style=style)]
+
+
+def _bar(fraction: float) -> Node:
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="8" viewBox="0 0 100 8" preserveAspectRatio="none">'
+        f'<path d="M0 0h100v8H0" fill="{_tint("neutral", 0.14)}"/>'
+        f'<path d="M0 0h{max(fraction * 100, 1):.1f}v8H0" fill="{_tint("info", 0.9)}"/></svg>'
+    )
+    style = "display:block;width:100%;min-width:64px;height:8px;margin:0;border-radius:2px"
+    return h.img(src=_image(svg), alt=f"{fraction:.0%}", style=style)
+
+
+def _columns(columns: Sequence[tuple[str, doc.Block]]) -> Node:
+    # Each has its share of the width, or as much more as it needs, and goes to the next line if that is too much.
+    share = 100 // min(len(columns), 2) - 1
+    column = f"display:inline-block;min-width:{share}%;max-width:100%;margin:0 1% 4px 0;padding:0;{_TOP_LEFT}"
+    cells = [
+        h.td(style=column, valign="top")[h.div[h.b(style=_LABEL)[_words(title)]], _block(body)]
+        for title, body in columns
+    ]
+    row = h.tr(style=f"{_CLEAR};display:block")[cells]
+    return h.table(style=f"{_TABLE};display:block")[h.tbody(style="display:block")[row]]
+
+
+def _facts(facts: Sequence[tuple[str, doc.Block]]) -> Node:
+    cell = f"{_TOP_LEFT};padding:1px 0;max-width:none"
+    label = f"{cell};{_LABEL};white-space:nowrap;line-height:20px;width:102px"
+    rows = [
+        h.tr(style=_CLEAR)[h.th(style=label, valign="top")[_words(name)], h.td(style=cell, valign="top")[_block(body)]]
+        for name, body in facts
+    ]
+    return h.table(style=f"{_TABLE};table-layout:fixed;width:100%")[h.tbody[rows]]
 
 
 def _card(card: doc.Card) -> Node:
     frame = f"border:{_RULE};border-left:3px solid {_tint(card.tone, 0.9)};border-radius:5px"
-    body = div(style=f"{_GRID};gap:8px;padding:8px 12px")[[_block(each) for each in card.blocks]]
-    return div(style=frame)[
-        div(style=f"padding:5px 12px;background:{_tint(card.tone, 0.11)}")[
-            span(style="font-weight:700;margin-right:8px")[_words(card.kind)], " ", _line(card.title)
+    body = h.blockquote(style=f"{_UNQUOTED};margin:0;padding:8px 12px")[_spaced(card.blocks, 8)]
+    return h.div(style=frame)[
+        h.div(style=f"padding:5px 12px;background:{_tint(card.tone, 0.11)}")[
+            h.b(style="margin-right:8px")[_words(card.kind)], " ", _line(card.title)
         ],
         body if card.blocks else None,
     ]
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[doc.Block]]) -> Node:
-    head = tr(style=_CLEAR)[[th(style=f"{_CELL};{_LABEL};white-space:nowrap")[_words(each)] for each in headings]]
+    head = h.tr(style=_CLEAR)[[h.th(style=f"{_CELL};{_LABEL};white-space:nowrap")[_words(each)] for each in headings]]
     ruled = f"{_CLEAR};border-top:{_RULE}"
     body = [
-        tr(style=ruled if index or headings else _CLEAR)[[td(style=_CELL)[_block(cell)] for cell in row]]
+        h.tr(style=ruled if index or headings else _CLEAR)[
+            [h.td(style=_CELL, valign="top")[_block(cell)] for cell in row]
+        ]
         for index, row in enumerate(rows)
     ]
-    return div(style="overflow-x:auto")[
-        table(style=f"{_TABLE};width:100%")[thead(style="border:0")[head] if headings else None, tbody[body]]
+    return h.div(style="overflow-x:auto")[
+        h.table(style=f"{_TABLE};table-layout:auto;width:100%")[
+            h.thead(style="border:0")[head] if headings else None, h.tbody[body]
+        ]
     ]
 
 
@@ -146,15 +189,15 @@ def _inline(part: doc.Inline) -> Node:
         case str():
             return _words(part)
         case doc.Quiet(text):
-            return span(style=_QUIET)[_words(text)]
+            return h.span(style=_QUIET)[_words(text)]
         case doc.Link(text, target):
-            return a(href=target)[_words(text)]
+            return h.a(href=target)[_words(text)]
         case doc.Code(text, role, quoted):
-            shade = f"background:{_tint('neutral', 0.14)};border-radius:3px;padding:0 3px" if quoted else _BARE
-            return code(style=f"font-size:13px;{shade};{_wrapping(text)}")[_piece(role, text)]
+            shade = f"background:{_tint('neutral', 0.14)};border-radius:3px;padding:0 3px" if quoted else "padding:0"
+            return h.samp(style=f"{_MONOSPACE};{shade};{_wrapping(text)}")[_piece(role, _words(text))]
         case doc.Badge(text, tone):
             style = f"padding:1px 7px;border-radius:9px;font-size:11px;font-weight:600;background:{_tint(tone, 0.24)}"
-            return span(style=f"{style};margin:0 2px;white-space:nowrap")[_words(text)]
+            return h.b(style=f"{style};margin:0 2px;white-space:nowrap")[_words(text)]
 
 
 def _wrapping(text: str) -> str:
@@ -168,16 +211,16 @@ def _wrapping(text: str) -> str:
 
 def _words(text: str) -> Node:
     """MathJax looks for formulas within one element, so a delimiter that has an element to itself starts none."""
-    return [span[piece] if index % 2 else piece for index, piece in enumerate(re.split(r"([$\\])", text))]
+    return [h.span[piece] if index % 2 else piece for index, piece in enumerate(re.split(r"([$\\])", text))]
 
 
-def _piece(role: doc.Role, text: str) -> Node:
-    return span(style=_ROLES[role])[text] if role in _ROLES else text
+def _piece(role: doc.Role, text: Node) -> Node:
+    return _TAGS.get(role, h.span)(style=_ROLES[role])[text] if role in _ROLES else text
 
 
 def _listing(listing: doc.Listing) -> Node:
     style = (
-        f"margin:0;padding:6px 10px;border:0;border-radius:4px;background:{_tint('neutral', 0.09)};font-size:13px;"
+        f"margin:0;padding:6px 10px;border:0;border-radius:4px;background:{_tint('neutral', 0.09)};{_MONOSPACE};"
         f"line-height:1.45;overflow-x:auto;word-break:normal;white-space:{'pre' if listing.aligned else 'pre-wrap'}"
     )
     rows: list[list[doc.Piece]] = [[]]
@@ -186,7 +229,7 @@ def _listing(listing: doc.Listing) -> Node:
             rows[-1].append((role, part))
             if part.endswith("\n"):
                 rows.append([])
-    return pre(style=style)[[_row(row) for row in rows if row]]
+    return h.pre(style=style)[[_row(row) for row in rows if row]]
 
 
 def _row(pieces: Sequence[doc.Piece]) -> Node:
@@ -196,7 +239,7 @@ def _row(pieces: Sequence[doc.Piece]) -> Node:
     if len(text) < _NEVER_WRAPS:
         return drawn
     hang = (len(text) - len(text.lstrip(" ")) + 4) * _CHARACTER_PIXELS
-    return span(style=f"display:block;padding-left:{hang}px;text-indent:-{hang}px")[drawn]
+    return h.span(style=f"display:block;padding-left:{hang}px;text-indent:-{hang}px")[drawn]
 
 
 def _highlighted(listing: doc.Listing) -> Iterator[doc.Piece]:
