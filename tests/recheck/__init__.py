@@ -1,7 +1,8 @@
 """A second checker, for the core language, which checks again whatever the elaborator accepts in any test.
 
-`translation` and `opacity` read Pellucid's terms, `declarations` says what must hold of each declaration, and `plugin`
-calls it. The rest shares no code with Pellucid and works differently: by substituting for names, where Pellucid has
+`translation` and `opacity` read Pellucid's terms, `declarations` says what must hold of each declaration, `universes`
+verifies the levels that were inferred for it, and `plugin` calls them.
+The rest shares no code with Pellucid and works differently: by substituting for names, where Pellucid has
 environments and indices. It has no unknowns and searches for nothing. A type that it cannot read off a term is stated
 in the term, and is checked like anything else.
 

@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from recheck import syntax as s
@@ -12,6 +13,9 @@ Known = Mapping[s.Name, Term]
 
 CALLS = s.Name("calls")
 """Among what is known if branches are to learn about calls, which is slow."""
+
+LEVELS = s.Name("levels")
+"""Under this name are the bounds on levels, if those are being verified."""
 
 
 def _rounded(number: float) -> int:
@@ -64,24 +68,36 @@ def _rewritten(known: Known, term: Term) -> Term | None:
     """What a stuck term is known to be, or to start with. A later equation hides an earlier one."""
     if CALLS not in known or not is_call(term):
         return None
-    function, arguments = s.unapplied(term)
-    for name in [each for each in reversed([*known]) if isinstance(each, s.Call)]:
-        others, call = {each: value for each, value in known.items() if each is not name}, name.term
-        while further := _reduction(others, call):
-            call = further
-        own, count = s.unapplied(call)[0], len(s.unapplied(call)[1])
-        if (
-            not is_call(call)
-            or count > len(arguments)
-            or (function is not own and type(function) is type(own) is s.Global)
-        ):
+    return _rewritten_once(tuple(known.items()), term)
+
+
+@lru_cache(maxsize=10_000)
+def _stuck_calls(items: tuple[tuple[s.Name, Term], ...]) -> list[tuple[Term, Term, Known]]:
+    """Each call where it is stuck now, with its result and all else that is known. The latest is first."""
+    calls = []
+    for name, result in reversed(items):
+        if isinstance(name, s.Call):
+            others, call = {each: value for each, value in items if each is not name}, name.term
+            while further := _reduction(others, call):
+                call = further
+            calls.append((call, result, others))
+    return calls
+
+
+@lru_cache(maxsize=10_000)
+def _rewritten_once(items: tuple[tuple[s.Name, Term], ...], term: Term) -> Term | None:
+    known, (function, arguments) = dict(items), s.unapplied(term)
+    for call, result, others in _stuck_calls(items):
+        own, count = s.origin(s.unapplied(call)[0]), len(s.unapplied(call)[1])
+        is_another = s.origin(function) is not own and isinstance(function, s.Global) and isinstance(own, s.Global)
+        if not is_call(call) or count > len(arguments) or is_another:
             continue
         if isinstance(function, s.Var) and not (isinstance(own, s.Var) and own.name is function.name):
             continue
         start = s.applied(function, [head(known, each) for each in arguments[:count]])
         parts = _as_stuck(others, start, call, frozenset())
         if parts is not None and all(equal(others, *pair) for pair in parts):
-            return s.applied(known[name], arguments[count:])
+            return s.applied(result, arguments[count:])
     return None
 
 
@@ -122,7 +138,7 @@ def _call(known: Known, function: Term, arguments: list[Term]) -> Term | None:
     body = _body(function, arguments)
     # A call whose `case` cannot choose stays a call, or comparing recursive functions would never end.
     while isinstance(body, s.Match | s.Let | s.The) and body not in arguments:
-        body = _step(known, body)
+        body = _reduction(known, body)
     return body and s.applied(body, arguments[function.arity :])
 
 
@@ -209,14 +225,17 @@ def is_constructed(value: Term) -> bool:
 def paired(one: Term, other: Term) -> list[tuple[Term, Term]] | None:
     """If two terms have the same form, their corresponding parts."""
     if type(one) is not type(other) or isinstance(one, s.Global):
-        return [] if one is other else None
+        return [] if s.origin(one) is s.origin(other) else None
     match one, other:
         case s.Atom(), s.Atom():
             return [] if one.name is other.name else None
+        case s.Sort(), s.Sort():
+            return []
         case s.Constant(), s.Constant():
             return [] if repr(one.value) == repr(other.value) else None
         case s.App(), s.App():
-            if one.function is not other.function and s.Global in (type(one.function), type(other.function)):
+            mine, theirs = s.origin(one.function), s.origin(other.function)
+            if mine is not theirs and s.Global in (type(mine), type(theirs)):
                 return None
         case _ if _labels(one) != _labels(other):
             return None
@@ -235,11 +254,21 @@ def _labels(term: Term) -> list[object]:
     return [each for each in fields if not isinstance(each, Term | list)]
 
 
+def levels_of(term: Term) -> tuple[object, ...]:
+    return (term.level,) if isinstance(term, s.Sort) else term.levels if isinstance(term, s.Global) else ()
+
+
+def tie(known: Known, one: Term, other: Term) -> None:
+    """Note that two terms of one form are equal."""
+    if levels := known.get(LEVELS):
+        levels.equate(levels_of(s.unapplied(one)[0]), levels_of(s.unapplied(other)[0]))
+
+
 def _identical(one: Term, other: Term) -> bool:
     waiting = [(one, other)]
     for left, right in waiting:
         if left is not right:
-            if (parts := paired(left, right)) is None:
+            if (parts := paired(left, right)) is None or levels_of(left) != levels_of(right):
                 return False
             waiting += parts
     return True
@@ -252,12 +281,17 @@ def equal(known: Known, one: Term, other: Term) -> bool:
         # Equal calls need not be made, however long they would take.
         if left is right or (not is_constructed(left) and _identical(left, right)):
             continue
+        if isinstance(left, s.Global) and s.origin(left) is s.origin(right) and left.arity:
+            tie(known, left, right)
+            continue
         left, right = head(known, left), head(known, right)
         parts = _expanded(left, right)
         parts = _expanded(right, left) if parts is None else parts
         if parts is None and (parts := _as_stuck(known, left, right, opened)) is None:
             return False
-        functions = {s.unapplied(each)[0] for each in (left, right)}
+        functions = {s.origin(s.unapplied(each)[0]) for each in (left, right)}
+        if len(functions) == 1 or isinstance(left, s.Sort):
+            tie(known, left, right)
         waiting += [(*pair, opened | functions if len(functions) == 2 else opened) for pair in parts]
     return True
 
@@ -266,7 +300,7 @@ def _as_stuck(known: Known, one: Term, other: Term, opened: frozenset[Term]) -> 
     """The parts of two reduced terms. A call is its body, unless both functions have been `opened` on the way here."""
     if s.Match not in (type(one), type(other)) and (parts := paired(one, other)) is not None:
         return parts
-    if {s.unapplied(each)[0] for each in (one, other)} <= opened:
+    if {s.origin(s.unapplied(each)[0]) for each in (one, other)} <= opened:
         return None
     mine, theirs = _stuck_case(known, one), _stuck_case(known, other)
     return paired(mine, theirs) if mine and theirs else None

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from recheck import syntax as s
-from recheck.computation import Known, equal, head
+from recheck.computation import LEVELS, Known, equal, head
 from recheck.syntax import Rejected, Term, show
 
 
@@ -38,6 +39,34 @@ class Context:
         if not equal(self.known, found, expected):
             raise Rejected(f"expected {show(expected)}, but found {show(found)}")
 
+    def require_within(self, found: Term, expected: Term) -> None:
+        """A `Type` may stand where a higher one is expected."""
+        match (self.head(found), self.head(expected)) if self.levels else None:
+            case s.Sort(lower), s.Sort(upper):
+                self.levels.order(lower, upper)
+            case s.Pi() as one, s.Pi() as other:
+                given = s.Var(s.Name("x"))
+                self.require_equal(other.domain, one.domain)
+                self.require_within(s.opened(one.codomain, given), s.opened(other.codomain, given))
+            case s.TupleType(ones), s.TupleType(others):
+                for pair in zip(ones, others, strict=True):
+                    self.require_within(*pair)
+            case _:
+                self.require_equal(found, expected)
+
+    @property
+    def levels(self) -> Any:
+        return self.known.get(LEVELS)
+
+    def new_sort(self) -> s.Sort:
+        return s.Sort(object()) if self.levels else s.TYPE
+
+    def constructor_type(self, constructor: s.Global, type: Term) -> Term:
+        """At the levels of a type that it builds."""
+        levels = getattr(s.unapplied(self.head(type))[0], "levels", ())
+        is_own = self.levels and constructor in self.levels.own
+        return self.levels.type_of(constructor, levels) if levels or is_own else constructor.type
+
     def arrow(self, type: Term) -> s.Pi:
         if not isinstance(arrow := self.head(type), s.Pi):
             raise Rejected(f"{show(type)} is not a function type")
@@ -51,7 +80,7 @@ class Context:
     def header(self, type: Term, data: s.Global | None) -> list[Term]:
         """The arguments of a type, which must be `data`."""
         function, arguments = s.unapplied(self.head(type))
-        if function is not data:
+        if s.origin(function) is not data:
             raise Rejected(f"expected some {show(data)}, but found {show(type)}")
         return arguments
 

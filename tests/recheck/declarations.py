@@ -4,16 +4,20 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from pellucid.check.universes.schemes import scheme_of
 from pellucid.core import symbols
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.definitions import Definition, Statement, Typing
 from recheck import syntax as s
-from recheck.computation import CALLS
+from recheck.computation import CALLS, LEVELS
 from recheck.context import Context
 from recheck.rules import check, check_type, takes_header, type_of
 from recheck.syntax import Rejected, Term, lambdas, sequence
 from recheck.translation import BOXED, Translator, declared
+from recheck.universes import Frame, Levels
+
+VERIFIES_PLAIN_LEVELS = False
 
 
 def recheck_declaration(declares: Iterable[symbols.Symbol], definitions: Sequence[Definition], typing: Typing) -> None:
@@ -29,8 +33,49 @@ def recheck_declaration(declares: Iterable[symbols.Symbol], definitions: Sequenc
                     partial(check, term=body, expected=declared(symbol).type),
                     replace(context, returns=declared(symbol).type),
                 )
+            if _needs_levels(symbol, bodies) and not unfinished:
+                _levels(symbol, bodies.get(symbol), types)
         except Rejected as reason:
             raise Rejected(f"in {symbol.name}: {reason}") from reason
+
+
+def _needs_levels(symbol: symbols.Symbol, bodies: dict[symbols.Function, t.Term]) -> bool:
+    """One test verifies the plain ones too, of which there are a great many."""
+    is_total = isinstance(symbol, symbols.Function) and symbol.total and symbol in bodies
+    if not is_total and not isinstance(symbol, symbols.Constructor):
+        return False
+    scheme = scheme_of(symbol)
+    return not scheme.cycle and (VERIFIES_PLAIN_LEVELS or not scheme.plain)
+
+
+def _levels(symbol: symbols.Symbol, body: t.Term | None, types: Iterable[tuple[t.Term, v.Value]]) -> None:
+    scheme = scheme_of(symbol)
+
+    def verify(context: Context) -> None:
+        levels = Levels()
+        frame = Frame(levels, scheme, scheme.levels or (object(),), invents=True)
+        levels.own.update({declared(each): frame.type_of(each) for each in scheme.types})
+        context, type = replace(context, known={**context.known, LEVELS: levels}), levels.own[declared(symbol)]
+        check_type(context, type)
+        if isinstance(symbol, symbols.Constructor):
+            _fields_fit(context, symbol, type)
+        else:
+            translator = Translator(types, frame=frame)
+            own = _settled(translator, partial(translator.function, symbol.parameters, body))
+            check(replace(context, returns=type), own, type)
+        levels.require_implied_by(scheme)
+
+    _holds(verify, Context())
+
+
+def _fields_fit(context: Context, constructor: symbols.Constructor, type: Term) -> None:
+    sort = context.levels.own[declared(constructor.data)]
+    while isinstance(sort, s.Pi):
+        sort = sort.codomain.body
+    for at in range(len(constructor.parameters)):
+        if at not in constructor.forced:
+            check_type(context, type.domain, sort)
+        context, type = context.bind(type.codomain.names[0], type.domain), type.codomain.body
 
 
 def _zonked(term: t.Term) -> t.Term:

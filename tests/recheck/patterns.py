@@ -72,7 +72,7 @@ def _fields(
     if not constructor:
         erased = column.erased if isinstance(column.erased, list) else [column.erased] * len(values)
         return [Column(*each) for each in zip(values, items or (), erased, strict=True)], [], s.Tuple(values)
-    columns, type, given = [], constructor.type, dict[s.Name, Term]()
+    columns, type, given = [], context.constructor_type(constructor, column.type), dict[s.Name, Term]()
     for value in values:
         assert isinstance(type, s.Pi)
         columns.append(

@@ -1,7 +1,7 @@
 """What follows from two values being equal."""
 
 from recheck import syntax as s
-from recheck.computation import CALLS, Known, equal, head, is_call, is_constructed, paired
+from recheck.computation import CALLS, Known, equal, head, is_call, is_constructed, paired, tie
 from recheck.syntax import Term
 
 
@@ -15,6 +15,7 @@ def learn(known: Known, equations: list[tuple[Term, Term]]) -> Known | None:
             parts = _injective(one, other)
             if parts is None:
                 return None
+            tie(known, one, other)
             waiting[:0] = parts
         elif not equal(known, one, other):
             atom, value = (other, one) if isinstance(other, s.Atom) else (one, other)
@@ -69,7 +70,7 @@ def _injective(one: Term, other: Term) -> list[tuple[Term, Term]] | None:
         return [] if depends else [(one.domain, other.domain), (one.codomain.body, other.codomain.body)]
     (function, arguments), (counterpart, others) = s.unapplied(one), s.unapplied(other)
     if isinstance(function, s.Global):
-        return list(zip(arguments, others, strict=True)) if function is counterpart else None
+        return list(zip(arguments, others, strict=True)) if function.origin is s.origin(counterpart) else None
     return paired(one, other)
 
 

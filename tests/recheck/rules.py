@@ -44,17 +44,17 @@ def check(context: Context, term: Term, expected: Term) -> None:
         case s.Hole():
             pass
         case _:
-            context.require_equal(type_of(context, term), expected)
+            context.require_within(type_of(context, term), expected)
 
 
-def check_type(context: Context, term: Term) -> None:
-    check(context.erased, term, s.TYPE)
+def check_type(context: Context, term: Term, sort: s.Sort | None = None) -> None:
+    check(context.erased, term, sort or context.new_sort())
 
 
 def type_of(context: Context, term: Term) -> Term:
     match term:
         case s.Global():
-            return term.type
+            return context.levels.type_of(term) if context.levels else term.type
         case s.Var(name):
             if name not in context.types:
                 raise Rejected(f"{name.text} is not in scope")
@@ -68,16 +68,20 @@ def type_of(context: Context, term: Term) -> Term:
             return _result(context, term)
         case s.Constant(value):
             return type_of_constant(value)
-        case s.Sort():
-            return s.TYPE
+        case s.Sort(level):
+            sort = context.new_sort()
+            if context.levels:
+                context.levels.order(level, sort.level, strict=True)
+            return sort
         case s.Pi(_, domain, codomain):
-            check_type(context, domain)
-            check_type(context.bind(codomain.names[0], domain), codomain.body)
-            return s.TYPE
+            check_type(context, domain, sort := context.new_sort())
+            check_type(context.bind(codomain.names[0], domain), codomain.body, sort)
+            return sort
         case s.TupleType(items):
+            sort = context.new_sort()
             for item in items:
-                check_type(context, item)
-            return s.TYPE
+                check_type(context, item, sort)
+            return sort
         case s.Tuple(items):
             return s.TupleType([type_of(context, item) for item in items])
         case s.Numeral(count, zero, succ) if count >= 0:
@@ -156,7 +160,10 @@ def _field(context: Context, term: s.Project) -> Term:
     if not is_record(constructor):
         only = s.Branch((), s.Split(constructor, (None,) * constructor.arity), None, s.UNIT)
         require_covered(context, [only], Column(subject_of(term.target), type))
-    arrow, shown = context.arrow(constructor.type), dict(zip(_shown(constructor), header, strict=True))
+    arrow, shown = (
+        context.arrow(context.constructor_type(constructor, type)),
+        dict(zip(_shown(constructor), header, strict=True)),
+    )
     for at in range(term.position):
         earlier = shown.get(at) or replace(term, position=at)
         arrow = context.arrow(s.opened(arrow.codomain, earlier))

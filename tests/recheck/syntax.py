@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 
@@ -65,6 +66,14 @@ class Global(Term):
     builtin: str | None = field(init=False, default=None)
     constructors: list[Global] = field(init=False, default_factory=list)
     builds: Global | None = field(init=False, default=None)
+    # A weak reference to what Pellucid declared.
+    symbol: Any = field(init=False, default=None)
+    levels: tuple[object, ...] = field(init=False, default=())
+
+    @cached_property
+    def origin(self) -> Global:
+        """The same name without levels."""
+        return self
 
 
 @dataclass(eq=False)
@@ -104,7 +113,9 @@ class Hole(Atom):
 
 @dataclass(eq=False)
 class Sort(Term):
-    pass
+    """Levels are there only while they are being verified."""
+
+    level: object = None
 
 
 @dataclass(eq=False)
@@ -264,6 +275,10 @@ def sequence(steps: Sequence[Step], result: Term) -> Term:
     for value, names, pattern in reversed(steps):
         result = Let(value, Branch(names, pattern, None, result))
     return result
+
+
+def origin(term: Term) -> Term:
+    return term.origin if isinstance(term, Global) else term
 
 
 def unapplied(term: Term) -> tuple[Term, list[Term]]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from typing import Any, cast
-from weakref import WeakKeyDictionary, WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary, ref
 
 from pellucid.core import effects, primitives, symbols
 from pellucid.core import terms as t
@@ -54,7 +54,7 @@ def declared(symbol: symbols.Symbol) -> s.Global:
     if symbol in _GLOBALS:
         return _GLOBALS[symbol]
     own = s.Global(symbol.name, "function", symbol.module == symbols.PRELUDE, len(symbol.parameters))
-    _GLOBALS[symbol] = own
+    _GLOBALS[symbol], own.symbol = own, ref(symbol)
     try:
         own.type = Translator().value(symbol.type)
         if isinstance(symbol, symbols.DataType):
@@ -83,7 +83,11 @@ class Translator:
     unknown and the inside of a value are not.
     """
 
-    def __init__(self, types: Iterable[tuple[t.Term, v.Value]] = (), *, unfinished: bool = False) -> None:
+    def __init__(
+        self, types: Iterable[tuple[t.Term, v.Value]] = (), *, unfinished: bool = False, frame: Any = None
+    ) -> None:
+        # Where the levels come from, if there are to be any.
+        self.frame = frame
         self.types = dict(types)
         self.unfinished = unfinished
         self.bound: dict[Variable, s.Name] = {}
@@ -125,7 +129,7 @@ class Translator:
     def _plain(self, term: t.Term, env: Env, written: bool) -> Term:
         match term:
             case t.Global():
-                return declared(term.symbol)
+                return self._global(term.symbol, term)
             case t.Var():
                 return self._variable(term, _outwards(env, term.index), written)
             case t.App():
@@ -137,6 +141,10 @@ class Translator:
                 if isinstance(term, t.Solved):
                     return self.term(term.solution, inner, False)
                 return self._solution(term.unknown, inner)
+            case t.Closed() if self.frame:
+                spelt_out = self.frame.scheme.spelt_out.get(term)
+                is_compound = isinstance(term.value, v.Con | v.Tuple)
+                return self.term(spelt_out, env, False) if spelt_out and is_compound else self.value(term.value)
             case t.Closed():
                 if term.value not in self._closed:
                     self._closed[term.value] = self.value(term.value)
@@ -148,7 +156,7 @@ class Translator:
             case t.Free():
                 return self._free(term.variable, _outwards(env, term.distance))
             case t.Sort():
-                return s.TYPE
+                return self.frame.sort(term) if self.frame else s.TYPE
             case t.Numeral():
                 return s.Numeral(term.count, declared(term.zero), declared(term.succ))
             case t.Lam():
@@ -181,6 +189,9 @@ class Translator:
                 parts = [*header, *[t.UNIT] * (owner.kind == "protocol"), *[each.function for each in witnesses]]
                 return self._call(t.App(t.Global(record), record.parameters, parts), env, written)
         return self._effect(term, env, written)
+
+    def _global(self, symbol: symbols.Symbol, term: t.Global | None = None) -> s.Global:
+        return self.frame.use(symbol, term) if self.frame else declared(symbol)
 
     def _effect(self, term: t.Term, env: Env, written: bool) -> Term:
         if isinstance(term, effects.For):
@@ -225,7 +236,11 @@ class Translator:
                 if lends
                 else self.term(argument, env, written)
             )
-        head = declared(function.symbol) if isinstance(function, t.Global) else self.stated(function, env, written)
+        head = (
+            self._global(function.symbol, function)
+            if isinstance(function, t.Global)
+            else self.stated(function, env, written)
+        )
         return s.App(head, own, tuple([each.erased for each in call.parameters]))
 
     def _with_given(self, function: t.Term, arguments: list[t.Term], env: Env) -> Term:
@@ -303,18 +318,18 @@ class Translator:
     def value(self, value: v.Value) -> Term:
         match value:
             case v.Con():
-                return s.applied(declared(value.symbol), [self.value(each) for each in value.arguments])
+                return s.applied(self._global(value.symbol), [self.value(each) for each in value.arguments])
             case v.Rigid():
                 return self._spine(self._named(value.variable), value.spine)
             case v.Pi():
                 codomain = self._lambda(value.parameter, value.codomain, value.env, False)
                 return s.Pi(_passing(value.parameter), self.value(value.domain), codomain)
             case v.Sort():
-                return s.TYPE
+                return self.frame.sort(None) if self.frame else s.TYPE
             case v.Flex():
                 return self._spine(self._solution(value.unknown, value.env), value.spine)
             case v.Call():
-                call = s.applied(declared(value.function), [self.value(each) for each in value.arguments])
+                call = s.applied(self._global(value.function), [self.value(each) for each in value.arguments])
                 return self._spine(call, value.spine)
             case v.Suspended():
                 return self._spine(self.term(value.term, value.env, False), value.spine)

@@ -5,6 +5,7 @@ from pellucid_kernel.magics import Call, magic
 from pellucid_kernel.views.indices.coverage import coverage_view
 from pellucid_kernel.views.indices.refinements import refinements_view
 from pellucid_kernel.views.indices.totality import totality_view
+from pellucid_kernel.views.indices.universes import universes_view
 
 _SETTING = "type Setting(t : Type) = volume : Setting(Int) | muted : Setting(Bool)\n"
 
@@ -34,3 +35,12 @@ def cover(call: Call) -> None:
 )
 def totality(call: Call) -> None:
     call.show(*[totality_view(each) for each in queries.totality(call.session, call.argument)])
+
+
+@magic(
+    "%universes name",
+    "The universe levels that were inferred for a type or a function, and how they must be ordered.",
+    "type Packed = packed(item : Type, item)\n%universes Packed",
+)
+def universes(call: Call) -> None:
+    call.show(*[universes_view(each) for each in queries.universes(call.session, call.argument)])

@@ -6,21 +6,24 @@ being run, so it has to be total, and so has whatever it is made from. `flows` f
 A hole is allowed, since a proof is written a step at a time. The program then stops where the proof would be believed.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import assert_never
 
 from pellucid.check.flows import Flows, Hazard, Site, Types
 from pellucid.check.purity import obstacle_in
+from pellucid.check.universes.consistency import cycle_as_obstacle
+from pellucid.check.universes.schemes import cycle_in_statement, infer_scheme
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.conduct import Conduct, Holding, Reliance, Taint
 from pellucid.core.functional import holds_code, is_inhabited
+from pellucid.core.levels import Bound
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Function, Method, Packer
 from pellucid.core.variables import Variable
-from pellucid.diagnostics import Diagnostic
+from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.source import Span
 
 
@@ -62,6 +65,8 @@ def check_proofs(bodies: Mapping[Function, t.Term], types: Types, span: Span) ->
     flows = Flows(_PARTIALITY, types, span)
     for function, conduct in flows.of_functions(bodies).items():
         function.trust = conduct
+    if flows.sites and (partial := {function: body for function, body in bodies.items() if not function.total}):
+        _require_levels(infer_scheme(partial, partial).cycle, span)
     _stop_at_holes(flows.stops)
     return flows
 
@@ -70,8 +75,17 @@ def check_statement_proofs(statement: t.Term, types: Types, span: Span) -> Flows
     flows = Flows(_PARTIALITY, types, span)
     for variable, holding in flows.of_statement(statement).items():
         variable.trust = holding
+    if flows.sites:
+        _require_levels(cycle_in_statement(statement), span)
     _stop_at_holes(flows.stops)
     return flows
+
+
+def _require_levels(cycle: Sequence[Bound], span: Span) -> None:
+    """Code that is not total may ignore universes, unless it could build an erased proof out of doing so."""
+    if cycle:
+        obstacle = cycle_as_obstacle(cycle)
+        raise Failure(UntrustedProof(obstacle.span or span, Reliance(()), Taint((), obstacle.reason), False))
 
 
 def _stop_at_holes(stops: Mapping[Site, t.Hole]) -> None:

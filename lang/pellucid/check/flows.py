@@ -80,7 +80,7 @@ class Flows:
         self.held: dict[Variable, _Flow] = {}
         self.relied_on: dict[Variable, Reliance] = {}
         # Where something is relied on, and those of these places at which a hole arrives.
-        self.sites: set[Site | None] = set()
+        self.sites: set[Site] = set()
         self.stops: dict[Site, t.Hole] = {}
         # The variables that change when a pattern's variable does, since it borrows from them.
         self.lenders: dict[Variable, list[Variable]] = {}
@@ -349,7 +349,7 @@ class Flows:
         self, flow: _Flow, reliance: Reliance, site: Site | None, *, lost: bool = False, span: Span | None = None
     ) -> None:
         span = span or (site.span if site else None) or self.span
-        self.sites.add(site)
+        self.sites |= {site} if site else set()
         if flow.taint and flow.taint.hole is not None and site:
             self.stops[site] = t.Hole(flow.taint.hole, span)
         elif flow.taint:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
@@ -13,6 +14,7 @@ from pellucid.core.variables import Variable
 from pellucid.source import Span
 
 if TYPE_CHECKING:
+    from pellucid.core.levels import Scheme
     from pellucid.core.outlines import Outline
     from pellucid.core.terms import Term
     from pellucid.core.values import Value
@@ -21,6 +23,9 @@ PRELUDE = "Prelude"
 
 Key = tuple[str, ...]
 """What makes two declarations the same one: a name, with the outermost types of a function's parameters."""
+
+Passes = Mapping[int, tuple[frozenset[tuple[int, bool]], ...]]
+"""For a parameter that is called, and each of its arguments: the parameters that this is no larger than, or smaller."""
 
 
 @dataclass(eq=False, repr=False)
@@ -43,6 +48,8 @@ class Symbol:
     known: Known | None = field(default=None, kw_only=True)
     # What `outline_of` has worked out.
     outline: Outline | None = field(default=None, kw_only=True)
+    # What `scheme_of` has worked out.
+    universes: Scheme | None = field(default=None, kw_only=True)
 
 
 @dataclass(eq=False, repr=False)
@@ -169,6 +176,8 @@ class Function(Symbol):
     uncurried: dict[Variable, int] = field(default_factory=dict, kw_only=True)
     conduct: Conduct | None = field(default=None, kw_only=True)
     trust: Conduct | None = field(default=None, kw_only=True)
+    # What `passes_of` has worked out.
+    passes: Passes | None = field(default=None, kw_only=True)
 
 
 @dataclass(eq=False, repr=False)

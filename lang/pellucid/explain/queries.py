@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from pellucid import reports
+from pellucid.check.universes import consistency
+from pellucid.check.universes.schemes import scheme_in_full
 from pellucid.core import values as v
 from pellucid.core.readback import contents
-from pellucid.core.symbols import Class, Constructor, Function, Instance, Method, Symbol
+from pellucid.core.symbols import Class, Constructor, DataType, Function, Instance, Method, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.classes.goals import failure_of, instance_name
@@ -242,6 +244,15 @@ def refinements(session: Session, span: Span) -> tuple[reports.Refinements, ...]
 def totality(session: Session, span: Span) -> tuple[reports.Totality, ...]:
     with asking(session, span):
         return tuple(checked.totality.report(function) for function, checked in _functions(session, span))
+
+
+def universes(session: Session, span: Span) -> tuple[reports.Universes, ...]:
+    with asking(session, span) as (scope, node):
+        symbols = symbols_named(scope, node) if isinstance(node, tree.Name | tree.Field) else []
+        declared = [each for each in symbols if isinstance(each, Function | DataType | Constructor)]
+        if not declared:
+            raise Failure(WrongSubject(span, span.text, "the name of a type or a function", "an example is `List`"))
+        return tuple(consistency.report(signature(session.namespace, each), scheme_in_full(each)) for each in declared)
 
 
 def coverage(session: Session, span: Span) -> reports.Coverage:

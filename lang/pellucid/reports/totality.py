@@ -32,3 +32,21 @@ class Totality(Record):
     promised: bool
     calls: tuple[RecursiveCall, ...]
     obstacles: tuple[str, ...]
+
+
+class UniverseLevel(Record):
+    """The universe `of` something. It is `above` some other levels, and `not_below` some more."""
+
+    name: str
+    of: str
+    least: int
+    above: tuple[str, ...]
+    not_below: tuple[str, ...]
+
+
+class Universes(Record):
+    """The levels that each use of a declaration chooses anew, or the `cycle` that leaves it no choice."""
+
+    signature: str
+    levels: tuple[UniverseLevel, ...]
+    cycle: str

@@ -9,11 +9,13 @@ from dataclasses import dataclass, field
 from pellucid import reports
 from pellucid.check.purity import Obstacle, Survey
 from pellucid.check.termination import Call, endless_call, recursive_calls
+from pellucid.check.universes.consistency import cycle_as_obstacle
+from pellucid.check.universes.schemes import infer_scheme
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.primitives import INT
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import Function, Instance
+from pellucid.core.symbols import Function, Implementation, Instance
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.errors.types import NotTotal
 from pellucid.elaborate.namespace import Namespace
@@ -62,6 +64,9 @@ class Group:
         standing = frozenset(each for each in self.bodies if each.total or each in self.inferred)
         while found := self._first_fault(standing, reducer):
             function, obstacle = found
+            if isinstance(function, Implementation) and function in self.inferred:
+                # It was taken to be total before its levels were looked at.
+                function.total = False
             if function.total:
                 subject = f"`{function.link.title}` is marked `@total`"
                 report = self.report(function) if obstacle.fix.startswith(_DESCENT) else None
@@ -81,7 +86,22 @@ class Group:
             if function in standing and (obstacles := self.obstacles(function, standing)):
                 return function, obstacles[0]
         call = endless_call(self.calls(standing), reducer) if standing else None
-        return (call.caller, _endless(call)) if call else None
+        if call:
+            return call.caller, _endless(call)
+        # The library's levels are worked out when a program needs them, and a test sees that they exist.
+        return self._inconsistency(standing) if standing and not self.namespace.library else None
+
+    def _inconsistency(self, standing: frozenset[Function]) -> tuple[Function, Obstacle] | None:
+        bodies = {function: body for function, body in self.bodies.items() if function in standing}
+        scheme = infer_scheme(bodies, bodies)
+        if not scheme.cycle:
+            for function in bodies:
+                function.universes = scheme
+            return None
+        obstacle = cycle_as_obstacle(scheme.cycle)
+        start = obstacle.span.start if obstacle.span else 0
+        before = [each for each in bodies if each.span and each.span.start <= start]
+        return max(before or bodies, key=lambda each: each.span.start if each.span else 0), obstacle
 
     def report(self, function: Function) -> reports.Totality:
         everything = frozenset(self.bodies)
@@ -92,6 +112,8 @@ class Group:
         calls = [call for call in calls if call.caller in parts]
         found = [each for part in parts if part in self.bodies for each in self.obstacles(part, everything)]
         found += [_endless(call)] if (call := endless_call(calls, Reducer())) else []
+        bodies = {part: self.bodies[part] for part in parts if part in self.bodies}
+        found += [cycle_as_obstacle(cycle)] if not found and (cycle := infer_scheme(bodies, bodies).cycle) else []
         reasons = [each.reason for each in found] + [f"it depends on the hole `?{function.hole}`"] * bool(function.hole)
         described = tuple(self._described(call) for call in calls)
         promised = function.total and function not in self.inferred
