@@ -3,19 +3,22 @@
 Each recursive call is summed up by which of its arguments are parts of which of the caller's parameters. Calls are
 then composed along every path. If each path from a function back to itself, when repeated, shrinks some parameter,
 no run is infinite, because data is finite. That covers structural, lexicographic and mutual descent at once.
+
+A function that is given to `map` is called with parts of the list. The same walk finds that out from the body of `map`,
+so `map(children, size)` counts as a call of `size` on a part of `children`.
 """
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from pellucid.check.sizes import Built, Matched, Part, Size, child, compare
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.dictionaries import implementation, known_instance, method_call
-from pellucid.core.evaluation import opened
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import Constructor, Function, Implementation, Instance
+from pellucid.core.symbols import Constructor, Function, Implementation, Instance, Passes
 from pellucid.core.variables import Variable
 from pellucid.source import Span
 
@@ -32,33 +35,30 @@ class Call:
     span: Span | None
 
 
-class _Part(NamedTuple):
-    """The piece of a parameter at the end of a path of constructors and positions."""
-
-    parameter: int
-    path: tuple[tuple[Constructor | None, int], ...] = ()
-
-    def child(self, constructor: Constructor | None, position: int) -> _Part:
-        return _Part(self.parameter, (*self.path, (constructor, position)))
-
-
-class _Built(NamedTuple):
-    constructor: Constructor | None
-    arguments: dict[int, _Size]
-
-
-_Size = _Part | _Built | Instance | None
-"""What is known of a value. An instance is the dictionary of one that is being checked."""
-
-_Matched = tuple[tuple[_Part, Constructor | None], ...]
-
-
 def recursive_calls(bodies: dict[Function, t.Term], instances: list[Instance]) -> list[Call]:
     """The calls among a group of functions, which includes the methods of `instances`."""
     calls: list[Call] = []
     for function, body in bodies.items():
         _Walk(function, set(bodies), instances, calls).term(body, ())
     return calls
+
+
+def passes_of(function: Function) -> Passes:
+    """What a total function passes to those of its parameters that it calls."""
+    if function.passes is None and function.body:
+        # Its own recursive calls are first taken to pass nothing at all. Each round can only lose what was known.
+        # A parameter that a type mentions could be called where no term shows it.
+        watched = [each for each in function.parameters if isinstance(each.type, v.Pi) and not each.mentioned]
+        function.passes = {}
+        found: Passes = {}
+        while watched:
+            walk = _Walk(function, set(), [], [], watched, found)
+            walk.term(function.body, ())
+            if walk.passes == found:
+                break
+            found = walk.passes
+        function.passes = found
+    return function.passes or {}
 
 
 def endless_call(calls: list[Call], reducer: Reducer) -> Call | None:
@@ -81,32 +81,47 @@ def endless_call(calls: list[Call], reducer: Reducer) -> Call | None:
 
 
 def _then(first: Changes, second: Changes) -> Changes:
-    joined = {(a, d, one or other) for a, b, one in first for c, d, other in second if b == c}
-    return frozenset((a, d, less) for a, d, less in joined if less or (a, d, True) not in joined)
+    return _strictest({(a, d, one or other) for a, b, one in first for c, d, other in second if b == c})
+
+
+def _strictest(changes: set[tuple[int, int, bool]]) -> Changes:
+    return frozenset((a, d, less) for a, d, less in changes if less or (a, d, True) not in changes)
 
 
 class _Walk:
-    def __init__(self, caller: Function, group: set[Function], instances: list[Instance], calls: list[Call]) -> None:
-        self.caller, self.group, self.instances, self.calls = caller, group, instances, calls
-        self.sizes: dict[Variable, _Size] = {each: _Part(place) for place, each in enumerate(caller.parameters)}
+    """Notes the `calls` of the `group`, and what is passed to the `watched` parameters, given what was `assumed`."""
 
-    def term(self, term: t.Term, matched: _Matched) -> None:
+    def __init__(
+        self,
+        caller: Function,
+        group: set[Function],
+        instances: list[Instance],
+        calls: list[Call],
+        watched: Sequence[Variable] = (),
+        assumed: Passes | None = None,
+    ) -> None:
+        self.watched, self.assumed = watched, assumed
+        self.passes = dict(assumed or {})
+        self.caller, self.group, self.instances, self.calls = caller, group, instances, calls
+        self.sizes: dict[Variable, Size] = {each: Part(place) for place, each in enumerate(caller.parameters)}
+
+    def term(self, term: t.Term, matched: Matched) -> None:
         if isinstance(term, t.App | t.Global | t.Project | t.Var) and self._call(term, matched):
             return
         if isinstance(term, t.Match):
             self.term(term.subject, matched)
             subject = self._size(term.subject)
             for branch in term.branches:
-                inside = matched + self._bind(branch.pattern, subject)
+                known = matched + self._bind(branch.pattern, subject)
                 for part in (branch.guard, branch.body) if branch.guard else (branch.body,):
-                    self.term(part, inside)
+                    self.term(part, known)
             return
-        for child in term.children():
-            self.term(child, matched)
-            if isinstance(child, t.Let):
-                matched += self._bind(child.pattern, self._size(child.value))
+        for inside in term.children():
+            self.term(inside, matched)
+            if isinstance(inside, t.Let):
+                matched += self._bind(inside.pattern, self._size(inside.value))
 
-    def _call(self, term: t.App | t.Global | t.Project | t.Var, matched: _Matched) -> bool:
+    def _call(self, term: t.App | t.Global | t.Project | t.Var, matched: Matched) -> bool:
         """Record the term if it reaches the group, and say whether it did."""
         head, _, arguments = t.unapplied(term)
         symbol = head.symbol if isinstance(head, t.Global) else None
@@ -122,92 +137,113 @@ class _Walk:
                 self._record(method, [], term.span, matched)
         elif isinstance(symbol, Function) and symbol in self.group:
             self._record(symbol, arguments, term.span, matched)
+        elif isinstance(head, t.Var) and head.variable in self.watched:
+            self._note_passed(self.caller.parameters.index(head.variable), arguments, matched)
         elif isinstance(self.caller, Implementation) and symbol and symbol is self.caller.inherited and symbol.body:
             self.sizes.update(zip(symbol.parameters, [self._size(each) for each in arguments], strict=False))
             self.term(symbol.body, matched)
             return True
         else:
-            return False
+            return self._higher_order(term, matched)
         for argument in arguments:
             self.term(argument, matched)
         return True
 
-    def _record(self, callee: Function, arguments: list[t.Term], span: Span | None, matched: _Matched) -> None:
-        changes = set()
-        for position, argument in enumerate(arguments[: len(callee.parameters)]):
-            size = self._size(argument)
-            for parameter in range(len(self.caller.parameters)):
-                if (smaller := _compare(size, _Part(parameter), matched)) is not None:
-                    changes.add((parameter, position, smaller))
-        self.calls.append(Call(self.caller, callee, arguments, frozenset(changes), span))
+    def _higher_order(self, term: t.Term, matched: Matched) -> bool:
+        """Follow a call that is given a function, as if that were called here with what it will be passed."""
+        head, _, arguments = t.unapplied(term)
+        callee = head.symbol if isinstance(head, t.Global) else None
+        if (use := method_call(term)) and (known := known_instance(use[1])):
+            callee, arguments = implementation(known[0], use[0]), [*known[1], *use[3]]
+        if not isinstance(callee, Function) or not callee.total or len(arguments) < len(callee.parameters):
+            return False
+        is_own = callee is self.caller and self.assumed is not None
+        passes = self.assumed if is_own else passes_of(callee)
+        if not passes and not is_own:
+            return False
+        for position, argument in enumerate(arguments):
+            if passes and position in passes:
+                self._given(argument, [self._passed(each, arguments) for each in passes[position]], matched)
+            elif not (is_own and self._is_own_parameter(argument, position)):
+                self.term(argument, matched)
+        return True
 
-    def _size(self, term: t.Term) -> _Size:
+    def _is_own_parameter(self, argument: t.Term, position: int) -> bool:
+        """Whether a recursive call hands a watched parameter on in its own place, which by itself passes it nothing."""
+        own = self.caller.parameters[position : position + 1]
+        return isinstance(argument := t.bare(argument), t.Var) and [argument.variable] == own and own[0] in self.watched
+
+    def _passed(self, sources: frozenset[tuple[int, bool]], arguments: list[t.Term]) -> Variable:
+        """A variable for something that is no larger than any of these arguments, and smaller than some."""
+        for source, strict in sorted(sources, key=lambda each: (not each[1], each[0])):
+            whole = t.bare(arguments[source])
+            if isinstance(size := self._size(whole), Part):
+                name = whole.variable.name if isinstance(whole, t.Var) else "it"
+                variable = Variable(f"‹part of {name}›" if strict else name, v.ANYTHING)
+                self.sizes[variable] = size.somewhere(strict=strict)
+                return variable
+        return Variable("‹anything›", v.ANYTHING)
+
+    def _given(self, function: t.Term, passed: list[Variable], matched: Matched) -> None:
+        while passed and isinstance(inside := t.bare(function), t.Lam):
+            self.sizes[inside.parameter], function, passed = self.sizes.get(passed[0]), inside.body, passed[1:]
+        span = getattr(t.bare(function), "span", None)
+        self.term(t.applied(function, passed, [t.Var(0, each) for each in passed], span), matched)
+
+    def _sources(self, argument: t.Term, matched: Matched) -> frozenset[tuple[int, bool]]:
+        """The parameters that it is no larger than, each also with `True` if it is smaller."""
+        size = self._size(argument)
+        verdicts = [(at, compare(size, Part(at), matched)) for at in range(len(self.caller.parameters))]
+        return frozenset((at, less) for at, smaller in verdicts if smaller is not None for less in (False, smaller))
+
+    def _note_passed(self, position: int, arguments: list[t.Term], matched: Matched) -> None:
+        here = [self._sources(each, matched) for each in arguments]
+        self.passes[position] = tuple(map(frozenset.intersection, here, self.passes.get(position, here)))
+
+    def _record(self, callee: Function, arguments: list[t.Term], span: Span | None, matched: Matched) -> None:
+        given = enumerate(arguments[: len(callee.parameters)])
+        changes = {(source, at, less) for at, argument in given for source, less in self._sources(argument, matched)}
+        self.calls.append(Call(self.caller, callee, arguments, _strictest(changes), span))
+
+    def _size(self, term: t.Term) -> Size:
         head, parameters, arguments = t.unapplied(term)
         match head:
             case t.Global(Instance() as instance) if instance in self.instances:
                 return instance
             case t.Global(Constructor() as constructor) if len(arguments) == len(constructor.parameters):
                 kept = [position for position, parameter in enumerate(parameters) if not parameter.erased]
-                return _Built(constructor, {position: self._size(arguments[position]) for position in kept})
+                return Built(constructor, {position: self._size(arguments[position]) for position in kept})
             case t.Borrow():
                 return self._size(head.target)
             case t.Unevaluated():
                 return self._size(head.term)
             case t.Tuple():
-                return _Built(None, dict(enumerate([self._size(item) for item in head.items])))
+                return Built(None, dict(enumerate([self._size(item) for item in head.items])))
             case t.Numeral(count=0):
-                return _Built(head.zero, {})
-            case t.Project() if not arguments:
-                return _child(self._size(head.target), head.constructor, head.position)
+                return Built(head.zero, {})
+            case t.Project():
+                return _result(child(self._size(head.target), head.constructor, head.position), arguments)
             case t.Var():
-                size = self.sizes.get(head.variable)
-                return size if not arguments or _gives_subtrees(size) else None
+                return _result(self.sizes.get(head.variable), arguments)
         return None
 
-    def _bind(self, pattern: t.Pattern, size: _Size) -> _Matched:
+    def _bind(self, pattern: t.Pattern, size: Size) -> Matched:
         if isinstance(pattern, t.Bind):
             self.sizes[pattern.variable] = size
         if not isinstance(pattern, t.Split):
             return ()
-        matched: _Matched = ((size, pattern.constructor),) if isinstance(size, _Part) else ()
+        matched: Matched = ((size, pattern.constructor),) if isinstance(size, Part) else ()
         for position, (variable, inner) in enumerate(zip(pattern.variables, pattern.inner, strict=True)):
             is_part = not (pattern.constructor and pattern.constructor.parameters[position].erased)
-            self.sizes[variable] = _child(size, pattern.constructor, position) if is_part else None
+            self.sizes[variable] = child(size, pattern.constructor, position) if is_part else None
             if inner:
                 matched += self._bind(inner, self.sizes[variable])
         return matched
 
 
-def _child(size: _Size, constructor: Constructor | None, position: int) -> _Size:
-    if isinstance(size, _Built):
-        return size.arguments.get(position) if size.constructor is constructor else None
-    return size.child(constructor, position) if isinstance(size, _Part) else None
-
-
-def _gives_subtrees(size: _Size) -> bool:
-    """Whether it is a field such as `Nat -> Tree`, whose every result is a part of the tree that holds it."""
-    if not isinstance(size, _Part) or not size.path or not (constructor := size.path[-1][0]):
-        return False
-    type = constructor.parameters[size.path[-1][1]].type
-    while isinstance(type, v.Pi):
-        type = opened(type)[1]
-    return v.data_type(type) is constructor.data
-
-
-def _compare(size: _Size, whole: _Part, matched: _Matched) -> bool | None:
-    """`True` if a value is smaller than `whole`, `False` if it is no larger, and `None` if that is not known."""
-    if isinstance(size, _Part):
-        return len(size.path) > len(whole.path) if _within(size, whole) else None
-    best = None
-    if isinstance(size, _Built):
-        # A value that is built again from the pieces of a matched one is no larger than that one.
-        for part, constructor in matched:
-            if constructor is size.constructor and _within(part, whole):
-                pieces = [_compare(each, part.child(constructor, at), matched) for at, each in size.arguments.items()]
-                if None not in pieces:
-                    best = best or part != whole or True in pieces
-    return best
-
-
-def _within(part: _Part, whole: _Part) -> bool:
-    return part.parameter == whole.parameter and part.path[: len(whole.path)] == whole.path
+def _result(function: Size, arguments: list[t.Term]) -> Size:
+    """What a function in a field returns is a part of the value that holds it. Universes keep it from being all."""
+    if not arguments:
+        return function
+    is_field = isinstance(function, Part) and any(step.strict for step in function.path)
+    return function.somewhere(strict=True) if is_field and isinstance(function, Part) else None

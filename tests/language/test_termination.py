@@ -1,0 +1,135 @@
+"""Recursion through other functions, and through the functions that data holds."""
+
+from pellucid.explain import queries
+from programs import Cells, accepts, reports, table
+
+BUSH = """
+import Data.Nat, open: [Nat, zero, succ]
+type Bush = twig(Int) | fork(List(Bush))
+"""
+
+
+def over_children(name, expression, *expected, before=""):
+    text = f"""
+    {before}
+    @total
+    def total(b : Bush) : Int do case b do twig(n) -> n; fork(bs) -> {expression} end end
+    println(total(fork([twig(1), fork([twig(2), twig(3)])])))
+    """
+    return accepts(name, text, *expected) if expected else reports(name, text, "not-total")
+
+
+test_through_other_functions = table(
+    BUSH,
+    over_children("map", "sum(map(bs, total))", "6"),
+    over_children("fold, with a fn", "fold(bs, 0, fn(n, child) -> n + total(child) end)", "6"),
+    over_children("filter", "length(filter(bs, fn(child) -> total(child) > 0 end))", "2"),
+    over_children("a method of a known instance", "sum(fmap(total, bs))", "6"),
+    over_children(
+        "a function of the program's own, built on another",
+        "add_up(total, bs)",
+        "6",
+        before="@total def add_up(f : a -> Int, xs : List(a)) : Int do fold(xs, 0, fn(n, x) -> n + f(x) end) end",
+    ),
+    over_children(
+        "one that passes on the whole",
+        "sum(with(bs, fn(all) -> map(all, total) end))",
+        "6",
+        before="@total def with(x : a, f : a -> b) : b do f(x) end",
+    ),
+    accepts(
+        "a partial call, and a part of a part",
+        """
+        type Json = number(Int) | object(List((String, Json)))
+        @total
+        def scaled(by : Int, json : Json) : Int do
+          case json do
+            number(n) -> by * n
+            object(fields) -> sum(map(fields, fn(field) -> let (_, value) = field; scaled(by, value) end))
+          end
+        end
+        @total
+        def deep(depth : Int, b : Bush) : Int do
+          case b do twig(_) -> depth; fork(bs) -> sum(map(bs, deep(depth + 1))) end
+        end
+        println((scaled(2, object([("a", number(4))])), deep(0, fork([twig(9)]))))
+        """,
+        "(8, 1)",
+    ),
+    over_children("not a list that holds the argument", "sum(map(cons(b, bs), total))"),
+    over_children("nor what fold has made", "total(fold(bs, b, fn(made, _) -> twig(total(made)) end))"),
+    over_children("nor the argument, inside the fn", "sum(map(bs, fn(_) -> total(b) end))"),
+    over_children("nor the whole", "with(b, total)", before="@total def with(x : a, f : a -> b) : b do f(x) end"),
+    over_children(
+        "nor if something else is passed as well",
+        "or_else(bs, b, total)",
+        before="""@total def or_else(xs : List(a), other : a, f : a -> Int) : Int do
+          case xs do nil -> f(other); cons(x, _) -> f(x) end
+        end""",
+    ),
+    over_children(
+        "nor if that happens further down",
+        "again(1, bs, b, total)",
+        before="""@total def again(n : Nat, xs : List(a), other : a, f : a -> Int) : Int do
+          case (n, xs) do (succ(k), _) -> again(k, [other], other, f); (_, cons(x, _)) -> f(x); _ -> 0 end
+        end""",
+    ),
+    over_children(
+        "nor if two functions change places",
+        "swap(1, bs, b, total, fn(_) -> 0 end)",
+        before="""@total def swap(n : Nat, xs : List(a), other : a, f : a -> Int, g : a -> Int) : Int do
+          case (n, xs) do (succ(k), _) -> swap(k, xs, other, g, f); (_, cons(x, _)) -> f(x) + g(other); _ -> 0 end
+        end""",
+    ),
+    over_children(
+        "nor if the function gets out",
+        "leak(bs, total)(b)",
+        before="""@total def leak(xs : List(a), f : a -> Int) : a -> Int do
+          case xs do nil -> f; cons(x, _) -> fn(_) -> f(x) end end
+        end""",
+    ),
+)
+
+test_through_fields = table(
+    BUSH
+    + """
+    type Game = over(Int) | turn(Bool -> (Int, Option(Game)))
+    record Stream do next : Nat -> List(Stream) end
+    """,
+    accepts(
+        "a part of what a field returns",
+        """
+        @total
+        def play(game : Game) : Int do
+          case game do
+            over(n) -> n
+            turn(move) -> case move(true) do (n, some(rest)) -> n + play(rest); (n, none) -> n end
+          end
+        end
+        @total
+        def count(s : Stream) : Int do 1 + sum(map(s.next(0), count)) end
+        println(play(turn(fn(_) -> (1, some(over(2))) end)))
+        """,
+        "3",
+    ),
+    reports(
+        "not what a parameter returns",
+        "@total def play(game : Game, step : Game -> Game) : Int do play(step(game), step) end",
+        "not-total",
+    ),
+    reports(
+        "nor the value itself, from a generic field",
+        """
+        type Generic = generic((a : Type) -> a -> a)
+        @total def loop(g : Generic) : Int do case g do generic(same) -> loop(same(Generic, g)) end end
+        """,
+        "not-total",
+        "universe",
+    ),
+)
+
+
+def test_the_view_shows_what_is_passed():
+    text = "@total def total(b : Bush) : Int do case b do twig(n) -> n; fork(bs) -> sum(map(bs, total)) end end"
+    (totality,) = Cells(BUSH, text).ask(queries.totality, "total")
+    assert [(call.text, call.arguments[0].relation) for call in totality.calls] == [("total(‹part of bs›)", "smaller")]
