@@ -34,6 +34,8 @@ class Fact:
     right: v.Value
     outcome: Literal["solved", "stuck", "circle", "refuted", "clash", "cycle"]
     rewrite: Rewrite | None = None
+    # The two sides before they were reduced.
+    as_written: tuple[v.Value, v.Value] | None = None
 
     @property
     def impossible(self) -> bool:
@@ -66,7 +68,7 @@ def unify_indices(reducer: Reducer, equations: list[tuple[v.Value, v.Value]]) ->
         if isinstance(outcome, list):
             waiting += [(left, right, rewritten) for left, right in outcome[::-1]]
         elif outcome.outcome == "stuck":
-            stuck.append((*_reduced(reducer, one, other), rewritten))
+            stuck.append((one, other, rewritten))
         elif outcome.impossible and rewritten:
             facts.append(replace(outcome, outcome="refuted"))
         elif outcome.impossible:
@@ -79,7 +81,7 @@ def unify_indices(reducer: Reducer, equations: list[tuple[v.Value, v.Value]]) ->
             waiting[:0], stuck = stuck[::-1], []
             if variable.names_call and not any(type(side) is v.Rigid and not side.spine for side in sides):
                 # The call behind the name has that result too, for a type that relies on it.
-                reducer, fact = _rewriting(reducer, *sides)
+                reducer, fact = _rewriting(reducer, *sides, reduced=True)
                 facts[-1] = fact if fact.rewrite and variable.stands_for else outcome
     return reducer, facts
 
@@ -88,15 +90,17 @@ def _reduced(reducer: Reducer, one: v.Value, other: v.Value) -> tuple[v.Value, v
     return _contracted(reducer, one), _contracted(reducer, other)
 
 
-def _rewriting(reducer: Reducer, one: v.Value, other: v.Value) -> tuple[Reducer, Fact]:
-    call, result = (other, one) if v.is_call(other) else (one, other)
+def _rewriting(reducer: Reducer, one: v.Value, other: v.Value, *, reduced: bool = False) -> tuple[Reducer, Fact]:
+    written = one, other
+    call, result = written if reduced else _reduced(reducer, one, other)
+    if v.is_call(result) or (not v.is_call(call) and isinstance(result, v.Rigid)):
+        call, result, written = result, call, (other, one)
     if not v.is_call(call):
-        variable_first = (other, one) if isinstance(other, v.Rigid) else (one, other)
-        return reducer, Fact(*variable_first, "stuck")
+        return reducer, Fact(call, result, "stuck", None, written)
     if goes_in_circles(reducer, call, result):
-        return reducer, Fact(call, result, "circle")
+        return reducer, Fact(call, result, "circle", None, written)
     rewrite = Rewrite(call)
-    return reducer.learning(rewrite, result), Fact(call, result, "solved", rewrite)
+    return reducer.learning(rewrite, result), Fact(call, result, "solved", rewrite, written)
 
 
 def _examine(reducer: Reducer, one: v.Value, other: v.Value) -> Fact | list[tuple[v.Value, v.Value]]:

@@ -10,6 +10,11 @@ def natural_constructors(data: DataType) -> tuple[Constructor, Constructor] | No
     return pair if pair and not data.parameters and len(pair[0].parameters) + len(pair[1].parameters) == 1 else None
 
 
+def position_constructors(data: DataType) -> tuple[Constructor, Constructor] | None:
+    """`fzero` and `fsucc`, if the type counts like the natural numbers but has indices, as `Fin` does."""
+    return _base_and_step(data, step_fields=1) if data.complete and data.indexed else None
+
+
 def list_constructors(data: DataType) -> tuple[Constructor, Constructor] | None:
     """`nil` and `cons`, if the type is shaped like a list."""
     pair = _base_and_step(data, step_fields=2)

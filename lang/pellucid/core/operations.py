@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pellucid.core import terms as t
-from pellucid.core.symbols import PRELUDE
+from pellucid.core.symbols import PRELUDE, Function
 
 METHODS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "==": "eq"}
 ORDERINGS = {"<": "int_lt", "<=": "int_le", ">": "int_gt", ">=": "int_ge"}
@@ -35,3 +35,11 @@ def _prelude_call(term: t.Term) -> tuple[str, list[t.Term]]:
     if not isinstance(head, t.Global) or head.symbol.module != PRELUDE:
         return "", []
     return head.symbol.name, [a for each, a in zip(parameters, arguments, strict=True) if each.plicity == "explicit"]
+
+
+def has_helper(term: t.Term) -> bool:
+    """Whether the term calls a function that a module keeps private, and that no operator stands for."""
+    named = [part.symbol for part in t.subterms(term) if isinstance(part, t.Global)]
+    hidden = [each for each in named if isinstance(each, Function) and each.private and each.module]
+    operators = (*_BINARY, *_UNARY, *_ORDERS)
+    return any(not each.builtin and not (each.module == PRELUDE and each.name in operators) for each in hidden)

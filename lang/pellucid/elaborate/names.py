@@ -96,6 +96,9 @@ def _qualified(scope: Scope, path: str, node: tree.Field) -> list[Visible]:
     if found := [Visible(symbol, Origin.IMPORT) for module in modules for symbol in module.exported(name)]:
         return found
     for module in modules:
+        if module.symbols.get(name) and job.namespace.library:
+            # The library proves laws about its own helpers.
+            return [Visible(symbol, Origin.IMPORT) for symbol in module.symbols[name]]
         if module.symbols.get(name):
             raise Failure(PrivateName(node.name.span, name, module.module))
     is_also_a_name = isinstance(node.target, tree.Name) and job.visible(path)

@@ -1,13 +1,15 @@
 """Values, signatures and equations in the program's own words."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import arrows_of
 from pellucid.core.indices import Fact
+from pellucid.core.operations import has_helper
 from pellucid.core.printing import MODES, Printer
-from pellucid.core.readback import ReadBack
+from pellucid.core.readback import ReadBack, stood_for
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import (
     Class,
@@ -31,9 +33,26 @@ from pellucid.reports import Binding, Equation
 _STEPS_TO_SHOW = 200_000
 
 
+class _InPublicNames(ReadBack):
+    """Leaves a call as it stands if unfolding it would show a helper, which the program has no way to name."""
+
+    def term(self, value: v.Value, level: int = 0) -> t.Term:
+        call = self.reducer.resolve(value)
+        call = stood_for(call) or call
+        term = super().term(call, level) if isinstance(call, v.Call) else super().term(value, level)
+        if not self.unfold or not isinstance(call, v.Call) or not has_helper(term):
+            return term
+        arguments = self.terms(call.arguments, level)
+        return self.spine(t.applied(t.Global(call.function), call.function.parameters, arguments), call.spine, level)
+
+
+def shows_helper(scope: Scope, value: v.Value) -> bool:
+    return has_helper(ReadBack(Reducer(refinements=scope.reducer.refinements)).term(value))
+
+
 def show(scope: Scope, value: v.Value, *, refine: bool = True, unfold: bool = False) -> str:
     """`refine` applies what the branch has learned. A normal form that is too costly is shown as it stands."""
-    reader = ReadBack(
+    reader = _InPublicNames(
         Reducer(Work(_STEPS_TO_SHOW, through_names=True), scope.reducer.refinements), refine=refine, unfold=unfold
     )
     try:
@@ -59,6 +78,8 @@ def binding(scope: Scope, variable: Variable) -> Binding:
 
 def equation(scope: Scope, fact: Fact) -> Equation:
     solved = fact.outcome == "solved"
+    if fact.as_written and shows_helper(scope, v.Tuple((fact.left, fact.right))):
+        fact = replace(fact, left=fact.as_written[0], right=fact.as_written[1])
     left, right = show(scope, fact.left, refine=fact.outcome == "stuck"), show(scope, fact.right, refine=False)
     if solved:
         return Equation(left, right, "solved", about_call=fact.rewrite is not None)

@@ -12,7 +12,8 @@ class Goal(Record):
     """What a hole must be filled with.
 
     `fits` are the variables, constructors and calls that could have its type. Each of `skeletons` is a `case` to
-    put in its place, with a branch for every constructor that is possible.
+    put in its place, with a branch for every constructor that is possible. The first of the fits may be
+    `solutions`: whole terms that have been checked against it.
     """
 
     name: str
@@ -22,6 +23,11 @@ class Goal(Record):
     equations: tuple[Equation, ...]
     fits: tuple[str, ...] = ()
     skeletons: tuple[str, ...] = ()
+    solutions: tuple[str, ...] = ()
+
+    @property
+    def other_fits(self) -> tuple[str, ...]:
+        return tuple(each for each in self.fits if each not in self.solutions)
 
 
 class Info(Record):

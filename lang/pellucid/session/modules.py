@@ -117,12 +117,8 @@ class Loader:
 
     def available(self) -> list[str]:
         """The modules of the standard library, and those beside the program or one folder down."""
-        files = [
-            each.relative_to(root)
-            for root in (LIBRARY, self.folder)
-            for depth in ("", "*/")
-            for each in root.glob(f"{depth}*.pel")
-        ]
+        places = [(LIBRARY, "**/"), (self.folder, ""), (self.folder, "*/")]
+        files = [each.relative_to(root) for root, depth in places for each in root.glob(f"{depth}*.pel")]
         names = {".".join(part.title().replace("_", "") for part in each.with_suffix("").parts) for each in files}
         return sorted(name for name in names if all(map(str.isidentifier, name.split("."))))
 

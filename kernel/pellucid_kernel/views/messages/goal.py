@@ -14,6 +14,7 @@ def goal_view(goal: Goal) -> doc.Block:
         ("reduced", doc.code(goal.reduced if goal.reduced != goal.type else "")),
         ("in scope", bindings_view(goal.variables)),
         ("known here", equation_lines(goal.equations)),
-        ("could fit", doc.series(goal.fits)),
+        ("fits, checked", doc.series(goal.solutions)),
+        ("could fit", doc.series(goal.other_fits)),
         ("split by cases", doc.Stack([doc.listing(skeleton) for skeleton in goal.skeletons[:_MOST_SKELETONS]])),
     )

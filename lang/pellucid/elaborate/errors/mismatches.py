@@ -13,7 +13,7 @@ from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.errors.types import AmbiguousType, HiddenTypeEscapes, TypeMismatch
 from pellucid.elaborate.scope import Scope
-from pellucid.elaborate.showing import equations, show
+from pellucid.elaborate.showing import equations, show, shows_helper
 from pellucid.source import Span
 
 _AFTER_OPERATOR = re.compile(r"(?:[-+*/<]|(?<!-)>|[=!<>]=)\s*\Z")
@@ -60,6 +60,8 @@ def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
     variables = [each for side in (reason.found, reason.expected) for each in contents(scope.reducer, side).free]
     if stand_ins := [variable for variable in variables if variable.stands_for and not variable.definition]:
         return f"{_stand_in(stand_ins[0])}, which equals no other"
+    if shows_helper(scope, v.Tuple((reason.found, reason.expected))):
+        return ""
     if found == expected:
         return f"two different things are both called `{found}` here"
     hidden = [

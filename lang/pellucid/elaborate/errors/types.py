@@ -3,6 +3,7 @@
 from textwrap import indent
 
 from pellucid.diagnostics import Diagnostic, ExplainedDiagnostic, Mark, counted, listed
+from pellucid.host.limits import NESTING
 from pellucid.reports import Equation, Goal, Totality
 from pellucid.source import Span
 
@@ -38,6 +39,20 @@ class TypeMismatch(ExplainedDiagnostic):
 
 class HiddenTypeEscapes(TypeMismatch):
     says = "the type `{found}` cannot leave the place where it is known"
+
+
+class OutOfRange(Diagnostic):
+    code = "type-mismatch"
+    says = "`{number}` is not known to be in the range of `{type}`"
+    advises = "a numeral counts from 0, and the type's index has to show that there is room for it"
+    number: int
+    type: str
+
+
+class PositionTooLarge(Diagnostic):
+    code = "limit"
+    says = f"a numeral for a type that has indices can be at most {NESTING:,}"
+    advises = "compute it instead, as `to_fin` does"
 
 
 class WrongLength(Diagnostic):
@@ -192,7 +207,8 @@ class OpenHole(ExplainedDiagnostic):
                 else []
             ),
             *([f"this branch knows {listed(calls)}"] if calls else []),
-            *([f"what could fit: {listed(goal.fits, 'or')}"] if goal.fits else []),
+            *([f"checked, and fits: {listed(goal.solutions, 'or')}"] if goal.solutions else []),
+            *([f"what could fit: {listed(goal.other_fits, 'or')}"] if goal.other_fits else []),
             *["or take a variable apart:\n" + indent(skeleton, "  ") for skeleton in goal.skeletons[:1]],
         )
 

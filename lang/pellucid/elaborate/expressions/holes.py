@@ -9,6 +9,7 @@ from pellucid.core.readback import contents
 from pellucid.core.symbols import Constructor, DataType, Function, Symbol
 from pellucid.core.variables import Variable
 from pellucid.elaborate.classes.search import matches
+from pellucid.elaborate.expressions.solutions import is_statement, lemmas, solutions
 from pellucid.elaborate.patterns.coverage import DecisionTree
 from pellucid.elaborate.patterns.splitting import Column
 from pellucid.elaborate.scope import Scope
@@ -16,6 +17,7 @@ from pellucid.elaborate.showing import binding, equations, show
 from pellucid.reports import Goal
 
 _MOST_FITS = 8
+_MOST_SOLUTIONS = 3
 _MOST_BRANCHES = 20
 
 
@@ -38,15 +40,38 @@ def goal_of(scope: Scope, name: str, type: v.Value) -> Goal:
     shown = [each for each in variables_in_view(scope) if not (each.erased and each in scope.reducer.refinements)]
     usable = [each for each in reversed(shown) if not each.erased and each.plicity == "explicit"]
     skeletons = [text for each in usable if (text := _skeleton(scope, name, each))]
+    whole = _solutions(scope, type, shown)
     return Goal(
         name,
         show(scope, type),
         show(scope, type, unfold=True),
         tuple(binding(scope, variable) for variable in shown),
         equations(scope, scope.facts),
-        tuple(_fits(scope, type, usable)[:_MOST_FITS]),
+        tuple(dict.fromkeys([*whole, *_fits(scope, type, usable)]))[:_MOST_FITS],
         tuple(skeletons),
+        tuple(whole),
     )
+
+
+def _solutions(scope: Scope, goal: v.Value, shown: list[Variable]) -> list[str]:
+    if not is_statement(scope, goal):
+        return []
+    variables = [each for each in shown if scope.find(each.name) is each and each.mode == "value" and not each.changes]
+    usable = [each for each in reversed(variables) if not each.erased]
+    data, in_scope = v.data_type(scope.head(goal)), {entry.variable for entry in scope.entries()}
+    constructors = [each for each in data.by_name.values() if not each.private] if data and data.complete else []
+    own = [each for each in scope.job.declared if type(each) is Function and each.total and each.parameters]
+    callees: list[Variable | Symbol] = [
+        *usable,
+        *constructors,
+        *[each for each in own if in_scope.issuperset(each.parameters)],
+        *lemmas(scope),
+    ]
+    found: dict[str, None] = {}
+    for callee in callees:
+        for given in _ways_to_call(scope, callee, usable) if len(found) < _MOST_SOLUTIONS else ():
+            found |= dict.fromkeys(solutions(scope, goal, callee, given, variables))
+    return list(found)[:_MOST_SOLUTIONS]
 
 
 def _fits(scope: Scope, goal: v.Value, variables: list[Variable]) -> list[str]:

@@ -1,17 +1,24 @@
 """Literals, holes and ascriptions: the expressions whose meaning the expected type decides."""
 
+from dataclasses import dataclass
+
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.literals import natural_constructors
+from pellucid.core.literals import natural_constructors, position_constructors
 from pellucid.core.primitives import type_of_constant
 from pellucid.core.readback import InScope, contents
-from pellucid.core.symbols import DataType
+from pellucid.core.symbols import Constructor, DataType
 from pellucid.diagnostics import Failure
-from pellucid.elaborate.errors.types import AmbiguousType, OpenHole
+from pellucid.elaborate.errors.types import AmbiguousType, OpenHole, OutOfRange, PositionTooLarge
+from pellucid.elaborate.expressions.application import Use, apply
 from pellucid.elaborate.expressions.holes import goal_of
 from pellucid.elaborate.judgements import check, check_type, infer, rule
+from pellucid.elaborate.names import mention
 from pellucid.elaborate.problems import require_total
 from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.showing import show
+from pellucid.host.limits import NESTING
+from pellucid.source import Span
 from pellucid.syntax import tree
 
 
@@ -30,7 +37,35 @@ def _constant(scope: Scope, node: tree.Constant, expected: v.Value | None) -> Ty
     if data and (naturals := natural_constructors(data)):
         scope.job.used.add(data)
         return Typed(t.Numeral(int(node.value), *naturals, node.span), v.Con(data))
+    if data and expected and (shape := position_constructors(data)):
+        return _position(scope, int(node.value), shape, expected, node.span)
     return Typed(t.Constant(node.value), type_of_constant(node.value))
+
+
+def _position(scope: Scope, count: int, shape: tuple[Constructor, Constructor], expected: v.Value, span: Span) -> Typed:
+    """Each constructor has an index of its own, so the numeral is written out."""
+    if count > NESTING:
+        raise Failure(PositionTooLarge(span))
+    first, further = (mention(scope.job, each, span) for each in shape)
+    written: tree.Expr = _Counted(span, first, [])
+    for _ in range(count):
+        written = _Counted(span, further, [written])
+    try:
+        with scope.job.mistakes.trying():
+            return Typed(check(scope, written, expected), expected)
+    except Failure:
+        raise Failure(OutOfRange(span, count, show(scope, expected))) from None
+
+
+@dataclass(slots=True, eq=False)
+class _Counted(tree.Expr):
+    constructor: Typed
+    arguments: list[tree.Expr]
+
+
+@rule(_Counted)
+def _counted(scope: Scope, node: _Counted, expected: v.Value | None) -> Typed:
+    return apply(scope, node.constructor, Use(node.span.text, node.span, node.arguments), expected)
 
 
 @rule(tree.Tuple)

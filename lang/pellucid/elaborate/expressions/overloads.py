@@ -13,7 +13,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened
 from pellucid.core.library import Known
-from pellucid.core.literals import list_constructors, natural_constructors
+from pellucid.core.literals import list_constructors, natural_constructors, position_constructors
 from pellucid.core.outlines import FUNCTION, SORT, Form, form_of, outline_of, tuple_form
 from pellucid.core.primitives import INT
 from pellucid.core.readback import contents
@@ -248,7 +248,7 @@ def _fit(scope: Scope, parameter: Form, argument: tree.Expr) -> Fit | None:
         case tree.Constant(value=int(number)):
             if data is INT.symbol:
                 return Fit.DEFAULT
-            suits = bool(data and number >= 0 and natural_constructors(data))
+            suits = bool(data and number >= 0 and (natural_constructors(data) or position_constructors(data)))
         case tree.List():
             if data and data.known is Known.LIST:
                 return Fit.DEFAULT

@@ -9,7 +9,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import result_of
 from pellucid.core.indices import Fact
-from pellucid.core.literals import natural_constructors
+from pellucid.core.literals import natural_constructors, position_constructors
 from pellucid.core.primitives import type_of_constant
 from pellucid.core.symbols import Constructor, DataType
 from pellucid.core.variables import Variable
@@ -115,7 +115,7 @@ class PatternChecker:
         return self._constructor(column, constructor, node.arguments, named, node.span)
 
     def _constant(self, node: tree.ConstantPattern, column: Column, data: DataType | None) -> t.Pattern:
-        naturals = data and natural_constructors(data)
+        naturals = data and (natural_constructors(data) or position_constructors(data))
         if naturals and isinstance(node.value, int) and node.value >= 0:
             if node.value > NESTING:
                 raise Failure(PatternTooDeep(node.span))

@@ -104,8 +104,8 @@ def _missing(error: type[MissingCases], span: Span, decisions: DecisionTree, rem
         equation(leaf.scope, fact) for leaf in leaves for fact in leaf.facts if fact.outcome in ("stuck", "circle")
     ]
     remarks += tuple(dict.fromkeys(f"`{each}` is stuck, so it rules nothing out: {each.reason}" for each in stuck))
-    calls = [fact.left for leaf in leaves for fact in leaf.facts if fact.rewrite and not isinstance(fact.left, v.Lazy)]
-    shown = dict.fromkeys(show(leaves[0].scope, call, refine=False) for call in calls)
+    calls = [fact for leaf in leaves for fact in leaf.facts if fact.rewrite and not isinstance(fact.left, v.Lazy)]
+    shown = dict.fromkeys(equation(leaves[0].scope, fact).left for fact in calls)
     remarks += tuple(f"`{each}` is stuck, so it rules nothing out: it could turn out to be anything" for each in shown)
     if has_examples := any(leaf.has_example for leaf in leaves):
         remarks += ("a constant that no branch names is only an example; `_` in its place covers them all",)

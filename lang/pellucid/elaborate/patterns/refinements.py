@@ -14,7 +14,7 @@ from pellucid.elaborate.patterns.checking import PatternChecker
 from pellucid.elaborate.patterns.coverage import DecisionTree, Leaf
 from pellucid.elaborate.patterns.wording import PatternWording
 from pellucid.elaborate.scope import Scope
-from pellucid.elaborate.showing import binding, equations, show
+from pellucid.elaborate.showing import binding, equations, show, shows_helper
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -75,6 +75,7 @@ class CaseRecord:
             return reports.BranchRefinement(_text(pattern), pattern.span, False, learned, (), "", "", "", ())
         stuck = [call for call in map(inner.head, branch.equal_calls) if isinstance(call, v.Call)]
         bindings = [binding(inner, each) for each in [*branch.checker.named.values(), *_changed(outer, inner)]]
+        stuck = [call for call in stuck if not shows_helper(inner, call)]
         return reports.BranchRefinement(
             _text(pattern),
             pattern.span,
