@@ -25,8 +25,8 @@ test-marked: .venv/installed-dev compiled
 test-browser: .venv/installed-dev
 	$(WITH_SCRATCH) \
 	$(PYTHON) -m venv "$$scratch"; \
-	"$$scratch/bin/python" -m pip install --quiet '.[lab]' notebook; \
-	JUPYTER_UNDER_TEST="$$scratch/bin/python" $(BIN)/$(PYTEST) tests/browser
+	"$$scratch/bin/python" -m pip install --quiet '.[lab,site]' notebook; \
+	JUPYTER_UNDER_TEST="$$scratch/bin/python" $(BIN)/$(PYTEST) --dist loadfile tests/browser
 
 # The oldest JupyterLab that pyproject.toml allows.
 test-floor: .venv/installed-dev
@@ -81,7 +81,7 @@ $(BIN)/python:
 # A stamp records an installation, which is repeated only when something changes that pip copies or reads.
 INSTALLED_FROM := pyproject.toml $(wildcard kernel/kernelspec/* kernel/server_config/* kernel/pellucid_kernel/logos/*)
 .venv/installed-lab: EXTRAS := lab
-.venv/installed-dev: EXTRAS := lab,course,dev
+.venv/installed-dev: EXTRAS := lab,course,site,dev
 .venv/installed-lab .venv/installed-dev: $(INSTALLED_FROM) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$(EXTRAS)]'
 	touch $@

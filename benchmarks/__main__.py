@@ -5,7 +5,7 @@ import platform
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import checking, editor, kernel, running, scaling
+from benchmarks import checking, editor, kernel, running, scaling, site
 from benchmarks.measure import Comparison, Group
 from pellucid_kernel.settings import collect_garbage_rarely
 
@@ -15,7 +15,10 @@ GROUPS: dict[str, Group] = {
     "kernel": kernel.comparisons,
     "editor": editor.comparisons,
     "scaling": scaling.comparisons,
+    "site": site.comparisons,
 }
+# The site needs npm and a browser.
+DEFAULT = [name for name in GROUPS if name != "site"]
 
 
 def rows(comparison: Comparison) -> list[list[str]]:
@@ -33,7 +36,9 @@ def rows(comparison: Comparison) -> list[list[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
-    parser.add_argument("groups", nargs="*", metavar="group", help=f"any of {', '.join(GROUPS)}; all by default")
+    parser.add_argument(
+        "groups", nargs="*", metavar="group", help=f"any of {', '.join(GROUPS)}; by default, all but site"
+    )
     parser.add_argument("--only", default="", metavar="TEXT", help="measure only the work whose name has this text")
     options = parser.parse_args()
     if unknown := set(options.groups) - set(GROUPS):
@@ -41,7 +46,7 @@ def main() -> None:
     collect_garbage_rarely()
     print(f"{platform.python_implementation()} {platform.python_version()} on {platform.machine()}\n")
     print("| Work | Pellucid | Against | Its cost | Ratio | At most |\n|---|---:|---|---:|---:|---|")
-    for name in options.groups or GROUPS:
+    for name in options.groups or DEFAULT:
         with TemporaryDirectory() as folder:
             for comparison in GROUPS[name](Path(folder)):
                 for row in rows(comparison) if options.only in comparison.work else ():

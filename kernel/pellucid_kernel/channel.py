@@ -34,14 +34,17 @@ class _Amount:
 
 
 class Channel:
-    def __init__(self, interrupts: Interrupts) -> None:
-        self._interrupts = interrupts
+    """A browser has no thread for the timer. There the channel sends text at once, and the worker gathers it."""
+
+    def __init__(self, interrupts: Interrupts, *, batches: bool = True) -> None:
+        self._interrupts, self._batches = interrupts, batches
         self._send: Send | None = None
         self._printed: deque[str] = deque()
         self._shown, self._left_out, self._views = _Amount(), _Amount(), 0
         self._sending = threading.Lock()
         self._is_open = threading.Event()
-        threading.Thread(target=self._flush_now_and_then, name="pellucid-output", daemon=True).start()
+        if batches:
+            threading.Thread(target=self._flush_now_and_then, name="pellucid-output", daemon=True).start()
 
     def open(self, send: Send) -> None:
         """Start on a cell. While the channel is not open, outputs go nowhere."""
@@ -72,6 +75,8 @@ class Channel:
             self._printed.append(fitting)
             self._shown.add(fitting)
             text = text[len(fitting) :]
+            if not self._batches:
+                self._interrupts.deferring(self._flush)
         self._left_out.add(text)
 
     def display(self, bundle: dict[str, str]) -> None:

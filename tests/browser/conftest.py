@@ -9,14 +9,13 @@ import os
 import secrets
 import shutil
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from browser.driver import BRIEF_SECONDS, PATIENCE_SECONDS, Jupyter, Server
+from browser.driver import BRIEF_SECONDS, PATIENCE_SECONDS, PYTHON, Jupyter, Server, new_profile
 
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false"},
@@ -40,7 +39,7 @@ def server(tmp_path_factory):
         file.write_text(json.dumps(values))
     folders = {f"JUPYTER_{kind}_DIR": str(home) for kind in ("CONFIG", "DATA", "RUNTIME")}
     command = [
-        *(os.environ.get("JUPYTER_UNDER_TEST", sys.executable), "-m", "jupyterlab"),
+        *(PYTHON, "-m", "jupyterlab"),
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"),
         "--JupyterNotebookApp.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",
@@ -60,16 +59,20 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "the browser tests need `chromium` on PATH"
+def chromium():
+    program = shutil.which("chromium")
+    assert program, "the browser tests need `chromium` on PATH"
     expect.set_options(timeout=BRIEF_SECONDS * 1000)
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-        context = launched.new_context(viewport={"width": 1200, "height": 1000})
-        context.set_default_timeout(PATIENCE_SECONDS * 1000)
-        yield context
+        launched = playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+        yield launched
         launched.close()
+
+
+@pytest.fixture(scope="package")
+def browser(chromium):
+    """One profile for all of JupyterLab's tests, so that they share its cache."""
+    return new_profile(chromium)
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 """A user's hands and eyes in JupyterLab. Everything here waits for a condition, and never for a time."""
 
+import os
 import re
 import secrets
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +14,22 @@ from playwright.sync_api import expect
 PATIENCE_SECONDS = 120
 # For what follows at once from a step that has finished.
 BRIEF_SECONDS = 30
+PYTHON = os.environ.get("JUPYTER_UNDER_TEST", sys.executable)
 KERNELSPEC = {"name": "pellucid", "display_name": "Pellucid", "language": "pellucid"}
 PANEL = "jupyterapp.shell.currentWidget"
 KERNEL = f"{PANEL}.sessionContext.session.kernel"
+
+
+def new_profile(chromium):
+    profile = chromium.new_context(viewport={"width": 1200, "height": 1000})
+    profile.set_default_timeout(PATIENCE_SECONDS * 1000)
+    return profile
+
+
+def notebook_of(*cells):
+    """A string stands for a code cell."""
+    cells = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    return new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
 
 
 @dataclass
@@ -33,9 +48,7 @@ class Jupyter:
         self.folder.mkdir()
 
     def notebook(self, *cells, **options):
-        """Opens a new notebook. A string stands for a code cell."""
-        cells = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
-        return self.open(new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC}), **options)
+        return self.open(notebook_of(*cells), **options)
 
     def open(self, notebook, name="test.ipynb", app="lab"):
         nbformat.write(notebook, self.folder / name)
@@ -63,6 +76,8 @@ class NotebookPage:
     def __init__(self, page, file):
         self.page, self.file = page, file
         self.marks = page.locator(".pellucid-mark")
+        self.tooltip = page.locator(".pellucid-hover")
+        self.panel = page.locator(".pellucid-panel")
 
     def wait_for_kernel(self):
         self.page.wait_for_function(f"window.{KERNEL.replace('.', '?.')}?.status === 'idle'")
@@ -94,6 +109,22 @@ class NotebookPage:
 
     def mark(self, index):
         return self.cell(index).locator(".pellucid-mark")
+
+    def underlined(self, index):
+        return self.cell(index).locator(".pellucid-underline")
+
+    def point_at(self, index, text):
+        """Rests the pointer on the first letter of this text, and gives the place."""
+        script = """(editor, text) => {
+            const { view } = editor.cmTile?.root ?? editor.cmView;
+            const { left, top, bottom } = view.coordsAtPos(view.state.doc.toString().indexOf(text));
+            return [left + 2, (top + bottom) / 2];
+        }"""
+        place = self.editor(index).evaluate(script, text)
+        self.page.mouse.move(0, 0)
+        expect(self.tooltip).to_have_count(0)
+        self.page.mouse.move(*place)
+        return place
 
     def source(self, index):
         return self.page.evaluate(f"{PANEL}.model.cells.get({index}).sharedModel.source")
@@ -138,6 +169,10 @@ class NotebookPage:
             self.retype(index, text)
         self.command("notebook:run-cell")
         return self.output(index)
+
+    def start(self, index):
+        """Runs a cell, and does not wait for it."""
+        self.press(index, "ControlOrMeta+Enter")
 
     def run_all(self):
         self.command("notebook:run-all-cells")

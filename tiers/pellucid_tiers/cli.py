@@ -81,6 +81,9 @@ def _parse(words: list[str]) -> argparse.Namespace:
     places.add_argument("--user", action="store_true", help="for every Jupyter that you run (the default)")
     places.add_argument("--prefix", metavar="DIR", help="for the Jupyter of the environment in DIR")
     places.add_argument("--sys-prefix", dest="prefix", action="store_const", const=sys.prefix, help="for this one")
+    site = command("site", "write the course as static files, which need nothing but a browser")
+    site.add_argument("folder", type=Path, metavar="DIR")
+    site.add_argument("--course", type=Path, metavar="PATH", help="your own course, or a folder of notebooks")
     _add_course_actions(command("course", "start, build or verify a course of lessons"))
 
     arguments, arguments_left = parser.parse_known_args(words)

@@ -2,11 +2,12 @@
 
 import json
 import os
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock, Timeout
+from pellucid.host import wasm
 
 FILE_NAME = ".pellucid-progress.json"
 VERSION = 1
@@ -50,7 +51,7 @@ class Progress:
         """The lock keeps two kernels from losing each other's results, and a reader never sees half a file."""
         draft = self.file.with_suffix(".new")
         try:
-            with FileLock(self.file.with_suffix(".lock"), timeout=_SECONDS_FOR_THE_LOCK):
+            with self._lock():
                 results = self.read()
                 results.setdefault(lesson, {})[exercise] = result
                 with draft.open("w", encoding="utf-8") as file:
@@ -58,10 +59,18 @@ class Progress:
                     file.flush()
                     os.fsync(file.fileno())
                 draft.replace(self.file)
-        except Timeout:
+        except TimeoutError:
             raise ProgressError(f"`{FILE_NAME}` is in use by another kernel. Run the check again.") from None
         except OSError as error:
             raise ProgressError(f"`{FILE_NAME}` cannot be written: {error.strerror}.") from None
+
+    def _lock(self) -> AbstractContextManager[object]:
+        """In a browser, each kernel has its own copy of the file."""
+        if wasm.IS_HOST:
+            return nullcontext()
+        from filelock import FileLock
+
+        return FileLock(self.file.with_suffix(".lock"), timeout=_SECONDS_FOR_THE_LOCK)
 
 
 def _results(stored: object) -> Results:

@@ -2,11 +2,14 @@
 
 import type { JupyterFrontEndPlugin } from "@jupyterlab/application";
 import { ICommandPalette } from "@jupyterlab/apputils";
-import { IEditorLanguageRegistry } from "@jupyterlab/codemirror";
+import { IEditorExtensionRegistry, IEditorLanguageRegistry } from "@jupyterlab/codemirror";
+import { PageConfig } from "@jupyterlab/coreutils";
 import { INotebookTracker, type NotebookPanel } from "@jupyterlab/notebook";
 import { LabIcon } from "@jupyterlab/ui-components";
 
 import logo from "../../pellucid_kernel/logos/logo-svg.svg";
+import { serverChecker } from "./assist/checker";
+import { assist, assistance } from "./assist/plugin";
 import { pellucid } from "./language/mode";
 import { NotebookDocument } from "./notebook/document";
 import { guardHints } from "./notebook/hints";
@@ -14,6 +17,8 @@ import { RUN_NEEDS_LABEL } from "./notebook/marks";
 import { pictures } from "./stepper/plugin";
 
 const MIME_TYPE = "text/x-pellucid";
+// The lessons mark a fence `text pellucid`, which other renderers take for plain text.
+const ALIASES = ["pel", "text pellucid"];
 const RUN_NEEDS = "pellucid:run-needs";
 
 const language: JupyterFrontEndPlugin<void> = {
@@ -23,7 +28,8 @@ const language: JupyterFrontEndPlugin<void> = {
   requires: [IEditorLanguageRegistry],
   activate(app, languages: IEditorLanguageRegistry) {
     const names = { name: "pellucid", displayName: "Pellucid" };
-    languages.addLanguage({ ...names, alias: ["pel"], mime: MIME_TYPE, extensions: ["pel"], support: pellucid });
+    const support = pellucid(assistance);
+    languages.addLanguage({ ...names, alias: ALIASES, mime: MIME_TYPE, extensions: ["pel"], support });
     const icon = new LabIcon({ name: "pellucid:logo", svgstr: logo });
     app.docRegistry.addFileType({ ...names, mimeTypes: [MIME_TYPE], extensions: [".pel"], icon });
   },
@@ -61,4 +67,17 @@ const notebooks: JupyterFrontEndPlugin<void> = {
   },
 };
 
-export default [language, pictures, notebooks];
+const checking: JupyterFrontEndPlugin<void> = {
+  id: "pellucid-jupyterlab:checking",
+  description: "Checks Pellucid as it is typed. On a site, it also provides the kernel.",
+  autoStart: true,
+  requires: [IEditorExtensionRegistry, INotebookTracker],
+  async activate(app, editors: IEditorExtensionRegistry, tracker: INotebookTracker) {
+    const assets = PageConfig.getOption("pellucidSite");
+    const site = assets ? new (await import("./site/site")).Site(app, JSON.parse(assets)) : null;
+    assist(app, editors, tracker, site?.checker() ?? serverChecker(app.serviceManager.serverSettings));
+    await site?.open();
+  },
+};
+
+export default [language, pictures, notebooks, checking];

@@ -10,9 +10,22 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
+from pellucid.host import wasm
+
 T = TypeVar("T")
 
 _SECONDS_BEFORE_REPEATING = 0.05
+
+
+def _interrupt_after(seconds: float) -> Callable[[], None]:
+    timer = threading.Timer(seconds, _thread.interrupt_main)
+
+    def call_off() -> None:
+        timer.cancel()
+        timer.join()
+
+    timer.start()
+    return call_off
 
 
 class Interrupts:
@@ -56,13 +69,11 @@ class Interrupts:
 
     def within(self, seconds: float, action: Callable[[], T]) -> T:
         """Like `allowing`, with an interrupt of our own when the time is up."""
-        timer = threading.Timer(seconds, _thread.interrupt_main)
-        timer.start()
+        call_off = (wasm.interrupt_after if wasm.IS_HOST else _interrupt_after)(seconds)
         try:
             return self.allowing(action)
         finally:
-            timer.cancel()
-            timer.join()
+            call_off()
 
     def deferring(self, action: Callable[[], None]) -> None:
         was_open, self._open = self._open, False

@@ -10,10 +10,11 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Literal, NoReturn, Protocol, TypeVar
 
-import psutil  # type: ignore[import-untyped]
-
-from pellucid.host import limits, posix, windows
+from pellucid.host import limits, posix, wasm, windows
 from pellucid.host.interrupts import Handler
+
+if not wasm.IS_HOST:
+    import psutil  # type: ignore[import-untyped]
 
 T = TypeVar("T")
 
@@ -49,7 +50,7 @@ class _Watch:
 
     def __init__(self, safety: Callable[[FrameType], Safety], abandon: Callable[[FrameType], None]) -> None:
         self._safety, self._abandon = safety, abandon
-        self._alarm: Alarm = (posix.Alarm if hasattr(signal, "setitimer") else windows.Alarm)(self._ring)
+        self._alarm = _alarm(self._ring)
         interrupt = signal.getsignal(signal.SIGINT)
         self._interrupt = interrupt if callable(interrupt) else None
         self._waiting: Handler | None = None
@@ -106,12 +107,24 @@ class _Watch:
 
     def _has_outgrown_memory(self) -> bool:
         """It is true only once, so that the program's drops can run."""
-        used: int = psutil.Process().memory_info().rss
-        self._most_memory = self._most_memory or used + limits.MEMORY_BYTES
+        used, ceiling = wasm.memory() if wasm.IS_HOST else _memory()
+        self._most_memory = self._most_memory or ceiling
         if used <= self._most_memory:
             return False
         self._most_memory = float("inf")
         return True
+
+
+def _alarm(handler: Handler) -> Alarm:
+    if wasm.IS_HOST:
+        return wasm.Alarm(handler)
+    return (posix.Alarm if hasattr(signal, "setitimer") else windows.Alarm)(handler)
+
+
+def _memory() -> tuple[int, int]:
+    """What the process uses, and the most that it may use in a run that starts now."""
+    used: int = psutil.Process().memory_info().rss
+    return used, used + limits.MEMORY_BYTES
 
 
 def _out_of_memory(_number: int, _frame: FrameType | None) -> NoReturn:

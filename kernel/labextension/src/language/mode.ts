@@ -10,7 +10,7 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { python } from "@codemirror/legacy-modes/mode/python";
-import { type EditorState, Prec } from "@codemirror/state";
+import { type EditorState, type Extension, Prec } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 
 import { Layout, MOVES_LINE, STEP } from "./layout";
@@ -40,11 +40,13 @@ const language = StreamLanguage.define<State>({
   },
 });
 
-export const pellucid = new LanguageSupport(language, [
-  Prec.highest(indentUnit.of(" ".repeat(STEP))),
-  foldService.of(linesIndentedUnder),
-  syntaxHighlighting(HighlightStyle.define([{ tag: tags.labelName, class: "pellucid-hole" }], { scope: language })),
-]);
+export const pellucid = (more: Extension) =>
+  new LanguageSupport(language, [
+    more,
+    Prec.highest(indentUnit.of(" ".repeat(STEP))),
+    foldService.of(linesIndentedUnder),
+    syntaxHighlighting(HighlightStyle.define([{ tag: tags.labelName, class: "pellucid-hole" }], { scope: language })),
+  ]);
 
 function token(stream: StringStream, state: State): string | null {
   if (stream.eatSpace()) return null;

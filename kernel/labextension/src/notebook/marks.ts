@@ -3,6 +3,8 @@
 import type { Cell } from "@jupyterlab/cells";
 import { type PanelLayout, Widget } from "@lumino/widgets";
 
+import { button, element, prose } from "../elements";
+
 export const RUN_NEEDS_LABEL = "Run what this cell needs";
 
 const OUTDATED_CLASS = "pellucid-outdated";
@@ -13,20 +15,14 @@ class Mark extends Widget {
 
   constructor(runNeeds: () => void) {
     super();
-    const button = document.createElement("button");
-    button.textContent = RUN_NEEDS_LABEL;
-    button.addEventListener("click", runNeeds);
-    // Enter would otherwise be the notebook's shortcut for editing the cell.
-    button.dataset.lmSuppressShortcuts = "true";
     this.addClass("pellucid-mark");
-    this.node.append(this.words, button);
+    this.node.append(this.words, button(RUN_NEEDS_LABEL, runNeeds));
   }
 
   explain(reason: string): void {
     if (reason === this.reason) return;
     this.reason = reason;
-    const parts = reason.split("`").map((text, index) => (index % 2 === 1 ? element("code", text) : text));
-    this.words.replaceChildren(element("b", "Out of date: "), ...parts);
+    this.words.replaceChildren(element("b", "", "Out of date: "), ...prose(reason));
   }
 }
 
@@ -53,8 +49,4 @@ function addMark(cell: Cell, runNeeds: () => void): Mark {
     layout.insertWidget(layout.widgets.findIndex((part) => part.hasClass("jp-Cell-inputWrapper")) + 1, added);
   });
   return added;
-}
-
-function element(tag: string, text: string): HTMLElement {
-  return Object.assign(document.createElement(tag), { textContent: text });
 }

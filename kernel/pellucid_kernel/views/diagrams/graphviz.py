@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
+from pellucid.host import wasm
 from pellucid_kernel.views.diagrams.boxes import Direction, Frame, Port
 from pellucid_kernel.views.diagrams.crowding import run_together
 
@@ -51,7 +52,9 @@ class Layout:
 
 
 def run_dot(source: str) -> str:
-    """From DOT text to Graphviz's `json0`. A host that has Graphviz in another form replaces this function."""
+    """From DOT text to Graphviz's `json0`."""
+    if wasm.IS_HOST:
+        return str(wasm.worker().run_dot(source))
     from pygraphviz import AGraph  # type: ignore[import-untyped]
 
     with AGraph(string=source) as graph:

@@ -1,4 +1,4 @@
-"use strict";(self.rspackChunkpellucid_jupyterlab=self.rspackChunkpellucid_jupyterlab||[]).push([[266],{722(e,r,t){var i=t(601),l=t.n(i),o=t(314),a=(t.n(o))()(l());a.push([e.id,`.pellucid-diagram {
+"use strict";(self.rspackChunkpellucid_jupyterlab=self.rspackChunkpellucid_jupyterlab||[]).push([[266],{722(e,r,o){var i=o(601),l=o.n(i),t=o(314),a=(o.n(t))()(l());a.push([e.id,`.pellucid-diagram {
   position: relative;
 }
 
@@ -64,7 +64,7 @@
   white-space: nowrap;
   cursor: pointer;
 }
-`,""]),t.d(r,{},{A:a})},646(e,r,t){var i=t(601),l=t.n(i),o=t(314),a=t.n(o),n=t(722),p=t(245),d=a()(l());d.i(n.A),d.i(p.A),d.push([e.id,`.pellucid-hole {
+`,""]),o.d(r,{},{A:a})},646(e,r,o){var i=o(601),l=o.n(i),t=o(314),a=o.n(t),p=o(722),n=o(245),d=a()(l());d.i(p.A),d.i(n.A),d.push([e.id,`.pellucid-hole {
   border-radius: 2px;
   background: rgb(255 193 7 / 22%);
 }
@@ -84,7 +84,7 @@
   overflow-wrap: anywhere;
 }
 
-.pellucid-mark button {
+.pellucid-button {
   padding: 2px 8px;
   border: var(--jp-border-width) solid var(--jp-border-color1);
   border-radius: var(--jp-border-radius);
@@ -94,7 +94,7 @@
   cursor: pointer;
 }
 
-.pellucid-mark button:hover {
+.pellucid-button:hover {
   background: var(--jp-layout-color2);
 }
 
@@ -102,12 +102,102 @@
   opacity: 0.65;
 }
 
+.pellucid-underline {
+  text-decoration: underline wavy var(--pellucid-tone) 1px;
+  text-decoration-skip-ink: none;
+  text-underline-offset: 3px;
+}
+
+.pellucid-underline-error,
+.pellucid-problem-error {
+  --pellucid-tone: var(--jp-error-color1);
+}
+
+.pellucid-underline-warning,
+.pellucid-problem-warning {
+  --pellucid-tone: var(--jp-warn-color1);
+}
+
+.pellucid-underline-hole,
+.pellucid-problem-hole {
+  --pellucid-tone: var(--jp-brand-color1);
+}
+
+.pellucid-problem {
+  padding-left: 8px;
+  border-left: 3px solid var(--pellucid-tone);
+}
+
+.pellucid-hover,
+.pellucid-panel {
+  display: grid;
+  gap: 6px;
+  max-height: 40vh;
+  padding: 6px 8px;
+  overflow: auto;
+  background: var(--jp-layout-color1);
+  color: var(--jp-ui-font-color1);
+  font-family: var(--jp-ui-font-family);
+  font-size: var(--jp-ui-font-size1);
+  overflow-wrap: anywhere;
+  white-space: pre-wrap;
+}
+
+.cm-tooltip:has(> .pellucid-hover) {
+  max-width: min(70ch, 90vw);
+  border: var(--jp-border-width) solid var(--jp-border-color1);
+  box-shadow: var(--jp-elevation-z4);
+}
+
+.pellucid-hover :is(pre, code),
+.pellucid-panel :is(pre, code) {
+  margin: 0;
+  font-family: var(--jp-code-font-family);
+  font-size: var(--jp-code-font-size);
+  white-space: pre-wrap;
+}
+
+.pellucid-goal {
+  font-weight: bold;
+}
+
+.pellucid-scope + .pellucid-goal {
+  padding-top: 6px;
+  border-top: var(--jp-border-width) solid var(--jp-border-color1);
+}
+
+.pellucid-chosen {
+  outline: 2px solid var(--jp-brand-color1);
+}
+
+.pellucid-actions {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 4px;
+}
+
+.pellucid-loading {
+  position: fixed;
+  right: 16px;
+  bottom: 40px;
+  z-index: 10000;
+  display: grid;
+  gap: 6px;
+  max-width: 40ch;
+  padding: 10px 14px;
+  border-radius: 4px;
+  background: var(--jp-layout-color1, Canvas);
+  box-shadow: 0 1px 6px rgb(128 128 128 / 70%);
+  color: var(--jp-ui-font-color1, CanvasText);
+  font: 13px var(--jp-ui-font-family, sans-serif);
+}
+
 @media print {
-  .pellucid-mark button {
+  .pellucid-button {
     display: none;
   }
 }
-`,""]),t.d(r,{},{A:d})},245(e,r,t){var i=t(601),l=t.n(i),o=t(314),a=(t.n(o))()(l());a.push([e.id,`.pellucid-stepper {
+`,""]),o.d(r,{},{A:d})},245(e,r,o){var i=o(601),l=o.n(i),t=o(314),a=(o.n(t))()(l());a.push([e.id,`.pellucid-stepper {
   --pellucid-changed: rgb(255 200 0 / 35%);
   --pellucid-faint: rgb(128 128 128 / 10%);
   --pellucid-rule: 1px solid rgb(128 128 128 / 25%);
@@ -342,4 +432,4 @@
   stroke-dasharray: 5 3;
   stroke-width: 2;
 }
-`,""]),t.d(r,{},{A:a})},314(e){e.exports=function(e){var r=[];return r.toString=function(){return this.map(function(r){var t="",i=void 0!==r[5];return r[4]&&(t+="@supports (".concat(r[4],") {")),r[2]&&(t+="@media ".concat(r[2]," {")),i&&(t+="@layer".concat(r[5].length>0?" ".concat(r[5]):""," {")),t+=e(r),i&&(t+="}"),r[2]&&(t+="}"),r[4]&&(t+="}"),t}).join("")},r.i=function(e,t,i,l,o){"string"==typeof e&&(e=[[null,e,void 0]]);var a={};if(i)for(var n=0;n<this.length;n++){var p=this[n][0];null!=p&&(a[p]=!0)}for(var d=0;d<e.length;d++){var c=[].concat(e[d]);i&&a[c[0]]||(void 0!==o&&(void 0===c[5]||(c[1]="@layer".concat(c[5].length>0?" ".concat(c[5]):""," {").concat(c[1],"}")),c[5]=o),t&&(c[2]&&(c[1]="@media ".concat(c[2]," {").concat(c[1],"}")),c[2]=t),l&&(c[4]?(c[1]="@supports (".concat(c[4],") {").concat(c[1],"}"),c[4]=l):c[4]="".concat(l)),r.push(c))}},r}},601(e){e.exports=function(e){return e[1]}},665(e,r,t){t.r(r);var i=t(72),l=t.n(i),o=t(825),a=t.n(o),n=t(659),p=t.n(n),d=t(56),c=t.n(d),u=t(540),s=t.n(u),h=t(113),f=t.n(h),g=t(646),m={};m.styleTagTransform=f(),m.setAttributes=c(),m.insert=p().bind(null,"head"),m.domAPI=a(),m.insertStyleElement=s(),l()(g.A,m);let b=g.A&&g.A.locals?g.A.locals:void 0;t.d(r,{},{default:b})},72(e){var r=[];function t(e){for(var t=-1,i=0;i<r.length;i++)if(r[i].identifier===e){t=i;break}return t}function i(e,i){for(var l={},o=[],a=0;a<e.length;a++){var n=e[a],p=i.base?n[0]+i.base:n[0],d=l[p]||0,c="".concat(p," ").concat(d);l[p]=d+1;var u=t(c),s={css:n[1],media:n[2],sourceMap:n[3],supports:n[4],layer:n[5]};if(-1!==u)r[u].references++,r[u].updater(s);else{var h=function(e,r){var t=r.domAPI(r);return t.update(e),function(r){r?(r.css!==e.css||r.media!==e.media||r.sourceMap!==e.sourceMap||r.supports!==e.supports||r.layer!==e.layer)&&t.update(e=r):t.remove()}}(s,i);i.byIndex=a,r.splice(a,0,{identifier:c,updater:h,references:1})}o.push(c)}return o}e.exports=function(e,l){var o=i(e=e||[],l=l||{});return function(e){e=e||[];for(var a=0;a<o.length;a++){var n=t(o[a]);r[n].references--}for(var p=i(e,l),d=0;d<o.length;d++){var c=t(o[d]);0===r[c].references&&(r[c].updater(),r.splice(c,1))}o=p}}},659(e){var r={};e.exports=function(e,t){var i=function(e){if(void 0===r[e]){var t=document.querySelector(e);if(window.HTMLIFrameElement&&t instanceof window.HTMLIFrameElement)try{t=t.contentDocument.head}catch(e){t=null}r[e]=t}return r[e]}(e);if(!i)throw Error("Couldn't find a style target. This probably means that the value for the 'insert' parameter is invalid.");i.appendChild(t)}},540(e){e.exports=function(e){var r=document.createElement("style");return e.setAttributes(r,e.attributes),e.insert(r,e.options),r}},56(e,r,t){e.exports=function(e){var r=t.nc;r&&e.setAttribute("nonce",r)}},825(e){e.exports=function(e){if("u"<typeof document)return{update:function(){},remove:function(){}};var r=e.insertStyleElement(e);return{update:function(t){var i,l,o;i="",t.supports&&(i+="@supports (".concat(t.supports,") {")),t.media&&(i+="@media ".concat(t.media," {")),(l=void 0!==t.layer)&&(i+="@layer".concat(t.layer.length>0?" ".concat(t.layer):""," {")),i+=t.css,l&&(i+="}"),t.media&&(i+="}"),t.supports&&(i+="}"),(o=t.sourceMap)&&"u">typeof btoa&&(i+="\n/*# sourceMappingURL=data:application/json;base64,".concat(btoa(unescape(encodeURIComponent(JSON.stringify(o))))," */")),e.styleTagTransform(i,r,e.options)},remove:function(){var e;null===(e=r).parentNode||e.parentNode.removeChild(e)}}}},113(e){e.exports=function(e,r){if(r.styleSheet)r.styleSheet.cssText=e;else{for(;r.firstChild;)r.removeChild(r.firstChild);r.appendChild(document.createTextNode(e))}}}}]);
+`,""]),o.d(r,{},{A:a})},314(e){e.exports=function(e){var r=[];return r.toString=function(){return this.map(function(r){var o="",i=void 0!==r[5];return r[4]&&(o+="@supports (".concat(r[4],") {")),r[2]&&(o+="@media ".concat(r[2]," {")),i&&(o+="@layer".concat(r[5].length>0?" ".concat(r[5]):""," {")),o+=e(r),i&&(o+="}"),r[2]&&(o+="}"),r[4]&&(o+="}"),o}).join("")},r.i=function(e,o,i,l,t){"string"==typeof e&&(e=[[null,e,void 0]]);var a={};if(i)for(var p=0;p<this.length;p++){var n=this[p][0];null!=n&&(a[n]=!0)}for(var d=0;d<e.length;d++){var c=[].concat(e[d]);i&&a[c[0]]||(void 0!==t&&(void 0===c[5]||(c[1]="@layer".concat(c[5].length>0?" ".concat(c[5]):""," {").concat(c[1],"}")),c[5]=t),o&&(c[2]&&(c[1]="@media ".concat(c[2]," {").concat(c[1],"}")),c[2]=o),l&&(c[4]?(c[1]="@supports (".concat(c[4],") {").concat(c[1],"}"),c[4]=l):c[4]="".concat(l)),r.push(c))}},r}},601(e){e.exports=function(e){return e[1]}},665(e,r,o){o.r(r);var i=o(72),l=o.n(i),t=o(825),a=o.n(t),p=o(659),n=o.n(p),d=o(56),c=o.n(d),u=o(540),s=o.n(u),f=o(113),h=o.n(f),g=o(646),m={};m.styleTagTransform=h(),m.setAttributes=c(),m.insert=n().bind(null,"head"),m.domAPI=a(),m.insertStyleElement=s(),l()(g.A,m);let v=g.A&&g.A.locals?g.A.locals:void 0;o.d(r,{},{default:v})},72(e){var r=[];function o(e){for(var o=-1,i=0;i<r.length;i++)if(r[i].identifier===e){o=i;break}return o}function i(e,i){for(var l={},t=[],a=0;a<e.length;a++){var p=e[a],n=i.base?p[0]+i.base:p[0],d=l[n]||0,c="".concat(n," ").concat(d);l[n]=d+1;var u=o(c),s={css:p[1],media:p[2],sourceMap:p[3],supports:p[4],layer:p[5]};if(-1!==u)r[u].references++,r[u].updater(s);else{var f=function(e,r){var o=r.domAPI(r);return o.update(e),function(r){r?(r.css!==e.css||r.media!==e.media||r.sourceMap!==e.sourceMap||r.supports!==e.supports||r.layer!==e.layer)&&o.update(e=r):o.remove()}}(s,i);i.byIndex=a,r.splice(a,0,{identifier:c,updater:f,references:1})}t.push(c)}return t}e.exports=function(e,l){var t=i(e=e||[],l=l||{});return function(e){e=e||[];for(var a=0;a<t.length;a++){var p=o(t[a]);r[p].references--}for(var n=i(e,l),d=0;d<t.length;d++){var c=o(t[d]);0===r[c].references&&(r[c].updater(),r.splice(c,1))}t=n}}},659(e){var r={};e.exports=function(e,o){var i=function(e){if(void 0===r[e]){var o=document.querySelector(e);if(window.HTMLIFrameElement&&o instanceof window.HTMLIFrameElement)try{o=o.contentDocument.head}catch(e){o=null}r[e]=o}return r[e]}(e);if(!i)throw Error("Couldn't find a style target. This probably means that the value for the 'insert' parameter is invalid.");i.appendChild(o)}},540(e){e.exports=function(e){var r=document.createElement("style");return e.setAttributes(r,e.attributes),e.insert(r,e.options),r}},56(e,r,o){e.exports=function(e){var r=o.nc;r&&e.setAttribute("nonce",r)}},825(e){e.exports=function(e){if("u"<typeof document)return{update:function(){},remove:function(){}};var r=e.insertStyleElement(e);return{update:function(o){var i,l,t;i="",o.supports&&(i+="@supports (".concat(o.supports,") {")),o.media&&(i+="@media ".concat(o.media," {")),(l=void 0!==o.layer)&&(i+="@layer".concat(o.layer.length>0?" ".concat(o.layer):""," {")),i+=o.css,l&&(i+="}"),o.media&&(i+="}"),o.supports&&(i+="}"),(t=o.sourceMap)&&"u">typeof btoa&&(i+="\n/*# sourceMappingURL=data:application/json;base64,".concat(btoa(unescape(encodeURIComponent(JSON.stringify(t))))," */")),e.styleTagTransform(i,r,e.options)},remove:function(){var e;null===(e=r).parentNode||e.parentNode.removeChild(e)}}}},113(e){e.exports=function(e,r){if(r.styleSheet)r.styleSheet.cssText=e;else{for(;r.firstChild;)r.removeChild(r.firstChild);r.appendChild(document.createTextNode(e))}}}}]);
