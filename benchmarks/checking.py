@@ -85,35 +85,37 @@ def check_and_compile(session: Session, text: str) -> None:
             session.program.define(entry.meaning.erased)
 
 
-def _in_pellucid(folder: Path, text: str) -> float:
+def in_pellucid(folder: Path, types: str, text: str) -> float:
     session = Session(folder, print)
-    session.execute(Source("types", PELLUCID))
+    session.execute(Source("types", types))
     return seconds(partial(check_and_compile, session, text))
 
 
-def _net(check: Callable[[str], object], types: str, text: str) -> float:
+def net(check: Callable[[str], object], types: str, text: str) -> float:
     return seconds(partial(check, types + text)) - seconds(partial(check, types))
 
 
+def agda(folder: Path, text: str) -> None:
+    (folder / "Work.agda").write_text(text, encoding="utf-8")
+    (folder / "Work.agdai").unlink(missing_ok=True)
+    command(folder, "agda", "--no-libraries", "Work.agda")
+
+
+def ghci(folder: Path, text: str) -> None:
+    (folder / "Work.hs").write_text(text, encoding="utf-8")
+    command(folder, "ghc", "-e", "()", "Work.hs")
+
+
 def comparisons(folder: Path) -> Iterator[Comparison]:
-    def agda(text: str) -> None:
-        (folder / "Work.agda").write_text(text, encoding="utf-8")
-        (folder / "Work.agdai").unlink(missing_ok=True)
-        command(folder, "agda", "--no-libraries", "Work.agda")
-
-    def ghci(text: str) -> None:
-        (folder / "Work.hs").write_text(text, encoding="utf-8")
-        command(folder, "ghc", "-e", "()", "Work.hs")
-
     appends, proofs = [], []
     if shutil.which("agda"):
-        appends.append(Peer("Agda", partial(_net, agda, AGDA, copies(AGDA_APPEND)), 1 / 4))
-        proofs.append(Peer("Agda", partial(_net, agda, AGDA, AGDA_PROOF), 1 / 5))
+        appends.append(Peer("Agda", partial(net, partial(agda, folder), AGDA, copies(AGDA_APPEND)), 0.15))
+        proofs.append(Peer("Agda", partial(net, partial(agda, folder), AGDA, AGDA_PROOF), 1 / 5))
     if shutil.which("ghc"):
-        appends.append(Peer("GHCi", partial(_net, ghci, HASKELL, copies(HASKELL_APPEND)), 2))
+        appends.append(Peer("GHCi", partial(net, partial(ghci, folder), HASKELL, copies(HASKELL_APPEND)), 1))
     for work, text, peers in [
         (f"Check and compile {COPIES:,} appends", copies(PELLUCID_APPEND), appends),
         ("`refl` for `mul(100, 100) = mul(50, 200)`", PELLUCID_PROOF, proofs),
     ]:
         if peers:
-            yield Comparison(work, partial(_in_pellucid, folder, text), peers, rounds=3)
+            yield Comparison(work, partial(in_pellucid, folder, PELLUCID, text), peers, rounds=3)

@@ -1,6 +1,7 @@
 """The kernel as a client sees it, against IPython's kernel and against itself in a fresh session."""
 
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +15,7 @@ import psutil
 from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.manager import KernelManager, start_new_kernel
 
-from benchmarks.measure import Comparison, Peer, seconds
+from benchmarks.measure import Comparison, Peer, command, seconds
 
 LONG_SESSION = 2_000
 LONG_NOTEBOOK = 200
@@ -131,3 +132,7 @@ def comparisons(folder: Path) -> Iterator[Comparison]:
         yield Comparison(f"Editing one of {LONG_SESSION:,} definitions", partial(long.define, 0), [editing], 50)
         yield Comparison(f"The {LONG_SESSION:,}th cell", long.define, [Peer("a fresh session", fresh.define, 1.2)], 50)
     yield from _with_extension(folder)
+    (folder / "line.pel").write_text("println(1 + 1)", encoding="utf-8")
+    own, bare = [str(Path(sys.executable).with_name("pellucid")), "run", "line.pel"], [sys.executable, "-c", "print(2)"]
+    one_line, python = [partial(seconds, partial(command, folder, *words), "2\n") for words in (own, bare)]
+    yield Comparison("`pellucid run` of one line", one_line, [Peer("Python", python)], 15)

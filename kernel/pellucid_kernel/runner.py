@@ -21,6 +21,7 @@ from pellucid.source import Source
 from pellucid.syntax.files import check_size
 from pellucid.syntax.parser import parse_expression
 from pellucid_kernel import cells, errors
+from pellucid_kernel.computing import showing_computation
 from pellucid_kernel.reading import parts_of
 from pellucid_kernel.settings import python_allowed
 
@@ -149,7 +150,7 @@ class Runner:
         printed = _Printed(self.write)
         try:
             try:
-                with redirect_stdout(printed), redirect_stderr(printed):
+                with redirect_stdout(printed), redirect_stderr(printed), showing_computation(self.outputs):
                     result = action()
             except Failure as failure:
                 return self._failed(failure)

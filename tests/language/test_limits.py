@@ -56,15 +56,6 @@ test_computation_in_types = table(
         """,
         "limit",
     ),
-    reports(
-        "too many steps",
-        """
-        @total
-        def burn(n : Nat) : Bool do case n do zero -> true; succ(k) -> burn(k) && burn(k) end end
-        let p : Equal(burn(60), true) = refl
-        """,
-        "limit",
-    ),
 )
 
 

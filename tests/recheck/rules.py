@@ -43,6 +43,10 @@ def check(context: Context, term: Term, expected: Term) -> None:
                 check(context, item, types[at % len(types)])
         case s.Hole():
             pass
+        case s.App(s.Hole(), arguments):
+            # Inside a type, nothing records what a hole takes. It may be a function from these to whatever is wanted.
+            for argument in arguments:
+                type_of(context.erased, argument)
         case _:
             context.require_within(type_of(context, term), expected)
 

@@ -158,7 +158,7 @@ def _arguments(value: v.Stuck) -> list[v.Value]:
 def goes_in_circles(reducer: Reducer, call: v.Value, result: v.Value) -> bool:
     """Whether the result has the call inside it, so that rewriting one to the other would never be done."""
     mark = Variable("", v.ANYTHING)
-    work = Work(_STEPS_TO_FIND_CIRCLE, trial=reducer.work.trial, through_names=True)
+    work = Work(_STEPS_TO_FIND_CIRCLE, 0, trial=reducer.work.trial, through_names=True)
     reader = ReadBack(Reducer(work, {**reducer.refinements, Rewrite(call): v.Rigid(mark)}), unfold=True)
     try:
         reader.term(result)

@@ -36,7 +36,7 @@ class Work:
     """What the reducers of one declaration share."""
 
     steps: int = limits.REDUCTION_STEPS
-    compiled_steps: int = 0
+    compiled_steps: int = limits.REDUCTION_STEPS * limits.COMPILED_STEPS_PER_STEP
     # How long the reducer goes on with one computation before it tries compiled code.
     patience: int = field(default_factory=lambda: PATIENCE)
     # The steps that may not be used yet, and the count at which to look at that next.

@@ -53,7 +53,7 @@ def shows_helper(scope: Scope, value: v.Value) -> bool:
 def show(scope: Scope, value: v.Value, *, refine: bool = True, unfold: bool = False) -> str:
     """`refine` applies what the branch has learned. A normal form that is too costly is shown as it stands."""
     reader = _InPublicNames(
-        Reducer(Work(_STEPS_TO_SHOW, through_names=True), scope.reducer.refinements), refine=refine, unfold=unfold
+        Reducer(Work(_STEPS_TO_SHOW, 0, through_names=True), scope.reducer.refinements), refine=refine, unfold=unfold
     )
     try:
         term = reader.term(value)

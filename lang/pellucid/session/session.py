@@ -25,12 +25,13 @@ from pellucid.session.describing import declared
 from pellucid.session.editing import Edit
 from pellucid.session.elaborating import Elaborator
 from pellucid.session.entries import Entries, Entry, catalogued
-from pellucid.session.modules import Loader, prelude
+from pellucid.session.modules import Loader
 from pellucid.session.pages import Code
 from pellucid.session.python.bridge import Bridges
 from pellucid.session.python.foreign import Boundary
 from pellucid.session.python.view import PythonView
 from pellucid.session.running import Runner
+from pellucid.session.storing import prelude
 from pellucid.session.variables import Variables
 from pellucid.session.versions import Version, Visit, with_sources
 from pellucid.source import Source

@@ -16,10 +16,10 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import lark
-from platformdirs import user_cache_path
 
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.host import limits
+from pellucid.host.caches import cache_folder
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.declarations import DeclarationBuilder
@@ -139,10 +139,5 @@ def _tables() -> tuple[lark.Lark, dict[str, str]]:
 
 
 def _cache_file() -> str | bool:
-    """The tables are a pickle, so they stay out of lark's default, the temporary directory that all users share."""
-    directory = user_cache_path("pellucid")
-    try:
-        directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError:
-        return False
-    return str(directory / f"grammar-{_digest(GRAMMAR + lark.__version__)}.{sys.implementation.cache_tag}")
+    name = f"grammar-{_digest(GRAMMAR + lark.__version__)}.{sys.implementation.cache_tag}"
+    return str(folder / name) if (folder := cache_folder()) else False
