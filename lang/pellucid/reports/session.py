@@ -25,10 +25,6 @@ class Goal(Record):
     skeletons: tuple[str, ...] = ()
     solutions: tuple[str, ...] = ()
 
-    @property
-    def other_fits(self) -> tuple[str, ...]:
-        return tuple(each for each in self.fits if each not in self.solutions)
-
 
 class Info(Record):
     """Something that a name stands for.

@@ -15,6 +15,6 @@ def goal_view(goal: Goal) -> doc.Block:
         ("in scope", bindings_view(goal.variables)),
         ("known here", equation_lines(goal.equations)),
         ("fits, checked", doc.series(goal.solutions)),
-        ("could fit", doc.series(goal.other_fits)),
+        ("could fit", doc.series(goal.fits)),
         ("split by cases", doc.Stack([doc.listing(skeleton) for skeleton in goal.skeletons[:_MOST_SKELETONS]])),
     )

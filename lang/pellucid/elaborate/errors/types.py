@@ -208,7 +208,7 @@ class OpenHole(ExplainedDiagnostic):
             ),
             *([f"this branch knows {listed(calls)}"] if calls else []),
             *([f"checked, and fits: {listed(goal.solutions, 'or')}"] if goal.solutions else []),
-            *([f"what could fit: {listed(goal.other_fits, 'or')}"] if goal.other_fits else []),
+            *([f"what could fit: {listed(goal.fits, 'or')}"] if goal.fits else []),
             *["or take a variable apart:\n" + indent(skeleton, "  ") for skeleton in goal.skeletons[:1]],
         )
 
