@@ -113,7 +113,7 @@ def test_large_things_are_cut_off_with_a_count():
     twenty, thousands, million = heap(cells, "many(20), many(20000), range(0, 1000000)").objects[:3]
     assert len(twenty.slots) == 20
     assert contents(thousands)[FIRST_SLOTS:] == [LeftOut(20_000 - FIRST_SLOTS)]
-    assert contents(million)[FIRST_SLOTS:] == [LeftOut(100_000, exact=False)]
+    assert contents(million)[FIRST_SLOTS:] == [LeftOut(100_000, exact=False, hides_objects=False)]
     chain = heap(cells, "fold(range(0, 20000), last, fn(c, _) -> link(c) end)").objects
     assert (len(chain), contents(chain[-1])) == (MOST_OBJECTS, [LeftOut()])
     assert heap(cells, ", ".join("1" * 30)).names_left_out == 30 - MOST_NAMES
@@ -263,3 +263,21 @@ def test_conformance_and_safety_cover_protocols():
     assert [each.function for each in cells.ask(conforms, "Lamp : Dimmer").witnesses] == ["Lamp.level", "Lamp.brighten"]
     assert [each.met for each in cells.ask(conforms, "Lamp : Spent").witnesses] == [True, False]
     assert [each.safe for each in cells.ask(safety, "Spent").verdicts] == [True, False]
+
+
+def test_a_dropped_variable_is_not_called_moved(notebook):
+    notebook.run("let a = Box.new(1)?; let b = Box.new(2)?; mut c = Box.new(3)?; let kept = b; drop(a); drop(c)")
+    assert "a : Box(Int) (dropped)\n  b : Box(Int) (moved)" in notebook.run("%heap a, b").shown
+    assert "c : Box(Int) (moved)" in notebook.run("c = Box.new(4)?; let other = c\n%heap c").shown
+    assert "[dropped]" in notebook.run("%who").shown
+
+
+def test_only_a_diagram_that_leaves_objects_out_has_the_first_ones(notebook):
+    assert "Heap: 2 objects" in notebook.run("%heap range(0, 99), range(0, 999)").shown
+    assert "Heap: the first 6 objects" in notebook.run("%heap map(range(0, 99), some)").shown
+
+
+def test_an_emptied_slot_is_not_a_unit(notebook):
+    traced = notebook.run("%%trace\nlet ys : Array(Box(Int)) = [Box.new(3)?, Box.new(4)?]\nfor y in ys do drop(y) end")
+    assert "[1] = <empty>" in traced.shown and "= ()" not in traced.shown
+    assert "[1] = ()" in notebook.run("%heap ([(), ()] : Array(Unit))").shown

@@ -27,6 +27,7 @@ class LeftOut(Record):
 
     count: int = 0
     exact: bool = True
+    hides_objects: bool = True
 
 
 Content = str | Pointer | CodeIndex | LeftOut

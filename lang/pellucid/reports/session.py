@@ -64,7 +64,7 @@ class Standing(Record):
     """One line of what a session holds. `why` explains any state but `ready`."""
 
     info: Info
-    state: Literal["ready", "set aside", "stale", "moved"]
+    state: Literal["ready", "set aside", "stale", "moved", "dropped"]
     why: str
 
 

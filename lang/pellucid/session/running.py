@@ -113,6 +113,9 @@ class Runner:
                 elif link not in moves.at:
                     moves.at[link] = step.statement.moves.at.get(link) or step.version.span
                     moves.certain.add(link)
+                    standings = [each.standing for each in step.statement.ledger.entries if each.name is link]
+                    if standings[-1:] == ["dropped"]:
+                        self.variables.drops.add(moves.at[link])
 
     def _bind(self, step: Evaluate, before: dict[Variable, object]) -> list[object]:
         """Gives the owners that the new values take the place of."""

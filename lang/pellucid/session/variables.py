@@ -13,6 +13,7 @@ from pellucid.lower.ownership.moves import Moves
 from pellucid.session.bindings import Bindings
 from pellucid.session.errors import StaleVariable
 from pellucid.session.versions import Memo, Version, Visit, change_between
+from pellucid.source import Span
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,8 @@ class Variables:
     owners: dict[Variable, None] = field(default_factory=dict)
     # The owners that really have been moved.
     moves: Moves = field(default_factory=Moves)
+    # Where one of those was given to `drop`.
+    drops: set[Span | None] = field(default_factory=set)
     # For each variable, the statements that have changed it since it was bound.
     assigned: dict[Variable, set[Version]] = field(default_factory=dict)
     _last_run: dict[Hashable, Version] = field(default_factory=dict)
@@ -98,12 +101,12 @@ class Variables:
         cells = tuple(each.name for each in self.needs([variable]))
         return StaleVariable(None, variable.name, why, cells, variable.span)
 
-    def state(self, variable: Variable) -> tuple[Literal["ready", "stale", "moved"], str]:
+    def state(self, variable: Variable) -> tuple[Literal["ready", "stale", "moved", "dropped"], str]:
         if error := self.problem(variable):
             return "stale", error.why
         if variable.link and variable.link in self.moves.at:
             where = self.moves.at[variable.link]
-            return "moved", f"at {where.location}" if where else ""
+            return "dropped" if where in self.drops else "moved", f"at {where.location}" if where else ""
         return "ready", ""
 
     def is_missing(self, variable: Variable) -> bool:

@@ -31,7 +31,7 @@ _COLOURS: dict[Kind, str] = {
 def heap_view(heap: Heap) -> doc.Block:
     if not heap.names:
         return doc.note("There are no variables yet.")
-    is_cut = any(isinstance(each, LeftOut) for each in _contents(heap))
+    is_cut = any(isinstance(each, LeftOut) and each.hides_objects for each in _contents(heap))
     summary = f"the first {counted(len(heap.objects), 'object')}" if is_cut else counted(len(heap.objects), "object")
     text = heap_text(heap, _shared(heap))
     (boxes,) = heap_boxes([heap], _shared(heap))

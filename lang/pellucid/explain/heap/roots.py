@@ -42,7 +42,7 @@ def type_text(session: Session, variable: Variable) -> str:
 def variable_root(session: Session, variable: Variable, type: str = "") -> Root:
     type = type or type_text(session, variable)
     state = session.variables.state(variable)[0]
-    if variable not in session.variables.held:
+    if variable not in session.variables.held or state == "dropped":
         return Root(variable.name, type, GONE, state)
     value = session.program.value(variable.link) if variable.link else Verbatim("<erased>")
     return Root(variable.name, type, value.contents if isinstance(value, Ref) else value, state)

@@ -38,6 +38,7 @@ MOST_SLOTS = 24
 FIRST_SLOTS = 5
 _MOST_SLOTS_IN_ALL = 240
 _MOST_COUNTED = 100_000
+_MOST_LOOKED_AT = 1_000
 _LONGEST_VALUE = 32
 _LONGEST_TITLE = 120
 GONE = object()
@@ -109,7 +110,10 @@ def snapshot(
             numbers[key],
             shape.kind,
             _clipped(shape.title),
-            tuple(Slot(_clipped(label, _LONGEST_VALUE), content(held), part) for label, held, part in shape.slots),
+            tuple(
+                Slot(_clipped(label, _LONGEST_VALUE), content(held), part)
+                for label, held, part in _with_gaps(shape, is_dropped=key in dropped)
+            ),
             # An owner that has a drop of its own is still there while what held it is being dropped.
             key in dropped or (key not in walk.alive and shape.kind != "table" and not has_own_drop(shape.value)),
         )
@@ -240,13 +244,25 @@ def _walk_from(roots: Sequence[Root], loose: Sequence[object] = (), dropped: Con
         joins = walk.joins
 
 
+def _with_gaps(shape: _Shape, *, is_dropped: bool) -> list[_LiveSlot]:
+    """A slot that an owner has left holds `None`, which is also `()`. But an array's items all have one type."""
+    is_mixed = isinstance(shape.value, list) and any(held is not None for held in shape.value[-1:])
+    if is_mixed or (is_dropped and isinstance(shape.value, list | Box)):
+        return [(label, Verbatim("<empty>") if held is None else held, part) for label, held, part in shape.slots]
+    return shape.slots
+
+
 def _slots(labelled: Iterable[tuple[str, object]], part: Part = "") -> list[_LiveSlot]:
     """All of them if they are few, and otherwise the first ones and a count."""
     rest = iter(labelled)
     first = list(islice(rest, MOST_SLOTS + 1))
     if len(first) > MOST_SLOTS:
-        more = len(first) - FIRST_SLOTS + sum(1 for _ in islice(rest, _MOST_COUNTED))
-        first[FIRST_SLOTS:] = [("", LeftOut(min(more, _MOST_COUNTED), exact=more <= _MOST_COUNTED))]
+        hidden = [value for _, value in [*first[FIRST_SLOTS:], *islice(rest, _MOST_COUNTED)]]
+        # Items have one type, so the first of many tell well enough whether they are objects.
+        has_objects = any(map(is_object, hidden[:_MOST_LOOKED_AT]))
+        first[FIRST_SLOTS:] = [
+            ("", LeftOut(min(len(hidden), _MOST_COUNTED), len(hidden) <= _MOST_COUNTED, has_objects))
+        ]
     return [(label, value, part) for label, value in first]
 
 
