@@ -1,10 +1,13 @@
 """Magics that stop a program at one stage of the compiler."""
 
+from pellucid.diagnostics import Failure
 from pellucid.explain import queries
+from pellucid.explain.derivations import derivation
 from pellucid.reports import Result
 from pellucid.source import Source
 from pellucid.syntax.parser import parse_program
 from pellucid_kernel.magics import Call, magic
+from pellucid_kernel.views.compiler.derivation import derivation_view
 from pellucid_kernel.views.compiler.normal_form import normal_form_view
 from pellucid_kernel.views.compiler.stages import core_view, erased_view, pipeline_view, python_view
 from pellucid_kernel.views.compiler.steps import steps_stepper, steps_view
@@ -23,6 +26,18 @@ _PLUS = (
 @magic("%%parse", "The syntax tree of the cell, which is neither checked nor run.", "%%parse\n1 + 2 * 3")
 def parse(call: Call) -> None:
     call.show(syntax_tree_view(parse_program(call.cell.source, call.body.start)))
+
+
+@magic(
+    "%infer expression",
+    "How the checker finds an expression's type: each rule, and the unknowns that it makes and solves.",
+    f"{_DOUBLE}%infer map([1.5], double)",
+)
+def infer(call: Call) -> None:
+    found = derivation(call.session, call.argument)
+    call.show(derivation_view(found))
+    if found.errors:
+        raise Failure(*found.errors)
 
 
 @magic(

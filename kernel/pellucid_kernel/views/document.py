@@ -108,6 +108,15 @@ class Tree:
 
 
 @dataclass(frozen=True)
+class Inference:
+    """Premises above a line, and below it what the `rule` concludes from them."""
+
+    premises: Sequence[Block]
+    conclusion: Line
+    rule: str
+
+
+@dataclass(frozen=True)
 class Folded:
     """Detail that opens on a click. Plain text shows it open."""
 
@@ -150,7 +159,9 @@ class Bar:
     label: Line
 
 
-Block = Line | Note | Listing | Stack | Columns | Table | Facts | Tree | Folded | Card | Twofold | Picture | Bar
+Block = (
+    Line | Note | Listing | Stack | Columns | Table | Facts | Tree | Inference | Folded | Card | Twofold | Picture | Bar
+)
 
 
 def line(*parts: Inline) -> Line:

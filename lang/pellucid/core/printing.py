@@ -82,7 +82,9 @@ class Printer(TextWriter):
                 self.term(t.applied(t.Global(term.owner), term.owner.parameters, term.header))
                 named = [f"{m.name}: {w.title}" for m, w in zip(term.owner.methods, term.witnesses, strict=True)]
                 self.bracketed("{", named, self.write, "}")
-            case t.Meta() | t.Solved() | t.Pending() | t.Closed():
+            case t.Meta():
+                self.write(term.unknown.label or "_")
+            case t.Solved() | t.Pending() | t.Closed():
                 self.write("_")
             case t.Ascribed():
                 self.term(term.value, binding)

@@ -104,3 +104,5 @@ class Unknown:
     value: Value | None = None
     # It holds the place of code that has been written, and is still to be elaborated.
     awaited: bool = False
+    # What it is printed as. Only a view that follows unknowns gives them one.
+    label: str = ""

@@ -77,8 +77,9 @@ def elaborate(scope: Scope, node: tree.Expr, expected: v.Value | None) -> Typed:
     """Apply the rule, leaving it to the caller to compare its type with the expected one."""
     job = scope.job
     job.spans.scopes[node] = scope
+    apply = _RULES[type(node)]
     try:
-        typed = _RULES[type(node)](scope, node, expected)
+        typed = job.watcher.apply(apply, scope, node, expected) if job.watcher else apply(scope, node, expected)
     except Failure as failure:
         recover(scope, node, failure)
         raise Failure() from None

@@ -27,10 +27,14 @@ from pellucid.source import Span
 
 def equate(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> None:
     """Make two types equal, now or once the unknowns in the way are solved."""
-    unifier = Unifier(scope.reducer)
+    unifier, watcher = Unifier(scope.reducer), scope.job.watcher
+    if watcher:
+        watcher.equating(scope, found, expected, span)
     try:
         unifier.unify(found, expected)
     except Mismatch as reason:
+        if watcher:
+            watcher.clashed()
         raise Failure(mismatch(scope, span, found, expected, reason)) from None
     follow_up(scope, unifier, found, expected, span)
 
@@ -110,7 +114,7 @@ def require_total(scope: Scope, term: t.Term, span: Span, subject: str) -> None:
 
 def _attempt(job: Job, problem: Problem, *, forced: bool) -> bool:
     try:
-        return problem.attempt(forced)
+        return job.watcher.attempt(problem, forced) if job.watcher else problem.attempt(forced)
     except Failure as failure:
         job.mistakes.note(failure)
         return True

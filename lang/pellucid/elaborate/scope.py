@@ -23,6 +23,7 @@ from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.mistakes import Mistakes
 from pellucid.elaborate.namespace import Namespace, Origin, Visible, names_of
 from pellucid.elaborate.spans import SpanTable
+from pellucid.elaborate.watching import Watcher
 from pellucid.source import Span
 
 if TYPE_CHECKING:
@@ -89,6 +90,7 @@ class Job:
     spans: SpanTable = field(default_factory=SpanTable)
     mistakes: Mistakes = field(default_factory=Mistakes)
     work: Work = field(default_factory=Work)
+    watcher: Watcher | None = None
 
     # The symbols being declared. They hide the older ones with their keys.
     declared: list[Symbol] = field(default_factory=list)

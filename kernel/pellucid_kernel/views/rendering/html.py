@@ -86,6 +86,8 @@ def _block(block: doc.Block) -> Node:
             branch = f"display:block;margin:0;padding:2px 0 0 12px;border-left:1px solid {_tint('neutral', 0.45)}"
             items = [h.li(style=branch)[_block(child)] for child in children]
             return h.div[_block(root), h.ul(style="margin:0 0 0 6px;padding:0")[items] if items else None]
+        case doc.Inference():
+            return h.div(style="overflow-x:auto")[_inference(block)]
         case doc.Folded(line, body, is_open):
             return h.details(open=is_open)[
                 h.summary(style="cursor:pointer;display:list-item")[_line(line)],
@@ -151,6 +153,16 @@ def _facts(facts: Sequence[tuple[str, doc.Block]]) -> Node:
         for name, body in facts
     ]
     return h.table(style=f"{_TABLE};table-layout:fixed;width:100%")[h.tbody[rows]]
+
+
+def _inference(inference: doc.Inference) -> Node:
+    cell = "padding:0 5px;max-width:none;text-align:center;vertical-align:bottom;white-space:nowrap"
+    premises = [_inference(each) if isinstance(each, doc.Inference) else _block(each) for each in inference.premises]
+    above = [h.td(style=cell, valign="bottom")[each] for each in premises or [None]]
+    rule = h.td(style=f"{cell};padding:0 0 13px 3px;font-size:10px;{_QUIET}", rowspan=2)[_words(inference.rule)]
+    below = h.td(style=f"{cell};border-top:1px solid {_tint('neutral', 1)}", colspan=len(above), align="center")
+    rows = [h.tr(style=_CLEAR)[above, rule], h.tr(style=_CLEAR)[below[_line(inference.conclusion)]]]
+    return h.table(style=f"{_TABLE};table-layout:auto;width:auto;margin:0 auto")[h.tbody[rows]]
 
 
 def _card(card: doc.Card) -> Node:

@@ -48,6 +48,8 @@ def _block(block: doc.Block) -> RenderableType:
             return _grid([[Text(label), _block(body)] for label, body in facts])
         case doc.Tree():
             return _tree(block)
+        case doc.Inference(premises, conclusion, rule):
+            return _tree(doc.Tree(doc.Line([*conclusion.parts, f" ({rule})"]), premises))
         case doc.Folded(summary, body):
             return _under(draw(summary), body)
         case doc.Card(kind, title, blocks):

@@ -65,6 +65,8 @@ class _Shortener:
                 return doc.Facts([(self.text(label), inner(body)) for label, body in facts])
             case doc.Tree(label, children):
                 return doc.Tree(inner(label), several(children))
+            case doc.Inference(premises, conclusion, rule):
+                return doc.Inference(several(premises), self.line(conclusion), self.text(rule))
             case doc.Folded(summary, body, is_open):
                 return doc.Folded(self.line(summary), inner(body), is_open)
             case doc.Card(kind, title, blocks, tone):
