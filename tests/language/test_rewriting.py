@@ -362,7 +362,7 @@ test_erased_proofs = table(
         "a subject that only matches something erased still runs",
         """
         def f(0 e : Equal(a, Option(Int)), x : a) : Int do
-          case (do let refl = e; x end : Option(Int)) do none -> 0; some(n) -> n end
+          case (do rewrite e; x end : Option(Int)) do none -> 0; some(n) -> n end
         end
         println(f(refl, some(2)))
         """,

@@ -1,4 +1,4 @@
-"""`rewrite proof`, which is `let refl = proof` with the proof erased."""
+"""`rewrite proof`, which matches the erased proof against `refl` for the rest of its block."""
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
