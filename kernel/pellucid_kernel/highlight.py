@@ -25,10 +25,13 @@ class PellucidLexer(RegexLexer):
             (r"\n|[^\S\n]+", Whitespace),
             (r"#.*", Comment.Single),
             (r'"(?:[^"\\\n]|\\.)*"?', String),
+            (r"'(?:[^'\\\n]|\\u\{\w*\}|\\.)'", String.Char),
             (r"\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][-+]?\d+)?", Number),
             (words(_DECLARING, suffix=r"\b"), Keyword.Declaration),
             (words(_CONTROLLING, suffix=r"\b"), Keyword),
             (r"some(?= +[A-Z])|rewrite(?= +\??[^\W\d])", Keyword),
+            # The lexer cannot know what a program binds, so a word that is called or bound here is a name.
+            (r"(?<!\.)(?<!let )(?<!mut )(?:elif|return|break|continue)\b(?![(.,)]| *[:=](?!=))", Keyword),
             (r"\?\w+", Name.Label),
             (r"[A-Z]\w*", Name.Class),
             (r"\w+", Name),

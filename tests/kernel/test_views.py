@@ -45,6 +45,12 @@ def assert_both_forms_say(ran, *phrases):
         ("# Adds $x$ to <itself>.\n" + TWICE, "%info twice", ["Adds $x$ to <itself>.", "this session"]),
         (TWICE + "let n = 1", "%who", ["twice", "n : Int", "ready"]),
         (TWICE, "%core twice", ["fadd"]),
+        ("import Control.Monad, open: true\ndef f : List(Int) do x <- [1]; [x] end", "%core f", ["bind(", "fn(x"]),
+        (
+            "class Of(c : Type, e : Type) | c -> e do end\ninstance Of(List(a), a) do end",
+            "%search Of(List(Bool), e)",
+            ["determined", "e = Bool"],
+        ),
         (TWICE, "%erased twice", ["fadd"]),
         (TWICE, "%code twice", ["return x + x"]),
         ("", "%%pipeline\n" + TWICE, ["1. source", "fadd", "return x + x"]),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pellucid.session.modules import LIBRARY
+from pellucid.elaborate.library_names import LIBRARY
 from pellucid_kernel.views.messages.diagnostic import report
 from programs import Cells, accepts, reports, run, table
 
@@ -182,6 +182,7 @@ def test_the_manual_has_each_public_name(file):
     name = ".".join(part.title().replace("_", "") for part in file.relative_to(LIBRARY).with_suffix("").parts)
     (imported,) = Cells(f"import {name}").session.namespace.imports
     names = set(filter(imported.module.exported, imported.module.symbols))
-    page = (Path(__file__).parents[2] / "docs/modules.md").read_text(encoding="utf-8")
-    section = page.partition(f"### `{name}`\n")[2].partition("\n#")[0]
-    assert names and names <= set(re.findall(r"`(\w+)", section))
+    docs = Path(__file__).parents[2] / "docs"
+    pages = "".join((docs / page).read_text(encoding="utf-8") for page in ("modules.md", "library.md"))
+    (section,) = re.findall(rf"^#+ [^\n]*`{name}`(.*?)(?=^#|\Z)", pages, re.MULTILINE | re.DOTALL)
+    assert names and {each.removesuffix("Dict") for each in names} <= set(re.findall(r"`(\w+)", section))

@@ -122,7 +122,7 @@ test_changes_and_borrows = table(
     reports("one variable twice", MUT_A + "both(&mut a, &a)", "borrow-conflict", "borrowed mutably here"),
     reports("two indices", "mut xs : Array(Res) = []; both(&mut xs[0], &xs[1])", "borrow-conflict"),
     accepts("read while borrowed", A + "case &a do r -> println(peek(&a) + peek(r)) end", "2", "a"),
-    reports("moved while borrowed", A + "case &a do r -> eat(a) end", "borrow-conflict"),
+    reports("moved while borrowed", A + "case &a do r -> eat(a); println(peek(r)) end", "borrow-conflict"),
     reports("changed while borrowed", "mut xs : Array(Int) = []; for x in &xs do xs.push(x) end", "borrow-conflict"),
     reports(
         "read while borrowed mutably",
@@ -199,13 +199,13 @@ test_collections = table(
         "(some(1), 3, [1, 2])",
     ),
     reports("a copy of owners", "let xs : Array(Array(Int)) = []; xs.copy()", "not-copyable"),
-    reports("a negative index", "let xs : Array(Int) = [1]; xs[-1]", "runtime"),
+    reports("a negative index", "let xs : Array(Int) = [1]; println(xs[-1])", "runtime"),
     accepts(
         "a dictionary keeps its order",
         'mut d = %{(2, "b") => 1}; d.insert((1, "a"), 2); for (_, n) in &d do println(n) end',
         *["1", "2"],
     ),
-    reports("a missing key", 'let d = %{"a" => 1}; d["b"]', "runtime"),
+    reports("a missing key", 'let d = %{"a" => 1}; println(d["b"])', "runtime"),
     reports("a Float as a key", "%{1.5 => 1}", "type-mismatch"),
 )
 

@@ -57,7 +57,7 @@ test_conformance = table(
 test_boxes = table(
     GAUGE,
     accepts("a concrete box", "mut b = Box.new(counter(1))?; b.bump(2); println(b.into_inner().value)", "3"),
-    reports("into_inner consumes", "let b = Box.new(counter(1))?; b.into_inner(); b.read()", "use-after-move"),
+    reports("into_inner consumes", "let b = Box.new(counter(1))?; b.into_inner(); println(b.read())", "use-after-move"),
     accepts(
         "erased boxes of two types",
         """

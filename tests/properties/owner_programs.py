@@ -39,7 +39,7 @@ def enclose(r : Res) : Result(AllocError, BoxedCallable(() -> Int)) do BoxedCall
 """
 
 _SIMPLE = ["Res", "Res", "Box(Res)", "Box(Probe)", "BoxedCallable(() -> Int)", "Guarded"]
-_HOLDERS = ["Array({0})", "Dict(Int, {0})", "Option({0})", "({0}, {0})", "Pair({0})"]
+_HOLDERS = ["Array({0})", "Dict(Int, {0})", "Option({0})", "({0}, {0})", "Pair({0})", "Box(Pair({0}))"]
 
 # Each is about a variable `{x}` that owns something, and `{new}` is another value of its type.
 FAULTS = [
@@ -54,7 +54,11 @@ FAULTS = [
     ("cannot-move", "let both = %Pair{{left: {x}, right: {new}}}\ndrop(both.left)"),
     ("borrow-conflict", "peek(&{x}, eat({x}, 0))"),
     ("borrow-conflict", "mut held = {x}\nput(&mut held, held)"),
-    ("borrow-conflict", "mut held = {x}\ncase &held do _ -> held = {new} end"),
+    ("borrow-conflict", "mut held = {x}\ncase &held do lent -> held = {new}; let _ = peek(lent, 0) end"),
+    ("borrow-conflict", "mut held = {x}\nswap(&mut held, &mut held)"),
+    ("use-after-move", "while true do drop({x}); break end\ndrop({x})"),
+    ("cannot-move", "while true do if 1 < 2 do drop({x}); continue end; break end"),
+    ("not-copyable", "do def again(n : Int) : Int do again(peek(&{x}, n)) end; () end"),
     ("not-mutable", "let held = {x}\nheld = {new}"),
     ("not-copyable", "let later = fn() -> peek(&{x}, 0) end"),
     ("not-copyable", "length([{x}])"),
@@ -71,7 +75,7 @@ class Type(NamedTuple):
 
     @property
     def kind(self):
-        return self.form.partition("(")[0] or "tuple"
+        return "boxed Pair" if self.form.startswith("Box(Pair") else self.form.partition("(")[0] or "tuple"
 
 
 class Variable(NamedTuple):
@@ -79,6 +83,8 @@ class Variable(NamedTuple):
     type: Type
     mutable: bool = False
     movable: bool = True
+    # It would be movable, were it not from outside a loop.
+    held: bool = False
 
 
 class Writer:
@@ -88,6 +94,8 @@ class Writer:
         self.variables = []
         self.moved = set()
         self.functions = []
+        # The type inside the `ok` that a `return` here gives, and whether this is the body of a loop.
+        self.returns, self.in_loop = None, False
         self.types = [self.type(2) for _ in range(3)]
         self.risk = random.choice([0, 0.03, 0.1])
 
@@ -111,9 +119,33 @@ class Writer:
         """What is on loan is left alone, and a loop or a guard moves nothing from around it."""
         outer = self.variables
         visible = [each for each in outer if not lending or each.name != lending.name]
-        self.variables = [each._replace(movable=each.movable and not loop) for each in visible] + list(new)
+        self.variables = [
+            each._replace(movable=False, held=each.held or each.movable) if loop else each for each in visible
+        ]
+        self.variables += new
         yield
         self.variables = outer
+
+    @contextmanager
+    def jumping(self, in_loop):
+        outer, self.in_loop = self.in_loop, in_loop
+        yield
+        self.in_loop = outer
+
+    def leaving(self, depth):
+        """A branch that ends in a jump. What it moves on the way is still there for the code after it."""
+        test = self.condition(depth - 1)
+        before = set(self.moved)
+        jumps = [lambda: "break", lambda: "continue"] * self.in_loop
+        jumps += [lambda: f"return ok({self.owner(self.returns, depth - 1)})"] * bool(self.returns)
+        jump = self.random.choice(jumps)
+        with self.scope():
+            if jump is jumps[-1] and self.returns:
+                # Leaving the function, it may move even what a loop around it could not.
+                self.variables = [each._replace(movable=each.movable or each.held) for each in self.variables]
+            body = self.block(depth, jump)
+        self.moved = before
+        return f"if {test} do\n{body}\nend"
 
     def branches(self, *writers):
         before, after, texts = self.moved, set(), []
@@ -159,6 +191,7 @@ class Writer:
             "Option": lambda: f"some({item()})" if several() else "none",
             "tuple": lambda: f"({item()}, {item()})",
             "Pair": lambda: f"%Pair{{right: {item()}, left: {item()}}}",
+            "boxed Pair": lambda: f"Box.new(%Pair{{left: {item()}, right: {item()}}})?",
         }[type.kind]()
         return f"({text} : {type})"
 
@@ -181,6 +214,9 @@ class Writer:
             return "(if {} do\n{}\nelse\n{}\nend)".format(test, *self.branches(*[lambda: self.block(depth, inner)] * 2))
         if choice == 8 and type.kind == "Pair":
             return f"%{{{inner()} | left: {self.owner(type.item, depth - 1)}}}"
+        if choice == 8 and (x := self.pick(lambda each: each.mutable and each.type == type)):
+            with self.scope(lending=x):
+                return f"replace(&mut {x.name}, {inner()})"
         if choice == 9:
             return f"({self.case(depth, inner)})"
         if choice > 9 and (fitting := [each for each in self.functions if each[1] == type]):
@@ -205,7 +241,7 @@ class Writer:
 
     def pattern(self, type, mode, bound):
         choice = self.random.randrange(4)
-        if choice > 1 and type.kind in ("tuple", "Pair"):
+        if choice > 1 and type.kind in ("tuple", "Pair", "boxed Pair"):
             left, right = self.pattern(type.item, mode, bound), self.pattern(type.item, mode, bound)
             return f"({left}, {right})" if type.kind == "tuple" else f"%Pair{{left: {left}, right: {right}}}"
         if choice == 1:
@@ -233,19 +269,22 @@ class Writer:
         if self.random.randrange(3) == 0:
             turn = self.name()
             with self.scope(loop=True):
-                test, body = f"{turn} < 2 && {self.number(depth - 1)} < 2", self.block(depth)
+                with self.jumping(in_loop=False):
+                    test = f"{turn} < 2 && {self.number(depth - 1)} < 2"
+                with self.jumping(in_loop=True):
+                    body = self.block(depth)
             return f"mut {turn} = 0\nwhile {test} do\n{turn} = {turn} + 1\n{body}\nend"
         text, type, mode, lent = self.subject(depth, lambda each: each.kind in ("Array", "Dict"))
         bound = []
         pattern = self.pattern(type.item, mode, bound)
-        with self.scope(*bound, lending=lent, loop=True):
+        with self.scope(*bound, lending=lent, loop=True), self.jumping(in_loop=True):
             return (
                 f"for {pattern if type.kind == 'Array' else f'(_, {pattern})'} in {text} do\n{self.block(depth)}\nend"
             )
 
     def change(self, x, depth):
         place, type = x.name, x.type
-        while type.kind == "Pair" and self.random.randrange(2):
+        while type.kind in ("Pair", "boxed Pair") and self.random.randrange(2):
             place, type = f"{place}.{self.random.choice(['left', 'right'])}", type.item
         forms = [("{} = {}", type), ("put(&mut {}, {})", type)] + {
             "Res": [("{}.touch()", None)],
@@ -256,6 +295,9 @@ class Writer:
             "Dict": [("{}.insert(1, {})", type.item), ("{}[0] = {}", type.item)]
             + [("{}.remove(1)", None), ("{}.clear()", None)],
         }.get(type.kind, [])
+        other = self.pick(lambda each: each.mutable and each.type == type and each.name != x.name)
+        if other and self.random.randrange(3) == 0:
+            return f"swap(&mut {place}, &mut {other.name})"
         form, needed = self.random.choice(forms)
         if form == "{} = {}" and place == x.name and x.movable:
             text = f"{place} = {self.owner(type, depth)}"
@@ -275,10 +317,12 @@ class Writer:
             "Option": lambda: f"case &{place} do some({item}) -> {self.use(item, type.item)}; (); none -> () end",
             "tuple": lambda: f"case &{place} do ({item}, _) -> {self.use(item, type.item)}; () end",
             "Pair": lambda: self.use(f"{place}.left", type.item) + "; " + self.use(f"{place}.right", type.item),
-        }.get(type.kind, lambda: f"{place}.read()")()
+        }.get(type.kind.removeprefix("boxed "), lambda: f"{place}.read()")()
 
     def statement(self, depth):
         choice, type = self.random.randrange(12 if depth > 0 else 8), self.random.choice(self.types)
+        if (self.in_loop or self.returns) and depth >= 0 and self.random.randrange(4) == 0:
+            return self.leaving(depth)
         if choice in (2, 3) and (x := self.pick()):
             return self.use(x.name, x.type)
         if choice in (4, 5) and (x := self.pick(lambda each: each.mutable)):
@@ -310,7 +354,9 @@ class Writer:
             paths = self.branches(again, lambda: f"ok({self.owner(result, 1)})")
             return "if fuel > 0 do {} else {} end".format(*paths)
 
+        self.returns = result
         body = self.block(3, ending, *parameters)
+        self.returns = None
         self.functions.append((name, result, [each.type for each in parameters]))
         header = "".join(f"{each.name} : {each.type}, " for each in parameters)
         return f"def {name}({header}fuel : Int) : Result(AllocError, {result}) do\n{body}\nend"

@@ -16,6 +16,7 @@ LITERALS = {
     FLOAT: [0.0, -0.0, 0.1, 2.5, -0.5, -3.0, 1e22, 1e308, 5e-324],
     STRING: ["", "0", "abc", 'é"\\', "{0}\n", "😀'"],
 }
+CHARACTERS = ["'a'", "'é'", r"'\''", "'#'"]
 COMPARISONS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt}
 
 
@@ -46,7 +47,8 @@ class Expressions:
         self.used, self.printed, self.steps, self.numbers = Counter(), [], 0, count()
         self.forms = [self.variable, self.library, self.library, self.literal, self.let, self.case, self.case]
         self.forms += [self.conditional, self.application, self.comparison, self.record]
-        self.forms += [] if total else [self.effect, self.loop]
+        self.forms += [self.further_test, self.alternatives, self.parameter_pattern, self.binding]
+        self.forms += [] if total else [self.effect, self.loop, self.local_function, self.early_exit]
 
     def type(self, scope, depth=1):
         if scope and self.random.randrange(3) == 0:
@@ -145,6 +147,54 @@ class Expressions:
             return Expression(f"({test.text} || {no.text})", lambda env: test.value(env) or no.value(env))
         text = f"if {test.text} do {yes.text} else {no.text} end"
         return Expression(text, lambda env: (yes if test.value(env) else no).value(env))
+
+    def further_test(self, type, scope, depth):
+        first, second, *ways = [self.expression(each, scope, depth - 1) for each in (BOOL, BOOL, type, type, type)]
+        text = "if {} do {} elif {} do {} else {} end".format(*[e.text for e in (first, ways[0], second, *ways[1:])])
+        return Expression(text, lambda env: ways[0 if first.value(env) else 1 if second.value(env) else 2].value(env))
+
+    def alternatives(self, type, scope, depth):
+        letter, *listed = self.random.choices(CHARACTERS, k=3)
+        yes, no = [self.expression(type, scope, depth) for _ in "yn"]
+        text = f"case {letter} do\n{' | '.join(listed)} -> {yes.text}\n_ -> {no.text}\nend"
+        return Expression(text, (yes if letter in listed else no).value)
+
+    def parameter_pattern(self, type, scope, depth):
+        names = {name: self.type(scope) for name in self.random.sample(NAMES, 2)}
+        parts = [self.expression(each, scope, depth - 1) for each in names.values()]
+        body = self.expression(type, scope | names, depth)
+        pattern, types, given = [", ".join(map(str, each)) for each in (names, names.values(), [p.text for p in parts])]
+        text = f"do\ndef local(({pattern}) : ({types})) : {type} do {body.text} end\nlocal(({given}))\nend"
+        return Expression(text, lambda env: call(self.closure(names, body)(env), *[each.value(env) for each in parts]))
+
+    def binding(self, type, scope, depth):
+        """With a `bind` of its own, which only hands the value on."""
+        name, bound = self.random.choice(NAMES), self.type(scope)
+        action, rest = self.expression(bound, scope, depth), self.expression(type, scope | {name: bound}, depth)
+        bind = f"def bind(value : {bound}, next : ({bound}) -> {type}) : {type} do next(value) end"
+        text = f"do\n{bind}\n{name} <- ({action.text})\n{rest.text}\nend"
+        return Expression(text, lambda env: rest.value(env | {name: action.value(env)}))
+
+    def local_function(self, type, scope, depth):
+        name, turns = self.random.choice(NAMES), self.random.randrange(3)
+        start, step = self.expression(type, scope, depth), self.expression(type, scope | {name: type}, depth)
+
+        def value(env):
+            result = start.value(env)
+            for _ in range(turns):
+                result = step.value(env | {name: result})
+            return result
+
+        body = f"if turns == 0 do {name} else again(turns - 1, {step.text}) end"
+        local = f"def again(turns : Int, {name} : {type}) : {type} do {body} end"
+        return Expression(f"do\n{local}\nagain({turns}, {start.text})\nend", value)
+
+    def early_exit(self, type, scope, depth):
+        skips, found, otherwise = [self.expression(each, scope, depth) for each in (BOOL, type, type)]
+        jump = self.random.choice(["break", "continue"])
+        loop = f"for _ in [()] do if {skips.text} do {jump} end; return ({found.text}) end"
+        text = f"do\ndef leaving() : {type} do {loop}; {otherwise.text} end\nleaving()\nend"
+        return Expression(text, lambda env: (otherwise if skips.value(env) else found).value(env))
 
     def let(self, type, scope, depth, rest=None):
         name, bound = self.random.choice(NAMES), self.type(scope)

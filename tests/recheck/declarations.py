@@ -31,12 +31,22 @@ def recheck_declaration(declares: Iterable[symbols.Symbol], definitions: Sequenc
                 body = _settled(translator, partial(translator.function, symbol.parameters, bodies[symbol]))
                 _holds(
                     partial(check, term=body, expected=declared(symbol).type),
-                    replace(context, returns=declared(symbol).type),
+                    replace(context.erased if _never_runs(context, symbol) else context, returns=declared(symbol).type),
                 )
             if _needs_levels(symbol, bodies) and not unfinished:
                 _levels(symbol, bodies.get(symbol), types)
         except Rejected as reason:
             raise Rejected(f"in {symbol.name}: {reason}") from reason
+
+
+def _never_runs(context: Context, function: symbols.Function) -> bool:
+    """Whether it is an alias or a class's member that gives a type, which no running code can look at."""
+    if not (function.is_alias or function.is_default or isinstance(function, symbols.Implementation)):
+        return False
+    result = declared(function).type
+    while isinstance(result := context.head(result), s.Pi):
+        result = result.codomain.body
+    return isinstance(result, s.Sort)
 
 
 def _needs_levels(symbol: symbols.Symbol, bodies: dict[symbols.Function, t.Term]) -> bool:
@@ -62,7 +72,7 @@ def _levels(symbol: symbols.Symbol, body: t.Term | None, types: Iterable[tuple[t
         else:
             translator = Translator(types, frame=frame)
             own = _settled(translator, partial(translator.function, symbol.parameters, body))
-            check(replace(context, returns=type), own, type)
+            check(replace(context.erased if _never_runs(Context(), symbol) else context, returns=type), own, type)
         levels.require_implied_by(scheme)
 
     _holds(verify, Context())

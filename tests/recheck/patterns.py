@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from pellucid.syntax.characters import Char
 from recheck import syntax as s
 from recheck.computation import equal, is_constructed
 from recheck.context import Context
@@ -31,7 +32,7 @@ class Row(NamedTuple):
 
 
 def type_of_constant(value: int | float | str) -> Term:
-    return {int: s.INT, float: s.FLOAT, str: s.STRING}[type(value)]
+    return {int: s.INT, float: s.FLOAT, str: s.STRING, Char: s.CHAR}[type(value)]
 
 
 def column_of(subject: Term, type: Term) -> Column:

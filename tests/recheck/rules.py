@@ -41,7 +41,11 @@ def check(context: Context, term: Term, expected: Term) -> None:
             types = context.prelude_type(expected, kind)[1]
             for at, item in enumerate(items):
                 check(context, item, types[at % len(types)])
-        case s.Hole():
+        case s.Effect("return", [value]):
+            if context.returns is None:
+                raise Rejected("there is no function to return from")
+            check(context, value, context.returns)
+        case s.Hole() | s.Effect("break" | "continue"):
             pass
         case s.App(s.Hole(), arguments):
             # Inside a type, nothing records what a hole takes. It may be a function from these to whatever is wanted.
@@ -224,10 +228,12 @@ def _effect(context: Context, effect: s.Effect) -> Term:
             return types[-1]
         case "contents" | "function" as part, [box]:
             return context.prelude_type(type_of(context, box), "Box" if part == "contents" else "BoxedCallable")[1][0]
-        case "return" | "fail" as way_out, [result]:
-            error, value = context.prelude_type(type_of(context, result), "Result")[1]
-            if way_out == "return":
-                context.require_equal(error, context.prelude_type(context.returns or s.UNIT_TYPE, "Result")[1][0])
+        case "try" | "fail" as way_out, [result]:
+            kind, (*errors, value) = context.prelude_type(type_of(context, result), "Result", "Option")
+            if way_out == "try":
+                returned = context.prelude_type(context.returns or s.UNIT_TYPE, kind)[1]
+                for error, own in zip(errors, returned, strict=False):
+                    context.require_equal(error, own)
             return value
         case _:
             raise Rejected(f"no type is stated for {show(effect)}")

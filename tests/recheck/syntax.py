@@ -241,16 +241,29 @@ class Let(Term):
 @dataclass(eq=False)
 class Effect(Term):
     kind: Literal[
-        "assign", "assert", "Array", "Dict", "index", "contents", "function", "while", "for", "return", "fail"
+        "assign",
+        "assert",
+        "Array",
+        "Dict",
+        "index",
+        "contents",
+        "function",
+        "while",
+        "for",
+        "try",
+        "fail",
+        "return",
+        "break",
+        "continue",
     ]
     operands: list[Term]
 
 
 TYPE, UNIT, UNIT_TYPE = Sort(), Tuple([]), TupleType([])
-INT, FLOAT, STRING = (Global(each, "primitive", True) for each in ("Int", "Float", "String"))
+INT, FLOAT, STRING, CHAR = (Global(each, "primitive", True) for each in ("Int", "Float", "String", "Char"))
 BOOL = Global("Bool", "type", True)
 FALSE, TRUE = BOOL.constructors = [Global(each, "constructor", True) for each in ("false", "true")]
-INT.type = FLOAT.type = STRING.type = BOOL.type = TYPE
+INT.type = FLOAT.type = STRING.type = CHAR.type = BOOL.type = TYPE
 FALSE.type = TRUE.type = FALSE.builds = TRUE.builds = BOOL
 
 

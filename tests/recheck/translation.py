@@ -37,6 +37,7 @@ _GLOBALS.update(
         primitives.INT.symbol: s.INT,
         primitives.FLOAT.symbol: s.FLOAT,
         primitives.STRING.symbol: s.STRING,
+        primitives.CHAR.symbol: s.CHAR,
         primitives.BOOL_TYPE: s.BOOL,
         primitives.FALSE: s.FALSE,
         primitives.TRUE: s.TRUE,
@@ -45,7 +46,7 @@ _GLOBALS.update(
 )
 _PLACES = WeakValueDictionary[object, s.Name]()
 _KINDS: dict[str, Any] = {"type": "type", "primitive": "primitive"}
-_NEEDS_TYPE = (t.Match, t.Lam, t.Hole, t.Block, effects.Collection)
+_NEEDS_TYPE = (t.Match, t.Lam, t.Hole, t.Block, effects.Collection, effects.Jump)
 
 
 def declared(symbol: symbols.Symbol) -> s.Global:
@@ -200,11 +201,13 @@ class Translator:
             return s.Effect("for", [self.stated(term.subject, env, written), loop])
         if isinstance(term, effects.Collection):
             return s.Effect(term.kind, [self.term(each, env, written) for each in term.items])
+        if isinstance(term, effects.Jump):
+            return s.Effect(term.kind, [self.term(term.operand, env, written)])
         operands = [self.stated(each, env, written) for each in term.children()]
         if isinstance(term, effects.Inside):
             return s.Effect(term.part, operands)
         if isinstance(term, effects.Try):
-            return s.Effect("return" if term.returns else "fail", operands)
+            return s.Effect("try" if term.returns else "fail", operands)
         kinds: dict[type, Any] = {
             effects.Assign: "assign",
             effects.Index: "index",

@@ -133,7 +133,7 @@ SHAPES = {
         "RecordDeclaration(点 [] [<0 n:N> <type:T>] [Def(f [<self:~>] ~ {})])"
     ),
     "class C(a) [D, E] [F] do m : a; def n() : a; def o() do end end": (
-        "Class(C [<a:~>] [D E F] [Def(m ~ a ~) Def(n [] a ~) Def(o [] ~ {})])"
+        "Class(C [<a:~>] [D E F] [Def(m ~ a ~) Def(n [] a ~) Def(o [] ~ {})] [])"
     ),
     "instance M.C(a) [D] [e : E] do end": "Instance(Call(Field(M C) [a]) [<instance ~:D> <instance e:E>] [])",
     "constraint C(t) do f : t end": "Constraint(C [<t:~>] [Def(f ~ t ~)] [])",

@@ -18,6 +18,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.conduct import Conduct, Holding, Reliance, Taint
 from pellucid.core.dictionaries import implementation, known_instance, method_call
+from pellucid.core.library import FIXED_POINTS
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType, Function, Method, Packer
@@ -198,7 +199,7 @@ class Flows:
             case effects.Assign():
                 self.term(term.target)
                 self._store(term.target, self.term(term.value), term)
-            case effects.Try():
+            case effects.Try() | effects.Jump():
                 operand = self.term(term.operand)
                 self.returned |= operand
                 return operand
@@ -317,7 +318,7 @@ class Flows:
             if position < len(flows):
                 self._demand(flows[position], reliance, site)
         # These move their arguments about, and call none of them.
-        if not function.builtin and type(function) not in (Method, Packer):
+        if (not function.builtin or function.known in FIXED_POINTS) and type(function) not in (Method, Packer):
             self._meet(_flow(conduct.hands_on), given, site)
         result = _flow(conduct.gives.taint, conduct.gives.relying)
         if len(flows) == len(function.parameters):

@@ -43,7 +43,7 @@ def _is_a_value(term: t.Term) -> bool:
 
 def _acts_here(reducer: Reducer, term: t.Term) -> bool:
     match term:
-        case effects.Assign() | effects.Try() | t.Borrow(mode="&mut"):
+        case effects.Assign() | effects.Try() | effects.Jump() | t.Borrow(mode="&mut"):
             return True
         case t.Var() | t.Free():
             return _may_hold_unseen_code(reducer, term.variable)

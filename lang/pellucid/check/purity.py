@@ -14,6 +14,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import evaluate
 from pellucid.core.functional import holds_code
+from pellucid.core.library import Known
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType, Dispatch, Function, Instance, Interface, Method
 from pellucid.core.variables import Variable
@@ -25,6 +26,7 @@ _EFFECTS: dict[type, str] = {
     effects.While: "it has a loop",
     effects.For: "it has a loop",
     effects.Try: "`?` can leave early",
+    effects.Jump: "it can leave early",
     t.Borrow: "a mutable borrow is an effect",
 }
 
@@ -69,7 +71,7 @@ class Survey:
                 term.needed = True
             case t.Assert():
                 self.obstacles.append(Obstacle(term.span, "`assert` can stop the program"))
-            case effects.Try() if self.in_definition:
+            case effects.Try() | effects.Jump() if self.in_definition:
                 self.leaves_early = True
             case effects.Effect() | t.Borrow(mode="&mut"):
                 self.obstacles.append(
@@ -111,6 +113,9 @@ class Survey:
             obstacle = Obstacle(
                 term.span, f"`{symbol.name}` is called through a package or a box, which could hold any code"
             )
+        elif symbol.known is Known.RECURSIVE:
+            fix = "each of its calls to itself must pass on a part of an argument, taken out by a pattern"
+            obstacle = Obstacle(term.span, "this local function may not end", fix)
         elif symbol.builtin:
             obstacle = Obstacle(term.span, f"`{symbol.name}` has an effect")
         elif symbol.extern:

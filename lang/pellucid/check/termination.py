@@ -61,6 +61,14 @@ def passes_of(function: Function) -> Passes:
     return function.passes or {}
 
 
+def local_calls(itself: Variable, function: Function, body: t.Term) -> list[Call]:
+    """The calls of a local function to `itself`. `function` only stands for it, with its parameters."""
+    walk = _Walk(function, {function}, [], [])
+    walk.itself = itself
+    walk.term(body, ())
+    return walk.calls
+
+
 def endless_call(calls: list[Call], reducer: Reducer) -> Call | None:
     """The first call of some cycle that shrinks nothing."""
     paths = {(call.caller, call.callee, call.changes): call for call in calls}
@@ -104,6 +112,7 @@ class _Walk:
         self.passes = dict(assumed or {})
         self.caller, self.group, self.instances, self.calls = caller, group, instances, calls
         self.sizes: dict[Variable, Size] = {each: Part(place) for place, each in enumerate(caller.parameters)}
+        self.itself: Variable | None = None
 
     def term(self, term: t.Term, matched: Matched) -> None:
         if isinstance(term, t.App | t.Global | t.Project | t.Var) and self._call(term, matched):
@@ -125,6 +134,8 @@ class _Walk:
         """Record the term if it reaches the group, and say whether it did."""
         head, _, arguments = t.unapplied(term)
         symbol = head.symbol if isinstance(head, t.Global) else None
+        if isinstance(head, t.Var) and head.variable is self.itself:
+            symbol = self.caller
         if (use := method_call(term)) and isinstance(instance := self._size(use[1]), Instance):
             known = known_instance(use[1])
             arguments = (known[1] if known else [t.UNIT] * len(instance.parameters)) + use[3]

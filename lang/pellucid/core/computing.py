@@ -16,9 +16,9 @@ def steps_for(operands: Sequence[Operand]) -> int:
 
 
 def calculate(builtin: str, operands: Sequence[Operand]) -> Operand | None:
-    """What would be an error when the program runs, such as a division by zero, is stuck."""
+    """What would be an error when the program runs, such as a division by zero, is stuck. So is a list."""
     try:
-        result: Operand = BUILTINS[builtin].function(*operands)
+        result: Operand | list[Operand] = BUILTINS[builtin].function(*operands)
     except (ArithmeticError, ValueError):
         return None
-    return result
+    return None if isinstance(result, list) else result

@@ -84,7 +84,7 @@ class For(Effect):
 
 @dataclass(slots=True, eq=False)
 class Try(Effect):
-    """`e?`. Outside any function there is nothing to `return` from, and an `err` fails the statement."""
+    """`e?`, where `err` and `ok` may be `none` and `some`. Outside any function, an `err` fails the statement."""
 
     operand: Term
     err: Constructor
@@ -95,4 +95,15 @@ class Try(Effect):
         return [self.operand]
 
 
-AnyEffect = Assign | Collection | Index | Inside | While | For | Try
+@dataclass(slots=True, eq=False)
+class Jump(Effect):
+    """It has any type, since it gives no value. The `operand` of a `break` or a `continue` is `()`."""
+
+    kind: Literal["return", "break", "continue"]
+    operand: Term
+
+    def children(self) -> list[Term]:
+        return [self.operand]
+
+
+AnyEffect = Assign | Collection | Index | Inside | While | For | Try | Jump

@@ -12,9 +12,11 @@ UNORDERED = {"<": 1, "<=": 1, ">": -1, ">=": -1}
 
 _BINARY = {name: operator for operator, name in (METHODS | ORDERINGS | {"++": "joined"}).items()}
 # What the methods of the built-in instances unfold to.
-_BINARY |= {f"{type}_{name}": operator for operator, name in METHODS.items() for type in ("int", "float", "string")}
+_BINARY |= {
+    f"{type}_{name}": operator for operator, name in METHODS.items() for type in ("int", "float", "string", "char")
+}
 _UNARY = {"bool_not": "not"} | dict.fromkeys(("negated", "negate", "int_neg", "float_neg"), "-")
-_ORDERS = ("compare_or", "int_compare", "float_compare_or", "string_compare")
+_ORDERS = ("compare_or", "int_compare", "float_compare_or", "string_compare", "char_compare")
 
 
 def as_operation(term: t.Term, filled: Callable[[t.Term], t.Term]) -> tuple[str, list[t.Term]] | None:

@@ -6,6 +6,7 @@ from pellucid.core import values as v
 from pellucid.core.library import Known
 from pellucid.core.symbols import PRELUDE, Alias, Constructor, DataType, Symbol
 from pellucid.core.variables import Variable
+from pellucid.syntax.characters import Char
 
 
 def _primitive(name: str, documentation: str) -> DataType:
@@ -19,6 +20,7 @@ def _alias(name: str, term: t.Term, documentation: str) -> Alias:
 INT = v.Con(_primitive("Int", "Whole numbers of any size."))
 FLOAT = v.Con(_primitive("Float", "Floating-point numbers of 64 bits."))
 STRING = v.Con(_primitive("String", "Text."))
+CHAR = v.Con(_primitive("Char", "One Unicode code point, written `'a'`."))
 
 BOOL_TYPE = DataType("Bool", PRELUDE, None, v.TYPE, [], v.TYPE, "type", complete=True, documentation="Yes or no.")
 BOOL = v.Con(BOOL_TYPE)
@@ -37,6 +39,7 @@ SYMBOLS: list[Symbol] = [
     INT.symbol,
     FLOAT.symbol,
     STRING.symbol,
+    CHAR.symbol,
     BOOL_TYPE,
     FALSE,
     TRUE,
@@ -53,4 +56,4 @@ def known_as(type: v.Value) -> Known | None:
 
 
 def type_of_constant(value: int | float | str) -> v.Con:
-    return INT if isinstance(value, int) else FLOAT if isinstance(value, float) else STRING
+    return {int: INT, float: FLOAT, str: STRING, Char: CHAR}[type(value)]

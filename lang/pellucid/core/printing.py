@@ -120,6 +120,11 @@ class Printer(TextWriter):
             case effects.Inside() | effects.Try():
                 self.term(term.children()[0], _POSTFIX)
                 self.write(f".{term.part}" if isinstance(term, effects.Inside) else "?")
+            case effects.Jump(kind="return"):
+                self.write("return ", "keyword")
+                self.term(term.operand)
+            case effects.Jump():
+                self.write(term.kind, "keyword")
             case effects.While() | effects.For():
                 self.write("while " if isinstance(term, effects.While) else "for ", "keyword")
                 if isinstance(term, effects.For):

@@ -185,7 +185,9 @@ class Reducer:
 
     def _select(self, method: Method, call: v.Call) -> v.Value | None:
         dictionary = self.head(call.arguments[-1])
-        if not isinstance(dictionary, v.Con | v.Anything):
+        # A type among the members has to be the same as `d.item`, which a program may write for it.
+        is_type = type(dictionary) is v.Rigid and type(method.result) is v.Sort
+        if not is_type and not isinstance(dictionary, v.Con | v.Anything):
             return None
         return eliminate(project(dictionary, method.owner.constructors[0], method.position), call.spine)
 

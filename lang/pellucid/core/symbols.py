@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pellucid import ir
 from pellucid.core.conduct import Conduct
@@ -46,6 +46,8 @@ class Symbol:
     hole: str | None = field(default=None, kw_only=True)
     # Which of the prelude's symbols this is, if the compiler treats it specially.
     known: Known | None = field(default=None, kw_only=True)
+    # Whose it is, and for the library's whether it yields to a program's function that fits.
+    standing: Literal["program", "firm", "yielding"] = field(default="program", kw_only=True)
     # What `outline_of` has worked out.
     outline: Outline | None = field(default=None, kw_only=True)
     # What `scheme_of` has worked out.
@@ -79,6 +81,8 @@ class DataType(Symbol):
     owned: bool = False
     stores: frozenset[int] = frozenset()
     own_methods: dict[str, Function] = field(default_factory=dict)
+    # For each bound in its header, a function from the type's arguments to the table that the bound asks for.
+    bounds: list[Value] = field(default_factory=list)
 
     @cached_property
     def by_name(self) -> dict[str, Constructor]:
@@ -127,11 +131,22 @@ class PackageType(DataType):
     constraint: Constraint = field(kw_only=True)
 
 
+class Dependency(NamedTuple):
+    """A functional dependency, between positions of a class's header."""
+
+    given: tuple[int, ...]
+    determined: tuple[int, ...]
+
+
 @dataclass(eq=False, repr=False)
 class Class(Interface):
     """The dictionary's fields are the superclasses' dictionaries, and then the methods."""
 
     bridged: bool = False
+    dependencies: list[Dependency] = field(default_factory=list)
+
+    def written(self, dependency: Dependency) -> str:
+        return " -> ".join(" ".join(self.parameters[at].name for at in side) for side in dependency)
 
     @property
     def record_name(self) -> str:
@@ -170,7 +185,10 @@ class Function(Symbol):
     extern: str | None = field(default=None, kw_only=True)
     # Its body was rejected, and that has been reported.
     broken: bool = field(default=False, kw_only=True)
-    # It may leave early, by `?`, which evaluation has no rule for; so types do not unfold it.
+    # It is the default of a class's method, or was written as `type Name = …`.
+    is_default: bool = field(default=False, kw_only=True)
+    is_alias: bool = field(default=False, kw_only=True)
+    # It may leave early, by `?` or `return`, which evaluation has no rule for; so types do not unfold it.
     opaque: bool = field(default=False, kw_only=True)
     # The parameters that are functions of several arguments at once when the program runs, and of how many.
     uncurried: dict[Variable, int] = field(default_factory=dict, kw_only=True)

@@ -366,13 +366,17 @@ class Marked(_Leaf):
 
 @dataclass(slots=True, eq=False)
 class Witness:
-    """`function` takes `parameters` and makes `call`. If that is a bound's own requirement, `given` says which."""
+    """`function` takes `parameters` and makes `call`. If that is a bound's own requirement, `given` says which.
+
+    It is a `closure` if it needs a table that exists only while the code around it runs.
+    """
 
     function: Term
     parameters: list[Variable]
     call: Term
     title: str
     given: tuple[Term, Method] | None
+    closure: bool = False
 
 
 @dataclass(slots=True, eq=False)

@@ -15,6 +15,7 @@ from pellucid.elaborate.errors.interfaces import NotAValueType
 from pellucid.elaborate.errors.names import (
     Capitalisation,
     DeclaredLater,
+    InLibrary,
     NotOpened,
     PrivateName,
     Repeated,
@@ -23,6 +24,7 @@ from pellucid.elaborate.errors.names import (
     VariableInDeclaration,
 )
 from pellucid.elaborate.errors.owners import MisplacedOwned
+from pellucid.elaborate.library_names import import_for, import_line, library_names
 from pellucid.elaborate.namespace import Origin, Visible
 from pellucid.elaborate.scope import Job, Scope, Typed
 from pellucid.elaborate.showing import show
@@ -164,9 +166,12 @@ def unknown_name(scope: Scope, name: str, span: Span) -> Diagnostic:
     names = [entry.name for entry in scope.entries() if entry.name] + [each.name for each in job.declared]
     names += [*job.namespace.visible_names(), *(job.variables if job.sees_variables else ())]
     unknown = UnknownName(span, name, similar(name, names))
-    return (
-        unknown_type(unknown, span) if job.implicit_parameter and not is_capitalised(name) else as_habit(unknown, span)
-    )
+    is_type = job.implicit_parameter and not is_capitalised(name)
+    unknown = unknown_type(unknown, span) if is_type else as_habit(unknown, span)
+    if not (modules := library_names().get(name)):
+        return unknown
+    imports, offered = tuple(map(import_line, modules)), (import_for(modules[0], span),) * (len(modules) == 1)
+    return InLibrary(span, name, unknown.similar, imports, unknown.hint, replacements=offered)
 
 
 def similar(name: str, names: Iterable[str]) -> tuple[str, ...]:
@@ -193,3 +198,10 @@ def require_distinct(names: Iterable[tree.Name | None]) -> None:
         if name.text and name.text in seen:
             raise Failure(Repeated(name.span, name.text, seen[name.text]))
         seen[name.text] = name.span
+
+
+def is_bound(scope: Scope, name: str) -> bool:
+    """Whether the program has given a meaning to a word that is otherwise a keyword."""
+    job = scope.job
+    is_variable = job.sees_variables and name in job.variables
+    return bool(scope.find(name) or job.visible(name)) or is_variable or name in job.unusable

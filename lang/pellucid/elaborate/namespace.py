@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from pellucid.core import values as v
+from pellucid.core.library import FIRM
 from pellucid.core.outlines import Form, form_of
 from pellucid.core.primitives import BOXED
 from pellucid.core.reduction import Reducer
@@ -57,6 +58,8 @@ class Namespace:
     imports: list[Import] = field(default_factory=list)
 
     def add(self, symbol: Symbol) -> None:
+        if self.library:
+            symbol.standing = "firm" if symbol.name in FIRM.get(self.module, "").split() else "yielding"
         for table in self._tables(symbol):
             table.append(symbol)  # type: ignore[arg-type]
 

@@ -76,7 +76,7 @@ def _parts(scope: Scope, node: tree.Node, check: Check) -> Iterator[tuple[Scope,
             parts = [None if is_path else target, *node.arguments, *[value for _, value in node.named]]
         case tree.Field() if not qualifier(node.target):
             parts = [node.target]
-        case tree.Binary() if node.operator.text != "|>":
+        case tree.Binary() if node.operator.text != "|>" and not may_be_bind(node):
             parts = [node.left, node.right]
         case tree.Tuple() | tree.List():
             parts = node.items
@@ -97,6 +97,12 @@ def _parts(scope: Scope, node: tree.Node, check: Check) -> Iterator[tuple[Scope,
         case tree.Case():
             for branch in node.branches:
                 yield from _parts(scope, branch, check)
+        case tree.Unpacking():
+            yield from _parts(scope, node.branch, check)
+        case tree.Bind():
+            parts = [node.action, node.continuation]
+        case tree.LocalDef():
+            scope, parts = with_unknown(scope, [node.definition.name]), [node.rest]
         case tree.Branch():
             scope, parts = with_unknown(scope, bound_by(node.pattern)), [node.guard, node.body]
         case tree.For():
@@ -105,6 +111,10 @@ def _parts(scope: Scope, node: tree.Node, check: Check) -> Iterator[tuple[Scope,
             scope, parts = with_parameters(scope, node.parameters, check), [node.body]
     for part in parts:
         yield scope, part
+
+
+def may_be_bind(node: tree.Binary) -> bool:
+    return node.span.source.text.startswith("<-", node.operator.span.start)
 
 
 def with_parameters(scope: Scope, parameters: Iterable[tree.Parameter], check: Check) -> Scope:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.evaluation import arrows_of
+from pellucid.core.evaluation import arrows_of, evaluate, extended
 from pellucid.core.indices import Fact
 from pellucid.core.operations import has_helper
 from pellucid.core.printing import MODES, Printer
@@ -137,6 +137,11 @@ def signature(namespace: Namespace, symbol: Symbol) -> str:
         case Instance():
             printer.write("instance ")
             printer.term(reader.term(symbol.result))
+        case Function(is_alias=True, body=body) if body:
+            printer.write(f"type {namespace.name_of(symbol)}")
+            write_parameters(explicit)
+            printer.write(" = ")
+            printer.term(reader.term(evaluate(body, extended(v.EMPTY, [v.Rigid(each) for each in symbol.parameters]))))
         case Class():
             printer.write(f"class {namespace.name_of(symbol)}")
             write_parameters(explicit)
@@ -166,6 +171,8 @@ def signature(namespace: Namespace, symbol: Symbol) -> str:
     if context and isinstance(symbol, Instance | Class):
         printer.write(" ")
         printer.bracketed("[", context, lambda each: printer.term(reader.term(each.type)), "]")
+    if isinstance(symbol, Class) and symbol.dependencies:
+        printer.write(" | " + ", ".join(map(symbol.written, symbol.dependencies)))
     if isinstance(symbol, Constraint):
         components = dict.fromkeys(each.component for each in symbol.methods if isinstance(each, Requirement))
         subject = symbol.parameters[0].name

@@ -98,7 +98,7 @@ class Zonker:
                 term.condition, term.body = self.term(term.condition), self.term(term.body)
             case effects.For():
                 term.subject, term.body = self.term(term.subject), self.term(term.body)
-            case effects.Try():
+            case effects.Try() | effects.Jump():
                 term.operand = self.term(term.operand)
             case t.Free() | t.Sort() | t.Constant() | t.Numeral() | t.Hole() | t.Closed() | t.Solved():
                 pass

@@ -77,7 +77,22 @@ def instance_search(scope: Scope, node: tree.Expr) -> Search:
         raise Failure(
             WrongSubject(node.span, node.span.text, "a class with its arguments", "an example is `Eq(List(Int))`")
         )
+    assert isinstance(goal, v.Con) and isinstance(goal.symbol, Class)
+    if goal.symbol.dependencies:
+        asked = search_for(scope, _leaving_determined(scope, goal), node.span)
+        if asked.improved_by:
+            return asked
     return search_for(scope, goal, node.span)
+
+
+def _leaving_determined(scope: Scope, goal: v.Con) -> v.Con:
+    """In `Collection(List(Int), e)`, the variable asks what a dependency makes of it."""
+    assert isinstance(goal.symbol, Class)
+    arguments = list(goal.arguments)
+    for position in {at for each in goal.symbol.dependencies for at in each.determined}:
+        if isinstance(asked := scope.head(arguments[position]), v.Rigid) and not asked.spine:
+            arguments[position] = v.Flex(scope.unknown(asked.variable.type), scope.env)
+    return v.Con(goal.symbol, tuple(arguments))
 
 
 def split_at(span: Span, separator: str) -> list[Span]:

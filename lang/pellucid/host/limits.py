@@ -12,6 +12,7 @@ COMPILED_STEPS_PER_STEP = 20
 # An editor asks while its user waits, so it gets less.
 EDITOR_STEPS = 100_000
 INSTANCE_DEPTH = 32
+ALTERNATIVES = 1_000
 CALL_DEPTH = 2_100_000
 # Python code may recurse through C, so this many of its calls have to fit on the machine's stack.
 PYTHON_DEPTH = 4_000

@@ -13,6 +13,7 @@ from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.expressions.functions import protocol_named
 from pellucid.elaborate.expressions.method_calls import methods_of
+from pellucid.elaborate.library_names import import_line, library_names
 from pellucid.elaborate.names import members_of, qualifier
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show, signature
@@ -62,7 +63,11 @@ def complete(session: Session, source: Source, offset: int, visit: Visit | None 
     text, offset = source.text, max(0, min(offset, len(source.text)))
     line = text[text.rfind("\n", 0, offset) + 1 : offset]
     last = next(reversed(list(tokenize(source, offset - len(line), offset))), None)
-    if last and last.span.end == offset and last.kind in ("COMMENT", "OPEN_STRING", "STRING", "NUMBER", "HOLE"):
+    if (
+        last
+        and last.span.end == offset
+        and last.kind in ("COMMENT", "OPEN_STRING", "STRING", "CHARACTER", "NUMBER", "HOLE")
+    ):
         return Completions(offset, offset, ())
     if importing := _IMPORTING.match(line):
         return _narrowed(importing[1], offset, _plain("module", session.loader.available()))
@@ -76,7 +81,7 @@ def complete(session: Session, source: Source, offset: int, visit: Visit | None 
         return _narrowed(word, offset, _plain("keyword", _ATTRIBUTES))
     probed = Source(source.name, text[:start] + _PROBE + re.sub(r"^\w*", "", text[offset:]))
     with surveyed(session, Code(probed, 0), range(start, start + 1), visit) as survey:
-        found = _narrowed(word, offset, _offers(survey, start, code_tokens(probed, start)))
+        found = _narrowed(word, offset, _offers(survey, start, code_tokens(probed, start), word))
         return Completions(start, offset, found.items)
 
 
@@ -97,7 +102,7 @@ def _symbols(scope: Scope, symbols: Iterable[tuple[str, Symbol]]) -> Iterator[_O
         yield name, kind_of(symbol), partial(signature, scope.job.namespace, symbol)
 
 
-def _offers(survey: Survey, start: int, before: list[Token]) -> Iterator[_Offer]:
+def _offers(survey: Survey, start: int, before: list[Token], word: str) -> Iterator[_Offer]:
     path = [node for item in survey.tables for node in enclosing(item, _probe_at(item, start))]
     rows = survey.around(start)
     scope = rows[0][1] if rows else survey.top
@@ -124,10 +129,13 @@ def _offers(survey: Survey, start: int, before: list[Token]) -> Iterator[_Offer]
     for origin in sorted({each[0] for each in visible}):
         yield from _symbols(scope, [(name, symbol) for own, name, symbol in visible if own == origin])
     yield from _plain("module", [each.module.module.rpartition(".")[2] for each in job.namespace.imports] + ["Prelude"])
-    yield from _plain("keyword", KEYWORDS)
+    yield from _plain("keyword", KEYWORDS | {"elif", "return", "break", "continue"})
     if not rows or isinstance(rows[0][0], tree.Error):
         # The checker did not get this far, so any name written above may be in scope.
         yield from _plain("variable", {token.text for token in before if token.kind == "NAME"})
+    # What has not been imported comes last, with the import in place of a signature.
+    for unimported, modules in sorted(library_names().items()) if word else ():
+        yield unimported, "library", partial(import_line, modules[0])
 
 
 def _probe_at(item: tree.Item, start: int) -> Span:

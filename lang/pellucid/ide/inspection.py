@@ -15,8 +15,7 @@ from pellucid.session.pages import Code
 from pellucid.session.session import Session
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
-from pellucid.syntax.layout import ENDS_OPERAND
-from pellucid.syntax.lexer import Token, tokenize
+from pellucid.syntax.lexer import ENDS_OPERAND, Token, tokenize
 
 _OPERATORS = METHODS.keys() | BUILT_IN.keys()
 _LONGEST_QUOTE = 60

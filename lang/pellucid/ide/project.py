@@ -4,9 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.library_names import LIBRARY
 from pellucid.ide.answers import Place
 from pellucid.ide.document import Document
-from pellucid.session.modules import LIBRARY, file_of
+from pellucid.session.modules import file_of
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.files import read_source

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pellucid.source import Source
 from pellucid.syntax import tree
-from pellucid.syntax.balancing import CLOSERS, HEADERS, OPENERS
+from pellucid.syntax.balancing import CLOSERS, OPENERS
 from pellucid.syntax.errors import Unclosed
 from pellucid.syntax.layout import INFIX
-from pellucid.syntax.lexer import Token, tokenize
+from pellucid.syntax.lexer import HEADERS, Token, tokenize
 from pellucid.syntax.parser import parse_tolerantly
 
 _AWAITS_MORE = INFIX | {",", "=", "|", ":", "ATTRIBUTE"}

@@ -25,6 +25,7 @@ from pellucid.ir.expressions import (
     Hole,
     If,
     Index,
+    Jump,
     Lambda,
     Let,
     Match,
@@ -70,8 +71,8 @@ __all__ = [
     "Apply", "Arm", "Assert", "Assign", "Bind", "Block", "Borrow", "BoxCall", "Builtin", "Call", "Code", "Collection",
     "Constant", "Construct", "Descriptor", "Dispatch", "Each", "Entry", "Erased", "ErasedStatement", "ErasedType",
     "Expr", "Field", "Finally", "For", "Function", "Global", "Group", "Hole", "If", "Index", "Interface",
-    "IsConstant", "IsTuple", "IsVariant", "Lambda", "Leaf", "Lent", "Let", "Local", "Match", "Mode", "Move", "Node",
-    "Numeral", "Operation", "Owning", "Pack", "Pattern", "Plain", "Read", "Rescue", "Set", "Slot", "Statement",
+    "IsConstant", "IsTuple", "IsVariant", "Jump", "Lambda", "Leaf", "Lent", "Let", "Local", "Match", "Mode", "Move",
+    "Node", "Numeral", "Operation", "Owning", "Pack", "Pattern", "Plain", "Read", "Rescue", "Set", "Slot", "Statement",
     "Static", "Step", "Strict", "Try", "Tuple", "UNIT", "Variant", "While", "Witnesses", "layers", "reads",
     "uncurried",
 ]  # fmt: skip

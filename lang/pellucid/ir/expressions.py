@@ -102,6 +102,8 @@ class Lambda(Node, Generic[E]):
 
 @dataclass(slots=True, eq=False)
 class Construct(Strict, Generic[E]):
+    """With no arguments, a constructor that has fields is the function of all of them."""
+
     variant: Variant
     arguments: list[E]
 
@@ -277,6 +279,15 @@ class Try(Strict, Generic[E]):
     err: Variant
     ok: Variant
     returns: bool
+    span: Span
+
+
+@dataclass(slots=True, eq=False)
+class Jump(Strict, Generic[E]):
+    """Leaves the function with `operand`, or leaves the innermost loop or its turn, for which that is `()`."""
+
+    kind: Literal["return", "break", "continue"]
+    operand: E
     span: Span
 
 

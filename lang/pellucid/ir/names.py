@@ -53,13 +53,14 @@ class Variant:
     """A constructor as it exists at run time, without its erased arguments.
 
     A record's, or a dictionary's, is named after its type. `nil` and `cons` are the prelude's, which print with
-    brackets. Printing and comparison skip the fields listed in `hidden`, which hold captured dictionaries.
+    brackets. Printing and comparison skip the fields listed in `hidden`, which hold captured dictionaries. Only
+    patterns have the `box`, whose field is the payload.
     """
 
     name: str
     module: str
     fields: tuple[str, ...]
-    style: Literal["constructor", "record", "nil", "cons"]
+    style: Literal["constructor", "record", "nil", "cons", "box"]
     hidden: frozenset[int] = frozenset()
     type_name: str = ""
     # The fields that may hold an owner, those that a type ties together, and the type's `drop` method.

@@ -107,7 +107,7 @@ _E = TypeVar("_E")
 Leaf = e.Constant | e.ErasedType | e.Read | e.Numeral | e.Hole | e.Static | e.Code
 Operation: TypeAlias = (
     e.Call[_E] | e.Apply[_E] | e.Builtin[_E] | e.Dispatch[_E] | e.BoxCall[_E] | e.Assert[_E] | e.Try[_E]
-    | e.Construct[_E] | e.Tuple[_E] | e.Collection[_E] | e.Witnesses[_E] | e.Pack[_E]
+    | e.Jump[_E] | e.Construct[_E] | e.Tuple[_E] | e.Collection[_E] | e.Witnesses[_E] | e.Pack[_E]
 )  # fmt: skip
 Step: TypeAlias = e.Field[_E] | e.Index[_E] | e.Slot[_E]
 _Shared: TypeAlias = Leaf | Operation[_E] | Step[_E] | e.Lambda[_E] | e.If[_E] | e.Match[_E] | e.Block[_E] | e.While[_E]

@@ -12,6 +12,7 @@ from pellucid import ir
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.dictionaries import builtin_behind, implementation, known_instance, method_call
+from pellucid.core.library import Known
 from pellucid.core.primitives import BOOL_TYPE, TRUE
 from pellucid.core.symbols import (
     Class,
@@ -27,9 +28,11 @@ from pellucid.core.symbols import (
 )
 from pellucid.core.variables import Variable
 from pellucid.lower.arities import arity_of, taking_at_once
+from pellucid.lower.lifting import Lifted
 from pellucid.lower.ownership.places import plain
 from pellucid.lower.simplify import builtin
 from pellucid.python.runtime.builtins import PRINTING
+from pellucid.python.runtime.owners import TAKING_CELLS
 from pellucid.source import Span
 
 Argument = tuple[Variable, t.Term | ir.Erased]
@@ -101,6 +104,11 @@ class Calls:
             case t.Global(Function() as function):
                 return self._call(function, given, span)
         return self.head(head, given, span)
+
+    def with_first(self, lifted: Lifted, first: list[ir.Erased], given: list[Argument], span: Span | None) -> ir.Erased:
+        """A use of a lifted function, whose `first` arguments are what it has captured."""
+        target = _Target(lifted.parameters, lambda own: ir.Call(lifted.link, [*first, *own], span))
+        return self._direct(target, given, span)
 
     def argument(self, parameter: Variable, argument: t.Term | ir.Erased) -> ir.Erased:
         if parameter.erased:
@@ -185,6 +193,10 @@ def _function(function: Function, span: Span | None) -> _Target:
         )
     if name in PRINTING:
         return _Target(function.parameters, lambda arguments: ir.Builtin(name, [looked_at(arguments[0], span)], span))
+    if (data := v.data_type(function.result)) and data.known is Known.LIST:
+        # The builtin gives a Python sequence, since each program has its own classes for `nil` and `cons`.
+        nil, cons = [ir.Construct[ir.Erased](each.variant, []) for each in data.constructors]
+        return _Target(function.parameters, lambda a: ir.Builtin("linked", [cons, builtin(name, a, span), nil], span))
     return _Target(function.parameters, lambda arguments: builtin(name, _opened_cells(function, arguments), span))
 
 
@@ -197,6 +209,8 @@ def _uncurried(function: Function, arguments: list[ir.Erased]) -> list[ir.Erased
 
 def _opened_cells(function: Function, arguments: list[ir.Erased]) -> list[ir.Erased]:
     """A builtin changes its collection in place. If it has been passed around as a function, it was given a cell."""
+    if builtin_behind(function) in TAKING_CELLS:
+        return arguments
     passed = zip(filter(is_passed, function.parameters), arguments, strict=True)
     return [ir.Slot(a, "contents") if each.mode == "&mut" and not isinstance(a, ir.Borrow) else a for each, a in passed]
 

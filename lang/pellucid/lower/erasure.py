@@ -13,19 +13,22 @@ from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.definitions import Definition, Statement
+from pellucid.core.evaluation import opened
 from pellucid.core.library import Known
 from pellucid.core.primitives import BOOL_TYPE, TRUE
-from pellucid.core.symbols import Constructor
+from pellucid.core.symbols import Constructor, Function, Implementation
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure, Mark
 from pellucid.lower import witnesses
 from pellucid.lower.assertions import assertion
 from pellucid.lower.calling import Argument, Calls, is_constant, is_passed, is_unit, kept, looked_at, slot_of
+from pellucid.lower.lifting import Lifted, is_fixed_point, lift
 from pellucid.lower.ownership.drops import Drops
 from pellucid.lower.ownership.errors import MoveOutOfDropped
 from pellucid.lower.ownership.ledger import Ledger
 from pellucid.lower.ownership.moves import Ownership
 from pellucid.lower.ownership.places import is_place, plain, unrolled
+from pellucid.lower.simplify import without_last_returns
 from pellucid.source import Span
 
 _EVIDENCE = {"class": "dict", "constraint": "witnesses", "protocol": "table"}
@@ -49,6 +52,13 @@ class ErasedUse(Diagnostic):
         return (Mark(self.declared, "erased here"),) if self.declared and self.declared != self.span else ()
 
 
+class NoLoop(Diagnostic):
+    code = "syntax"
+    says = "`{word}` cannot stand outside the body of a loop"
+    advises = "a `fn`, a local `def` and the statements after a `<-` are functions, and cannot leave a loop around them"
+    word: str
+
+
 def erase_function(definition: Definition, group: Container[ir.Global], ledger: Ledger) -> tuple[ir.Function, bool]:
     """The code, and whether it may drop an owner."""
     function, eraser = definition.symbol, Eraser(definition.typing.owned, ledger)
@@ -56,11 +66,20 @@ def erase_function(definition: Definition, group: Container[ir.Global], ledger: 
     parameters = [eraser.bind(parameter) for parameter in function.parameters if is_passed(parameter)]
     for parameter, arity in function.uncurried.items():
         eraser.locals[parameter].arity = arity
-    code = eraser.term(definition.body)
+    code = ir.ErasedType() if _is_only_a_type(function) else eraser.body(definition.body)
     if eraser.leaves_early and is_constant(function):
         code = ir.Apply(ir.Lambda([], code), [], function.span)
     lowered, drops = eraser.lowered(parameters, code, group)
     return ir.Function(function.link, parameters, lowered, is_constant(function), function.span, eraser.marked), drops
+
+
+def _is_only_a_type(function: Function) -> bool:
+    """Nothing can look at a type when the program runs, so an alias or a class's member need not say which it is."""
+    result = function.result
+    while isinstance(result, v.Pi):
+        result = opened(result)[1]
+    is_member = isinstance(function, Implementation) or function.is_default
+    return isinstance(result, v.Sort) and (is_member or function.is_alias)
 
 
 def erase_statement(statement: Statement, ownership: Ownership, *, shown: bool) -> tuple[ir.Statement, bool]:
@@ -88,14 +107,27 @@ class Eraser:
         self.locals: dict[Variable, ir.Local] = {}
         # Whether anything so far owns, borrows or changes. If not, the code has no marks, and is an `Expr` already.
         self.marked = self.leaves_early = False
+        self.in_loop = self.lifted_drops = False
+        self.lifted: dict[Variable, Lifted] = {}
+
+    def body(self, term: t.Term) -> ir.Erased:
+        """The body of a function, from which no loop around that function can be left."""
+        code = self._within(term, in_loop=False)
+        return without_last_returns(code) if self.leaves_early else code
+
+    def _within(self, term: t.Term, *, in_loop: bool) -> ir.Erased:
+        outer, self.in_loop = self.in_loop, in_loop
+        code = self.term(term)
+        self.in_loop = outer
+        return code
 
     def lowered(self, parameters: list[ir.Local], body: ir.Erased, group: Container[ir.Global]) -> tuple[ir.Expr, bool]:
         if not self.marked:
-            return cast(ir.Expr, body), False
+            return cast(ir.Expr, body), self.lifted_drops
         ownership = Ownership(ledger=self.ledger)
         with ownership.accounting():
             ownership.function(parameters, body)
-        return Drops(ownership).function(parameters, body, group), ownership.drops
+        return Drops(ownership).function(parameters, body, group), ownership.drops or self.lifted_drops
 
     def bind(self, variable: Variable) -> ir.Local:
         data = v.data_type(variable.type) if variable.plicity == "instance" else None
@@ -115,6 +147,8 @@ class Eraser:
         match term:
             case t.Var() | t.Free():
                 return self._read(term.variable, term.span)
+            case t.App() if is_fixed_point(term):
+                return self._local_function(term)
             case t.App(order=[_, _, *_] as order):
                 return self._in_order(term, order)
             case t.App() | t.Global() | t.Project():
@@ -137,7 +171,9 @@ class Eraser:
             case t.Assert():
                 return assertion(self.calls, term)
             case t.Evidence():
-                return witnesses.evidence(term, self.term, lambda witness: self._witness(witness, term.span))
+                return witnesses.evidence(
+                    term, self.term, lambda witness: self._witness(witness, term.span), self._closure
+                )
             case t.Hole():
                 return ir.Hole(term.name, term.span)
             case t.Unevaluated():
@@ -158,6 +194,11 @@ class Eraser:
         if isinstance(term, effects.Try):
             self.leaves_early = True
             return ir.Try(self.term(term.operand), term.err.variant, term.ok.variant, term.returns, term.span)
+        if isinstance(term, effects.Jump):
+            if term.kind != "return" and not self.in_loop:
+                raise Failure(NoLoop(term.span, term.kind))
+            self.leaves_early |= term.kind == "return"
+            return ir.Jump(term.kind, self.term(term.operand), term.span)
         self.marked = True
         match term:
             case effects.Assign():
@@ -170,7 +211,9 @@ class Eraser:
             case effects.Inside():
                 return ir.Slot(self.term(term.target), term.part)
             case effects.While():
-                return ir.While(self.term(term.condition), self.term(term.body), term.span)
+                return ir.While(
+                    self._within(term.condition, in_loop=False), self._within(term.body, in_loop=True), term.span
+                )
             case effects.For():
                 return self._for(term)
             case _:
@@ -178,7 +221,7 @@ class Eraser:
 
     def _for(self, term: effects.For) -> ir.Erased:
         subject = self.term(term.subject)
-        pattern, body = self.pattern(term.pattern), self.term(term.body)
+        pattern, body = self.pattern(term.pattern), self._within(term.body, in_loop=True)
         head = t.unapplied(t.bare(term.subject))[0]
         if isinstance(subject, ir.Call) and isinstance(head, t.Global) and head.symbol.known is Known.RANGE:
             return ir.For("range", pattern, ir.Builtin("range", subject.arguments, subject.span), body, term.span)
@@ -234,7 +277,9 @@ class Eraser:
     def _read(self, variable: Variable, span: Span | None) -> ir.Erased:
         if is_unit(variable):
             return ir.UNIT
-        name = variable.link or self.locals.get(variable)
+        if variable in self.lifted:
+            return self._call_lifted(self.lifted[variable], [], span)
+        name = self.locals.get(variable) or variable.link
         if variable.erased or name is None:
             raise Failure(ErasedUse(span, variable.name, variable.span))
         self.marked |= name.mutable
@@ -243,7 +288,7 @@ class Eraser:
     def _lambda(self, term: t.Lam, continues: bool) -> ir.Erased:
         body = t.bare(term.body)
         if term.parameter.plicity != "implicit":
-            return ir.Lambda([self.bind(term.parameter)], self.term(body), continues)
+            return ir.Lambda([self.bind(term.parameter)], self.body(body), continues)
         return (
             self._lambda(body, continues and body.parameter.continues) if isinstance(body, t.Lam) else self.term(body)
         )
@@ -264,6 +309,8 @@ class Eraser:
     def _head(self, term: t.Term, given: list[Argument], span: Span | None) -> ir.Erased:
         if isinstance(term, t.Project):
             return self.calls.curried(self._project(term), given, span)
+        if isinstance(term, t.Var) and term.variable in self.lifted:
+            return self._call_lifted(self.lifted[term.variable], given, span)
         steps: list[ir.ErasedStatement] = []
         # A lambda that is applied where it stands is a block.
         if all(each.mode == "value" and not each.owned for each, _ in given):
@@ -272,6 +319,27 @@ class Eraser:
                 steps.append(ir.Let(ir.Bind(self.bind(term.parameter)), argument))
                 term = term.body
         return self.calls.curried(ir.Block(steps, self.term(term)) if steps else self.term(term), given, span)
+
+    def _local_function(self, term: t.App) -> ir.Erased:
+        lifted = lift(term, lambda variable: variable in self.locals or bool(variable.link), self.lifted)
+        inner, link = Eraser(self.owned), lifted.link
+        inner.lifted = {**self.lifted, lifted.itself: lifted}
+        for variable in lifted.captured:
+            local = inner.bind(variable)
+            if outer := self.locals.get(variable):
+                local.mode, local.arity = outer.mode, outer.arity
+        captured = [inner.locals[each] for each in lifted.captured]
+        parameters = [inner.bind(each) for each in lifted.parameters if is_passed(each)]
+        body, ownership = inner.body(lifted.body), Ownership()
+        ownership.lifted(captured, parameters, body)
+        code = Drops(ownership).function(parameters, body, {link})
+        self.lifted_drops |= ownership.drops or inner.lifted_drops
+        assert term.span
+        link.definition = ir.Group([], [ir.Function(link, captured + parameters, code, False, term.span, inner.marked)])
+        return self._call_lifted(lifted, [], term.span)
+
+    def _call_lifted(self, lifted: Lifted, given: list[Argument], span: Span | None) -> ir.Erased:
+        return self.calls.with_first(lifted, [self._read(each, span) for each in lifted.captured], given, span)
 
     def _tries(self, term: t.Lam) -> bool:
         return any(isinstance(part, effects.Effect) for part in t.subterms(term))
@@ -295,6 +363,9 @@ class Eraser:
         function = ir.Function(name, parameters, eraser.lowered(parameters, body, ())[0], False, span, eraser.marked)
         name.definition = ir.Group([], [function])
         return name
+
+    def _closure(self, witness: t.Witness) -> ir.Erased:
+        return ir.Lambda([self.bind(each) for each in witness.parameters if is_passed(each)], self.term(witness.call))
 
     def _in_order(self, term: t.App, order: list[int]) -> ir.Erased:
         given: list[Argument] = list(zip(term.parameters, term.arguments, strict=True))

@@ -89,6 +89,11 @@ class ErasedPrinter(TextWriter):
             case ir.Try():
                 self.statement(node.operand)
                 self.write("?")
+            case ir.Jump(kind="return"):
+                self.write("return ", "keyword")
+                self.statement(node.operand)
+            case ir.Jump():
+                self.write(node.kind, "keyword")
             case ir.BoxCall():
                 self.write(f"table.{node.table.fields[node.slot]}", "builtin")
                 self._arguments(node.arguments)

@@ -12,7 +12,12 @@ Entry = Callable[[t.Witness], ir.Global]
 """Erases a witness into a function of its own, unless it only calls one."""
 
 
-def evidence(term: t.Evidence, erase: Callable[[t.Term], ir.Erased], entry: Entry) -> ir.Erased:
+def evidence(
+    term: t.Evidence, erase: Callable[[t.Term], ir.Erased], entry: Entry, closure: Callable[[t.Witness], ir.Erased]
+) -> ir.Erased:
+    if any(each.closure for each in term.witnesses):
+        methods = [closure(each) for each in term.witnesses]
+        return ir.Construct(term.owner.constructors[0].variant, [ir.Static(term.descriptor), *methods])
     if isinstance(term.owner, Protocol):
         return ir.Call(_method_table(term, entry), [], term.span)
     descriptor: ir.Erased = ir.Static(term.descriptor)

@@ -25,6 +25,7 @@ class SearchTree(Record):
     """The search for one dictionary. The root's depth is 1.
 
     The root of a failed search says why each instance of the lacking class that is set `aside` was no candidate.
+    `determined` says what the class's functional dependencies filled in.
     """
 
     goal: str
@@ -34,6 +35,7 @@ class SearchTree(Record):
     aside: tuple[str, ...] = ()
     # It was answered from the table, since the same goal had been met before.
     is_repeated: bool = False
+    determined: tuple[str, ...] = ()
 
     @property
     def failing_leaf(self) -> SearchTree | None:

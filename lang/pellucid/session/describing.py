@@ -68,7 +68,7 @@ def kind_of(symbol: Symbol) -> str:
             return "requirement"
         case Instance() | Method() | Constructor():
             return type(symbol).__name__.lower()
-        case Function():
+        case Function(is_alias=False):
             return "constant" if is_constant(symbol) else "function"
         case DataType() if symbol.kind != "primitive":
             return symbol.kind

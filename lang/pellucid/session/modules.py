@@ -10,6 +10,7 @@ from pellucid.core import primitives
 from pellucid.core.symbols import PRELUDE
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.errors.names import PrivateName, UnknownMember
+from pellucid.elaborate.library_names import LIBRARY, module_name
 from pellucid.elaborate.names import similar
 from pellucid.elaborate.namespace import Import, Namespace
 from pellucid.session.bindings import Bindings
@@ -24,8 +25,6 @@ from pellucid.source import Source
 from pellucid.syntax import tree
 from pellucid.syntax.files import read_source
 from pellucid.syntax.parser import parse_program
-
-LIBRARY = Path(__file__).parent.parent / "library"
 
 
 @dataclass(frozen=True)
@@ -119,7 +118,7 @@ class Loader:
         """The modules of the standard library, and those beside the program or one folder down."""
         places = [(LIBRARY, "**/"), (self.folder, ""), (self.folder, "*/")]
         files = [each.relative_to(root) for root, depth in places for each in root.glob(f"{depth}*.pel")]
-        names = {".".join(part.title().replace("_", "") for part in each.with_suffix("").parts) for each in files}
+        names = set(map(module_name, files))
         return sorted(name for name in names if all(map(str.isidentifier, name.split("."))))
 
     def _load(self, path: tree.Name) -> Namespace:
@@ -161,7 +160,7 @@ class Loader:
         if (LIBRARY / file).exists():
             return self._source(path, LIBRARY / file, f"<{path.text}>"), True
         known = self.available()
-        close = tuple(each for each in known if each == f"Data.{path.text}") or similar(path.text, known)
+        close = tuple(each for each in known if each.endswith(f".{path.text}")) or similar(path.text, known)
         raise Failure(UnknownModule(path.span, path.text, file.as_posix(), close))
 
     def _exists(self, file: Path) -> bool:

@@ -8,11 +8,10 @@ from collections import Counter
 from dataclasses import dataclass
 
 from pellucid.source import Span
-from pellucid.syntax.lexer import STARTS_DECLARATION, Token, indentation
+from pellucid.syntax.lexer import HEADERS, STARTS_DECLARATION, Token, indentation
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "do": "end", "fn": "end"}
 OPENERS = {")": "(", "]": "[", "}": "{", "end": "do"}
-HEADERS = frozenset({"if", "case", "while", "for"})
 STRAY = "STRAY"
 """The kind of a closer with nothing to close."""
 
@@ -126,7 +125,7 @@ def _spare_closers(tokens: list[Token]) -> dict[str, list[int]]:
 
 
 def _is_outside(first: Token, depth: int, innermost: _Open) -> bool:
-    is_part = first.kind in OPENERS or (first.kind == "else" and innermost.closer == "end")
+    is_part = first.kind in OPENERS or (first.kind in ("else", "ELIF") and innermost.closer == "end")
     return depth < innermost.indentation or (depth == innermost.indentation and not is_part)
 
 

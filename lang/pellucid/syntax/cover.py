@@ -183,6 +183,8 @@ def pattern(cover: Cover) -> tree.Pattern:
             return tree.TuplePattern(span, [pattern(item) for item in found.items])
         case tree.List():
             return tree.ListPattern(span, [pattern(item) for item in found.items])
+        case tree.Alternatives():
+            return tree.AlternativesPattern(span, [pattern(item) for item in found.items])
         case tree.Record():
             return tree.RecordPattern(span, found.type, _field_patterns(found.fields))
         case tree.Field() if _is_path(found):

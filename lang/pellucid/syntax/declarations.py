@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from pellucid.source import Span
-from pellucid.syntax import cover, errors, tree
+from pellucid.syntax import cover, errors, sugar, tree
 from pellucid.syntax.expressions import Parts, extent, name_of, nodes, qualified, statement
 from pellucid.syntax.lexer import DECLARATION_KEYWORDS, STARTS_DECLARATION, Token, tokenize
 from pellucid.syntax.mistakes import note, refuse
@@ -138,7 +138,15 @@ class DeclarationBuilder:
 
     def definition(self, parts: Parts) -> tree.Def:
         _, name, header, result, body = parts
-        return tree.Def(extent(parts), name_of(name), header and cover.parameters(header), result and result.type, body)
+        if header and body:
+            parameters, body = sugar.function(header, body)
+        else:
+            parameters = header and cover.parameters(header)
+        return tree.Def(extent(parts), name_of(name), parameters, result and result.type, body)
+
+    def alias(self, parts: Parts) -> tree.Alias:
+        (name, header), type = _heading(parts), cover.expression(parts[4])
+        return tree.Alias(extent(parts), name, header or None, None, tree.Block(type.span, [type]))
 
     def data_type(self, parts: Parts) -> tree.Declaration:
         constructors, members = parts[3].items if parts[3] else [], parts[4] or _Members(parts[0].span, [])
@@ -163,9 +171,21 @@ class DeclarationBuilder:
         return members.within(tree.RecordDeclaration(extent(parts), *heading, members.fields(), members.definitions()))
 
     def type_class(self, parts: Parts) -> tree.Declaration:
-        members: _Members = parts[4]
+        members: _Members = parts[5]
         superclasses = [cover.expression(entry) for group in parts[3] for entry in group.entries]
-        return members.within(tree.Class(extent(parts), *_heading(parts), superclasses, members.signatures()))
+        methods, dependencies = members.signatures(), parts[4] or []
+        return members.within(tree.Class(extent(parts), *_heading(parts), superclasses, methods, dependencies))
+
+    def dependencies(self, parts: Parts) -> list[tree.Dependency]:
+        return nodes(parts)
+
+    def dependency(self, parts: Parts) -> tree.Dependency:
+        return tree.Dependency(extent(parts), cover.names(parts[0]), cover.names(parts[2]))
+
+    def names(self, parts: Parts) -> cover.Group:
+        if isinstance(parts[0], cover.Group):
+            return parts[0]
+        return cover.Group(extent(parts), "(", [name_of(token) for token in parts])
 
     def instance(self, parts: Parts) -> tree.Declaration:
         members: _Members = parts[4]

@@ -104,7 +104,8 @@ class Unclosed(Malformed):
     @property
     def hint(self) -> str:
         is_about_if = self.opener == "if" or self.has_else_if
-        return "each `if` has an `end` of its own, even one that follows `else`" if is_about_if else ""
+        hint = "each `if` has an `end` of its own, even one that follows `else`" if is_about_if else ""
+        return f"{hint}; `elif` needs none" if self.has_else_if else hint
 
 
 class Unopened(Malformed):
@@ -141,8 +142,7 @@ class NestedDeclaration(Malformed):
 
     @property
     def hint(self) -> str:
-        local = ", or write a local function as `let f = fn(x) -> … end`" if self.keyword == "def" else ""
-        return f"move it to the top level{local}"
+        return "move it to the top level; only a `def` can be local"
 
 
 class DetachedDo(Malformed):
@@ -164,7 +164,7 @@ class NotAPattern(Malformed):
 
 class NotAParameter(Malformed):
     says = "expected a parameter, but this is not one"
-    advises = "a parameter looks like `x : Int`, `{{a : Type}}` or `[Eq(a)]`; take a value apart with `let` or `case`"
+    advises = "a parameter looks like `x : Int`, `{{a : Type}}` or `[Eq(a)]`; test a value with `case`"
 
 
 class NotAssignable(Malformed):

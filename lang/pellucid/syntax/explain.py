@@ -9,11 +9,13 @@ END_OF_TEXT = "$END"
 SEPARATORS = frozenset({"SEPARATOR", "NEXT_BRANCH"})
 
 _STARTS_EXPRESSION = frozenset(
-    {"NAME", "NUMBER", "STRING", "HOLE", "SOME", "_", "(", "[", "{", "%", "-", "not", "&", "&mut"}
+    {"NAME", "NUMBER", "STRING", "CHARACTER", "HOLE", "SOME", "_", "(", "[", "{", "%", "-", "not", "&", "&mut"}
     | {"do", "fn", "if", "case", "while", "for", "let", "mut", "assert", "REWRITE"}
 )
 _EXTENDS_EXPRESSION = INFIX | {"(", "[", ".", "?"}
+_GO_WITHOUT_SAYING = frozenset({"RETURN", "ELIF", "BIND", "ALIAS"})
 _WORDING = {
+    "THEN": "`do`",
     "NAME": "a name",
     "BRANCH_ARROW": "`->`",
     **dict.fromkeys([*SEPARATORS, END_OF_TEXT], "the end of the line"),
@@ -34,7 +36,7 @@ def explain(tokens: list[Token], position: int, accepted: set[str]) -> Diagnosti
 
 
 def _expected(accepted: set[str]) -> str:
-    kinds = set(accepted)
+    kinds = accepted - _GO_WITHOUT_SAYING
     choices = []
     if "STRING" in kinds:
         choices.append("a statement" if "let" in kinds else "an expression")
@@ -43,11 +45,11 @@ def _expected(accepted: set[str]) -> str:
         choices.append("a declaration")
         kinds &= {"end"}
     elif "?" in kinds:
-        kinds -= _EXTENDS_EXPRESSION | {"NAME"}
+        kinds -= _EXTENDS_EXPRESSION | {"NAME", "|"}
         if kinds & SEPARATORS:
             kinds.discard("=")
     if {",", "="} <= kinds:
-        kinds -= {":", "="}
+        kinds -= {":", "=", "|"}
     choices += sorted({_WORDING.get(kind, f"`{kind}`") for kind in kinds}, key=lambda words: (words != "`,`", words))
     *others, last = choices
     return f"{', '.join(others)} or {last}" if others else last

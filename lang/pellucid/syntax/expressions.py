@@ -4,11 +4,13 @@ Each public method is named after a rule of `grammar.lark`, and lark calls it wi
 as it has read them. So the tree is built bottom-up, with no recursion, however long a chain of operators is.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 from pellucid.diagnostics import Failure
 from pellucid.source import Span
-from pellucid.syntax import cover, errors, literals, tree
+from pellucid.syntax import cover, errors, literals, sugar, tree
+from pellucid.syntax.characters import Char
 from pellucid.syntax.cover import Cover, expression
 from pellucid.syntax.lexer import Token
 from pellucid.syntax.mistakes import refuse
@@ -17,6 +19,12 @@ Parts = list[Any]
 """Tokens and finished nodes in the order of the rule, with `None` for an optional part that is absent."""
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
+
+
+@dataclass(slots=True)
+class _Elif:
+    span: Span
+    parts: Parts
 
 
 def extent(parts: Parts) -> Span:
@@ -74,7 +82,14 @@ class ExpressionBuilder:
     # Statements
 
     def block(self, parts: Parts) -> tree.Block | None:
-        return tree.Block(extent(parts), [statement(part) for part in parts[::2]]) if parts else None
+        steps = [part if isinstance(part, sugar.Binding | tree.Def) else statement(part) for part in parts[::2]]
+        return sugar.block(extent(parts), steps) if parts else None
+
+    def binding(self, parts: Parts) -> sugar.Binding:
+        return sugar.Binding(extent(parts), parts[0], expression(parts[3]))
+
+    def returning(self, parts: Parts) -> tree.Jump:
+        return tree.Jump(extent(parts), "return", expression(parts[1]), None)
 
     def do_block(self, parts: Parts) -> tree.Block:
         return tree.Block(extent(parts), parts[1].statements if parts[1] else [])
@@ -155,7 +170,7 @@ class ExpressionBuilder:
             value = literals.number(token) if token.kind == "NUMBER" else literals.string(token)
         except Failure as failure:
             return refuse(failure.diagnostics[0], token.span)
-        return tree.Constant(token.span, value)
+        return tree.Constant(token.span, Char(value) if token.kind == "CHARACTER" else value)
 
     def hole(self, parts: Parts) -> tree.Hole:
         return tree.Hole(parts[0].span, parts[0].text[1:])
@@ -181,12 +196,22 @@ class ExpressionBuilder:
     def function(self, parts: Parts) -> tree.Lambda:
         _, captures, parameters, arrow, body, end = parts
         names = captures and cover.names(captures)
-        return tree.Lambda(extent(parts), names, cover.parameters(parameters), _block(body, arrow, end))
+        return tree.Lambda(extent(parts), names, *sugar.function(parameters, _block(body, arrow, end)))
 
     def conditional(self, parts: Parts) -> tree.If:
-        _, condition, do, then, else_, otherwise, end = parts
-        then, otherwise = _block(then, do, else_ or end), else_ and _block(otherwise, else_, end)
-        return tree.If(extent(parts), expression(condition), then, otherwise)
+        """Each `elif` is an `if` in the `else` of the one before."""
+        *further, else_, otherwise, end = parts[4:]
+        otherwise, following = else_ and _block(otherwise, else_, end), else_ or end
+        for keyword, condition, do, then in reversed([parts[:4], *[each.parts for each in further]]):
+            test = tree.If(keyword.span.to(end.span), expression(condition), _block(then, do, following), otherwise)
+            otherwise, following = tree.Block(test.span, [test]), keyword
+        return test
+
+    def further_test(self, parts: Parts) -> _Elif:
+        return _Elif(extent(parts), parts)
+
+    def alternatives(self, parts: Parts) -> tree.Alternatives:
+        return tree.Alternatives(extent(parts), [expression(part) for part in parts[::2]])
 
     def case(self, parts: Parts) -> tree.Case:
         return tree.Case(extent(parts), expression(parts[1]), nodes(parts[2:]))

@@ -3,8 +3,12 @@
 It keeps a stack of the brackets and blocks that are open. With it, one pass puts exactly one `SEPARATOR` between
 two statements, and finds the branches of a `case`: a statement directly inside `case … do` that reaches a `->` was
 a pattern all along, so that arrow and the separator before the statement are given new kinds.
+
+Two more tokens get their kinds in hindsight. The `<` of `x <- action` is a `BIND` once another statement follows, and
+the `=` of a `type` is an `ALIAS` once it is plain that no constructors do.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -12,17 +16,18 @@ from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.host import limits
 from pellucid.source import Span
 from pellucid.syntax import errors
-from pellucid.syntax.balancing import CLOSERS, HEADERS, OPENERS, STRAY, Balancer
-from pellucid.syntax.lexer import DECLARATION_KEYWORDS, STARTS_DECLARATION, Token, tokenize
+from pellucid.syntax.balancing import CLOSERS, OPENERS, STRAY, Balancer
+from pellucid.syntax.lexer import DECLARATION_KEYWORDS, ENDS_OPERAND, HEADERS, STARTS_DECLARATION, Token, tokenize
 
 INFIX = frozenset({"->", "|>", "||", "&&", "==", "!=", "<", "<=", ">", ">=", "++", "+", "-", "*", "/"})
 
 _PREFIX = frozenset({"-", "not", "&", "&mut"})
-ENDS_OPERAND = frozenset({"NAME", "NUMBER", "STRING", "HOLE", "_", "?", *OPENERS})
 _ENDS_HEADER = ENDS_OPERAND | {".", "INVALID", STRAY}
 _CONTINUES_LINE = INFIX | {",", "=", "|", "&", "BRANCH_ARROW"}
 _CONTINUES_PREVIOUS_LINE = frozenset({"|", "|>", "="})
-_ONLY_STARTS_LINE = STARTS_DECLARATION | {"let", "mut", "assert", "REWRITE"}
+_ONLY_STARTS_LINE = STARTS_DECLARATION | {"let", "mut", "assert", "REWRITE", "RETURN"}
+# What makes a `<` the start of a `<-`. No action starts with a digit, so `x <-1` compares wherever it stands.
+_REST_OF_BIND = re.compile(r"-(?![>0-9])")
 
 
 @dataclass(slots=True)
@@ -41,6 +46,14 @@ class _Frame:
     """The one before the current statement."""
     may_be_pattern: bool = False
     has_else_if: bool = False
+    may_bind: bool = False
+    """Whether the statement so far could stand before a `<-`."""
+    binder: Token | None = None
+    """The `<` of the current statement's `<-`, and then of the one before it."""
+    earlier_binder: Token | None = None
+    type_name: str = ""
+    equals: Token | None = None
+    """The `=` of a `type`, while it could be either kind."""
 
 
 def lay_out(within: Span) -> "Layout":
@@ -92,13 +105,18 @@ class Layout:
         frame = self._frames[-1]
         if frame.has_lines and frame.closer is not None and frame.first is None:
             return
-        if following.kind in ("end", "else") or (gap.kind == "NEWLINE" and following.kind in _CONTINUES_PREVIOUS_LINE):
+        if following.kind in ("end", "else", "ELIF"):
+            return
+        if gap.kind == "NEWLINE" and following.kind in _CONTINUES_PREVIOUS_LINE:
             return
         if frame.first and frame.first.kind == "ATTRIBUTE" and following.kind in STARTS_DECLARATION:
             return
         self._abandon_headers()
         frame = self._frames[-1]
         frame.first, frame.prefixes = None, 0
+        if frame.binder:
+            frame.binder.kind = "BIND"
+        frame.earlier_binder, frame.binder, frame.equals, frame.type_name = frame.binder, None, None, ""
         line_end = self.tokens[-1].span.end
         span = gap.span if gap.kind == ";" else Span(gap.span.source, line_end, line_end)
         frame.separator = Token("SEPARATOR", gap.text, span)
@@ -109,7 +127,12 @@ class Layout:
         if frame.first is None:
             frame.first = token
             in_case = frame.closer == "end" and frame.opener is not None and frame.opener.kind == "case"
-            frame.may_be_pattern = in_case and kind not in ("let", "mut", "assert", "REWRITE")
+            frame.may_be_pattern = in_case and kind not in _ONLY_STARTS_LINE
+            frame.may_bind = frame.closer == "end"
+        if frame.first.kind == "type":
+            self._find_alias(token, frame)
+        if kind != "NAME":
+            self._find_bind(token, frame)
         if kind == "NAME":
             pass
         elif kind in OPENERS:
@@ -132,7 +155,7 @@ class Layout:
             self.faults[token] = errors.Unopened(token.span, OPENERS[token.text], token.text)
         elif kind == "OPEN_STRING":
             self.faults[token] = errors.UnclosedString(token.span._replace(end=token.span.start + 1))
-        elif kind == "else":
+        elif kind in ("else", "THEN"):
             frame.first, frame.prefixes = None, 0
         elif kind in _CONTINUES_LINE or kind in (":", "when"):
             frame.prefixes = 0
@@ -149,10 +172,33 @@ class Layout:
     def _find_branch(self, token: Token, frame: _Frame) -> None:
         if token.kind in ("->", "when") and frame.separator:
             frame.separator.kind = "NEXT_BRANCH"
+            if frame.earlier_binder:
+                frame.earlier_binder.kind = "<"
         if token.kind in ("->", "="):
             frame.may_be_pattern = False
         if token.kind == "->":
             token.kind = "BRANCH_ARROW"
+
+    def _find_bind(self, token: Token, frame: _Frame) -> None:
+        source, _, end = token.span
+        if token.kind in ("->", "else", "ELIF"):
+            frame.may_bind, frame.binder = token.kind != "ELIF" and frame.closer == "end", None
+        elif token.kind == "<" and frame.may_bind and _REST_OF_BIND.match(source.text, end):
+            frame.may_bind, frame.binder = False, token
+        elif token.kind in _CONTINUES_LINE or token.kind in _ONLY_STARTS_LINE or token.kind == "when":
+            frame.may_bind = False
+
+    def _find_alias(self, token: Token, frame: _Frame) -> None:
+        """`type Id = Id(Int)` and `type Shape = Dot | Line` are constructors, for the parser to ask for small ones."""
+        if self._follows("type"):
+            frame.type_name = token.text
+        elif token.kind == "=" and frame.type_name and not frame.equals:
+            frame.equals = token
+        elif frame.equals and token.kind in ("|", ":", "do"):
+            frame.equals.kind, frame.equals, frame.type_name = "=", None, ""
+        elif frame.equals and (token.kind == "->" or self.tokens[-1] is frame.equals):
+            is_constructor = token.kind == "NAME" and (not token.text[0].isupper() or token.text == frame.type_name)
+            frame.equals.kind = "=" if is_constructor else "ALIAS"
 
     def _open(self, opener: Token, closer: str | None, has_lines: bool) -> None:
         outer = self._frames[-1]

@@ -19,16 +19,20 @@ KEYWORDS = DECLARATION_KEYWORDS | {
     *("let", "mut", "assert", "not"),
     *("do", "end", "fn", "if", "else", "case", "when", "while", "for", "in"),
 }
+HEADERS = frozenset({"if", "case", "while", "for"})
+ENDS_OPERAND = frozenset({"NAME", "NUMBER", "STRING", "CHARACTER", "HOLE", "_", "?", ")", "]", "}", "end"})
+_BEFORE_STATEMENT = frozenset({"", "NEWLINE", ";", "do", "THEN", "else", "->"})
 
 _TOKEN = re.compile(
     r"""
     (?: [^\S\n] | \ufeff )*+
     (?: (?P<NAME>        [^\W\d] \w* )
-      | (?P<HOLE>        (?<! [\w)\]}?"] ) \? [^\W\d] \w* )
+      | (?P<HOLE>        (?<! [\w)\]}?"'] ) \? [^\W\d] \w* )
       | (?P<SYMBOL>      -> | => | \|> | \|\| | && | &mut\b | \+\+ | [=!<>]=  | [-+*/<>=|&%?.,:;()\[\]{}] )
       | (?P<NEWLINE>     \n )
       | (?P<NUMBER>      [0-9] [0-9_]* (?: \. [0-9] [0-9_]* )? (?: [eE] [-+] [0-9] )? \w* )
       | (?P<STRING>      " (?: [^"\\\n] | \\. )*+ " )
+      | (?P<CHARACTER>   ' (?: [^'\\\n] | \\u\{ \w* \} | \\. ) ' )
       | (?P<OPEN_STRING> " .* )
       | (?P<COMMENT>     \# .* )
       | (?P<ATTRIBUTE>   @ [^\W\d] \w* )
@@ -36,10 +40,15 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_SOFT_KEYWORDS = frozenset({"some", "rewrite", "return", "elif"})
 _WORDS = frozenset({"NAME", "HOLE", "ATTRIBUTE"})
 _FOLLOWING_LETTER = re.compile(r"[^\S\n]+(\w)")
 # `rewrite` is a keyword only where a name could not stand: before another name, a hole or an ascription.
 _FOLLOWING_PROOF = re.compile(r"[^\S\n]+(?:(?!(?:do|end|else|in|when)\b)\??[^\W\d]|\([^\n;]* : )")
+# So are `return` and `elif`. `return(x)` and `return -x` are left for the elaborator, which knows what is bound.
+_OPERAND = r"""[^\S\n]+(?!(?:do|end|else|in|when)\b)(?:[\w"'%\[]|\?[^\W\d])"""
+_FOLLOWING_VALUE = re.compile(rf"(?!\s*elif\b){_OPERAND}|[^\S\n]+do\b")
+_FOLLOWING_CONDITION = re.compile(rf"{_OPERAND}|[^\S\n]*[(-](?:(?!\b(?:else|end)\b)[^\n;])*?(?:\bdo|\bfn)\b")
 _FOLLOWING_COLON = re.compile(r"[^\S\n]*:")
 
 
@@ -58,9 +67,10 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator
     end = len(text) if end is None else end
     has_accents = not text.isascii()
     kind = ""
+    # While an `elif` awaits its `do`, it and each header inside its condition.
+    headers: list[str] = []
     while found := _TOKEN.match(text, start, end):
-        after_dot, starts_statement = kind == ".", kind in ("", "NEWLINE", ";", "do", "else", "->")
-        kind = found.lastgroup or "INVALID"
+        previous, kind = kind, found.lastgroup or "INVALID"
         first, start = found.span(kind)
         if has_accents and kind in _WORDS:
             while start < end and _continues_name(text[start]):
@@ -70,18 +80,31 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator
             word = text[first:start]
         if kind == "SYMBOL" or word == "_":
             kind = word
-        elif kind == "NAME" and after_dot:
+        elif kind == "NAME" and previous == ".":
             # In `do point. end`, the name of the field has yet to be typed.
             kind = word if word in ("do", "else", "end") and first > found.start() else kind
         elif kind == "NAME":
             if word in KEYWORDS:
                 names_field = word in DECLARATION_KEYWORDS and _FOLLOWING_COLON.match(text, start, end)
                 kind = "NAME" if names_field else word
-            elif word == "some" and (letter := _FOLLOWING_LETTER.match(text, start, end)) and letter[1].isupper():
-                kind = "SOME"
-            elif word == "rewrite" and starts_statement and _FOLLOWING_PROOF.match(text, start, end):
-                kind = "REWRITE"
+            elif word in _SOFT_KEYWORDS and _is_keyword(word, previous, text, start, end):
+                kind = word.upper()
+        if kind == "ELIF" or (headers and (kind in HEADERS or kind == "def")):
+            headers.append(kind)
+        elif headers and kind == "do" and previous in ENDS_OPERAND and headers.pop() == "ELIF":
+            # It opens no block of its own, so nothing that counts `do` against `end` may see it.
+            kind = "THEN"
         yield Token(kind, word, Span(source, first, start))
+
+
+def _is_keyword(word: str, previous: str, text: str, start: int, end: int) -> bool:
+    if word == "some":
+        return bool((letter := _FOLLOWING_LETTER.match(text, start, end)) and letter[1].isupper())
+    if word == "elif":
+        may_follow = previous in _BEFORE_STATEMENT or previous in ENDS_OPERAND
+        return may_follow and bool(_FOLLOWING_CONDITION.match(text, start, end))
+    following = _FOLLOWING_PROOF if word == "rewrite" else _FOLLOWING_VALUE
+    return previous in _BEFORE_STATEMENT and bool(following.match(text, start, end))
 
 
 def indentation(span: Span) -> int:

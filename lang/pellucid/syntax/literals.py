@@ -1,4 +1,4 @@
-"""The values of numbers and strings."""
+"""The values of numbers, strings and characters."""
 
 import math
 import re
@@ -12,7 +12,7 @@ from pellucid.syntax.lexer import Token
 _DIGITS = r"[0-9]++(?:_[0-9]++)*+"
 _NUMBER = re.compile(rf"{_DIGITS}(?P<fraction>\.{_DIGITS})?(?P<exponent>[eE][-+]?{_DIGITS})?")
 _ESCAPE = re.compile(r"\\(?:u\{(?P<code>[0-9a-fA-F]{1,6})\}|(?P<letter>.))")
-_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"'}
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "'": "'"}
 _SURROGATES = range(0xD800, 0xE000)
 
 
@@ -21,20 +21,20 @@ def number(token: Token) -> int | float:
     if parts is None:
         raise Failure(errors.MalformedNumber(token.span))
     if parts.lastgroup is None:
-        return _integer(token.text.replace("_", ""))
+        return integer(token.text.replace("_", ""))
     value = float(token.text)
     if math.isinf(value):
         raise Failure(errors.FloatTooLarge(token.span))
     return value
 
 
-def _integer(digits: str) -> int:
+def integer(digits: str) -> int:
     """`int` takes quadratic time and so refuses long input. Converting by halves has neither fault."""
     if len(digits) < sys.int_info.str_digits_check_threshold:
         return int(digits)
     half = len(digits) // 2
     scale: int = 10**half
-    return _integer(digits[:-half]) * scale + _integer(digits[-half:])
+    return integer(digits[:-half]) * scale + integer(digits[-half:])
 
 
 def string(token: Token) -> str:

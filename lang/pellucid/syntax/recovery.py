@@ -22,8 +22,8 @@ from pellucid.syntax.mistakes import MOST_MISTAKES, Mistakes
 
 ERROR = "ERROR"
 
-_ENDS_STATEMENT = SEPARATORS | {"else", END_OF_TEXT, *OPENERS}
-_ENDS_PART = _ENDS_STATEMENT | {",", "do", "BRANCH_ARROW"}
+_ENDS_STATEMENT = SEPARATORS | {"else", "ELIF", END_OF_TEXT, *OPENERS}
+_ENDS_PART = _ENDS_STATEMENT | {",", "do", "THEN", "BRANCH_ARROW"}
 _MOST_ERRORS_IN_A_ROW = 4
 """`if p.` lacks both a name and a body, and each takes an `ERROR`."""
 
@@ -111,7 +111,7 @@ class Reader:
     def _hangs(self, position: int, margin: int) -> bool:
         """Whether it leads to what was meant as the body of a refused header, as under `if x > 0:`."""
         token = self._tokens[position]
-        if token.kind == "else":
+        if token.kind in ("else", "ELIF"):
             return indentation(token.span) >= margin and token.span.line > self._tokens[position - 1].span.line
         if token.kind not in SEPARATORS or token.text == ";":
             return False

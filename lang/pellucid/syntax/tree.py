@@ -43,7 +43,7 @@ class Name(Expr):
 
 @dataclass(slots=True, eq=False)
 class Constant(Expr):
-    """A number or a string. A minus sign directly before a number is part of it."""
+    """A number, a string or a `Char`. A minus sign directly before a number is part of it."""
 
     value: int | float | str
 
@@ -201,6 +201,53 @@ class Case(Expr):
 
 
 @dataclass(slots=True, eq=False)
+class Unpacking(Expr):
+    """What a pattern in place of a `parameter` stands for: one branch, around the function's body.
+
+    `taken` has the names in the other parameters, and where they are.
+    """
+
+    parameter: Name
+    branch: Branch
+    taken: dict[str, Span]
+
+
+@dataclass(slots=True, eq=False)
+class Alternatives(Expr):
+    """`a | b`, before it is known to be a pattern."""
+
+    items: list[Expr]
+
+
+@dataclass(slots=True, eq=False)
+class Bind(Expr):
+    """`pattern <- action`. The pattern and the rest of the block are `continuation`."""
+
+    action: Expr
+    continuation: Lambda
+
+
+@dataclass(slots=True, eq=False)
+class LocalDef(Expr):
+    """A `def` in a block, with the rest of that block."""
+
+    definition: Def
+    rest: Block
+
+
+@dataclass(slots=True, eq=False)
+class Jump(Expr):
+    """A statement that starts with one of these words. Where a program binds the word, it means `otherwise`.
+
+    If it has that reading, its `value` has not been parsed.
+    """
+
+    kind: Literal["return", "break", "continue"]
+    value: Expr | None
+    otherwise: Expr | None
+
+
+@dataclass(slots=True, eq=False)
 class While(Expr):
     condition: Expr
     body: Block
@@ -236,6 +283,11 @@ class NamePattern(Pattern):
 @dataclass(slots=True, eq=False)
 class ConstantPattern(Pattern):
     value: int | float | str
+
+
+@dataclass(slots=True, eq=False)
+class AlternativesPattern(Pattern):
+    items: list[Pattern]
 
 
 @dataclass(slots=True, eq=False)
@@ -336,6 +388,11 @@ class Def(Declaration):
 
 
 @dataclass(slots=True, eq=False)
+class Alias(Def):
+    """`type Pair(a) = (a, a)`: a function whose body is the type."""
+
+
+@dataclass(slots=True, eq=False)
 class Constructor(Declaration):
     name: Name
     fields: list[Parameter]
@@ -359,11 +416,20 @@ class RecordDeclaration(Declaration):
 
 
 @dataclass(slots=True, eq=False)
+class Dependency(Node):
+    """`c -> e`: the class's parameters on the left determine those on the right."""
+
+    given: list[Name]
+    determined: list[Name]
+
+
+@dataclass(slots=True, eq=False)
 class Class(Declaration):
     name: Name
     header: list[Parameter]
     superclasses: list[Expr]
     methods: list[Def]
+    dependencies: list[Dependency] = field(default_factory=list)
 
 
 @dataclass(slots=True, eq=False)

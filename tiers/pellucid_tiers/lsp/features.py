@@ -105,10 +105,13 @@ def _completion(params: types.CompletionParams) -> types.CompletionList:
     items = [
         types.CompletionItem(
             each.text,
-            kind=_KINDS[each.kind][2],
+            kind=types.CompletionItemKind.Reference if each.kind == "library" else _KINDS[each.kind][2],
             detail=each.signature or None,
             sort_text=f"{rank:04}",
             text_edit=_text_edit(document.source(FILE), Edit(found.start, found.end, each.text)),
+            additional_text_edits=[_text_edit(document.source(FILE), Edit(0, 0, f"{each.signature}\n"))]
+            if each.kind == "library"
+            else None,
         )
         for rank, each in enumerate(found.items)
     ]

@@ -50,7 +50,8 @@ def _goal(tree: SearchTree, below: list[doc.Block]) -> doc.Tree:
     else:
         verdict = doc.Badge("fails below", "warning")
     label = doc.line(doc.Code(tree.goal, "keyword"), verdict, doc.Quiet(f"depth {tree.depth}"))
-    rows: list[doc.Block] = [_candidate(each) for each in tree.candidates if each.verdict != "no match"]
+    rows: list[doc.Block] = [doc.prose(each) for each in tree.determined]
+    rows += [_candidate(each) for each in tree.candidates if each.verdict != "no match"]
     if misses := [each for each in tree.candidates if each.verdict == "no match"]:
         verb = "does" if len(misses) == 1 else "do"
         summary = doc.line(doc.Quiet(f"{counted(len(misses), 'candidate')} that {verb} not match"))

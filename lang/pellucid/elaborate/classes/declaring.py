@@ -9,6 +9,7 @@ from pellucid.core.printing import unused_name
 from pellucid.core.symbols import Class, Function, Method
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.classes.dependencies import dependencies_of
 from pellucid.elaborate.declarations.attributes import attributes_of
 from pellucid.elaborate.declarations.data import header_of
 from pellucid.elaborate.declarations.definitions import signature_of
@@ -37,6 +38,7 @@ def declare_class(job: Job, node: tree.Class) -> tuple[Class, list[Default]]:
     owner = Class(name.text, job.namespace.module, name.span, header.type, header.parameters, v.TYPE, "class")
     owner.documentation, owner.private, owner.key = node.documentation, "private" in attributes, (name.text,)
     owner.stores = header.taking_owners
+    owner.dependencies = dependencies_of(owner, node)
     job.declare(owner)
     # A default may stand apart from its method's signature.
     signed = {each.name.text for each in node.methods if each.body is None}
@@ -88,6 +90,7 @@ def _default(scope: Scope, method: Method, node: tree.Def) -> Default:
     title = f"{method.owner.name}.{method.name}"
     link = ir.Global(f"{method.owner.name}_default_{method.name}", method.module, title)
     method.default = Function(title, method.module, node.name.span, method.type, method.parameters, method.result, link)
+    method.default.is_default = True
     return Default(method.default, scope, node, method.result)
 
 

@@ -12,6 +12,7 @@ from pellucid.core.readback import InScope, ReadBack
 from pellucid.core.symbols import Class, DataType, Function, Implementation, Instance, Key
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
+from pellucid.elaborate.classes.dependencies import require_dependencies_kept
 from pellucid.elaborate.classes.goals import dictionary_for
 from pellucid.elaborate.declarations.attributes import attributes_of
 from pellucid.elaborate.declarations.signatures import elaborate_signature
@@ -54,6 +55,7 @@ def declare_instance(job: Job, node: tree.Instance) -> tuple[Instance, Scope]:
         _key(scope, result),
     )
     _require_new(scope, instance)
+    require_dependencies_kept(scope, instance)
     job.declare(instance)
     return instance, scope
 

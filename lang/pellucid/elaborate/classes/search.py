@@ -9,7 +9,7 @@ the errors to show.
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 from pellucid import reports
@@ -17,9 +17,11 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import evaluate, field_type, result_of
 from pellucid.core.readback import contents
-from pellucid.core.symbols import Class, Instance
+from pellucid.core.symbols import Class, Dependency, Instance
 from pellucid.core.unification import Unifier, attempt
 from pellucid.core.variables import Unknown, Variable
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.errors.classes import ConflictingInstances
 from pellucid.elaborate.namespace import first_form
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show, signature
@@ -52,6 +54,8 @@ class Search:
     given: Given | None = None
     matching: list[Instance] = field(default_factory=list)
     best: list[Instance] = field(default_factory=list)
+    # The dependencies that filled in unknown arguments of the goal.
+    improved_by: list[Dependency] = field(default_factory=list)
     arguments: list[Search | Unknown] = field(default_factory=list)
     repeats: Search | None = None
     weight: int = 1
@@ -74,7 +78,15 @@ class Search:
         candidates = [self._given(each) for each in self.givens]
         if not self.given and (self.best or self.outcome == "no instance"):
             candidates += [self._instance(each) for each in instances_of(self.scope, self.goal, narrowed=False)]
-        return reports.SearchTree(show(self.scope, self.goal), self.depth, self.outcome, tuple(candidates))
+        determined = tuple(self._determined(each) for each in self.improved_by)
+        goal = show(self.scope, self.goal)
+        return reports.SearchTree(goal, self.depth, self.outcome, tuple(candidates), determined=determined)
+
+    def _determined(self, dependency: Dependency) -> str:
+        owner = self.goal.symbol
+        assert isinstance(owner, Class)
+        found = [f"`{owner.parameters[at].name} = {self._arguments[at][1]}`" for at in dependency.determined]
+        return f"the dependency `{owner.written(dependency)}` determined {' and '.join(found)}"
 
     def _given(self, given: Given) -> reports.Candidate:
         path = " ".join(f"inside {show(self.scope, each)}" for each in reversed(given.inside))
@@ -108,7 +120,7 @@ def head_of(scope: Scope, instance: Instance) -> str:
 
 
 def search(scope: Scope, goal: v.Value, span: Span) -> Search:
-    table = _Table()
+    table = _Table(span)
     root = _search(scope, goal, 1, table)
     if root.outcome == "found":
         root.term = _dictionary(root, table.shared, span)
@@ -122,6 +134,7 @@ class _Table:
     A goal that doubles at each step would never reach the depth bound, so its size has one too: `largest`.
     """
 
+    span: Span
     largest: int = 0
     solved: dict[tuple[object, int], list[Search]] = field(default_factory=dict)
     in_order: list[Search] = field(default_factory=list)
@@ -136,6 +149,7 @@ def _search(scope: Scope, goal: v.Value, depth: int, table: _Table) -> Search:
     goal = scope.head(goal)
     assert isinstance(goal, v.Con)
     node = Search(scope, goal, depth)
+    node.improved_by = _improve(scope, goal, table.span, depth)
     steps = scope.job.work.steps
     unknowns, size = contents(scope.reducer, goal).unknowns, steps - scope.job.work.steps
     table.largest = table.largest or size + _MOST_GROWTH
@@ -182,6 +196,65 @@ def _shifted(given: t.Term, distance: int) -> t.Term:
         return replace(given, target=_shifted(given.target, distance))
     assert isinstance(given, t.Var)
     return replace(given, index=given.index + distance)
+
+
+def _improve(scope: Scope, goal: v.Con, span: Span, depth: int) -> list[Dependency]:
+    """Solve the unknowns that the class's dependencies determine, and give those that did."""
+    useful: list[Dependency] = []
+    waiting = list(goal.symbol.dependencies) if isinstance(goal.symbol, Class) else []
+    while ready := next((each for each in waiting if _is_known(scope, goal, each.given)), None):
+        waiting.remove(ready)
+        if depth <= limits.INSTANCE_DEPTH and not _is_known(scope, goal, ready.determined):
+            _determine(scope, goal, ready, span, depth)
+            useful += [ready] * _is_known(scope, goal, ready.determined)
+    return useful
+
+
+def _determine(scope: Scope, goal: v.Con, dependency: Dependency, span: Span, depth: int) -> None:
+    """Whatever matches on the given arguments will do, since all such agree on the determined ones."""
+    given, both = dependency.given, dependency.given + dependency.determined
+    for each in givens_of(scope):
+        if each.type.symbol is goal.symbol and matches(scope, _at(each.type, given), _at(goal, given)):
+            attempt(scope.reducer, partial(Unifier(scope.reducer).unify, _at(each.type, both), _at(goal, both)))
+            return
+    instances = instances_of(scope, goal, narrowed=False)
+    matching = [one for one in instances if matches(scope, _at(instantiated(scope, one)[1], given), _at(goal, given))]
+    for other in matching[1:]:
+        # Two modules that do not import each other may each have declared one.
+        require_agreement(scope, other, matching[0], dependency, span)
+    for instance in matching[:1]:
+        unknowns, head = instantiated(scope, instance)
+        Unifier(scope.reducer).unify(_at(head, given), _at(goal, given))
+        context = [scope.head(each.unknown.type) for each in unknowns]
+        context = [each for each in context if isinstance(v.data_type(each), Class)]
+        for needed in context * len(context):
+            if isinstance(needed, v.Con) and not _is_known(scope, head, dependency.determined):
+                _improve(scope, needed, span, depth + 1)
+        if _is_known(scope, head, dependency.determined):
+            scope.job.used.add(instance)
+            attempt(scope.reducer, partial(Unifier(scope.reducer).unify, _at(head, both), _at(goal, both)))
+
+
+def require_agreement(scope: Scope, one: Instance, other: Instance, dependency: Dependency, span: Span) -> None:
+    heads = [instantiated(scope, each)[1] for each in (one, other)]
+    overlap = partial(Unifier(scope.reducer).unify, *[_at(each, dependency.given) for each in heads])
+    if not attempt(scope.reducer, overlap):
+        return
+    determined = [_at(each, dependency.determined) for each in heads]
+    # They have to be equal as they stand, so making them equal must solve nothing more.
+    before = [{flex.unknown for flex in contents(scope.reducer, each).unknowns} for each in determined]
+    are_equal = attempt(scope.reducer, partial(Unifier(scope.reducer).unify, *determined))
+    if not are_equal or any(unknown.solution for unknown in before[0] | before[1]):
+        raise Failure(ConflictingInstances(span, one.name, other.name, one.owner.written(dependency)))
+
+
+def _at(goal: v.Value, positions: tuple[int, ...]) -> v.Value:
+    assert isinstance(goal, v.Con)
+    return v.Tuple(tuple([goal.arguments[at] for at in positions]))
+
+
+def _is_known(scope: Scope, goal: v.Value, positions: tuple[int, ...]) -> bool:
+    return not contents(scope.reducer, _at(goal, positions)).unknowns
 
 
 def _from_scope(node: Search) -> bool:

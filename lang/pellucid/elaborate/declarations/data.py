@@ -20,7 +20,7 @@ from pellucid.elaborate.declarations.signatures import FreeNames, Signature, ela
 from pellucid.elaborate.errors.names import Misplaced
 from pellucid.elaborate.errors.owners import BorrowEscapes, MisplacedOwned
 from pellucid.elaborate.errors.types import WrongResult
-from pellucid.elaborate.expressions.functions import protocol_named
+from pellucid.elaborate.expressions.functions import lambda_term, owned_sort, protocol_named, with_bounds
 from pellucid.elaborate.judgements import Inferred, check_type
 from pellucid.elaborate.names import require_distinct
 from pellucid.elaborate.problems import finish, force
@@ -38,7 +38,7 @@ def header_of(job: Job, name: tree.Name, written: list[tree.Parameter]) -> Signa
     for each in written:
         if protocol_named(job.scope(), each.type) and each.type:
             raise Failure(
-                Misplaced(each.type.span, "a bound", "in a header", "write `Owned` here, and bound the functions")
+                Misplaced(each.type.span, "a bound", "in this header", "write `Owned` here, and bound the functions")
             )
     header = elaborate_signature(job.scope(), written or None, lambda _: v.TYPE, name.span)
     for parameter in header.parameters:
@@ -53,14 +53,29 @@ def header_of(job: Job, name: tree.Name, written: list[tree.Parameter]) -> Signa
 def declare_type(job: Job, node: DataNode) -> DataType:
     kind: Literal["type", "record"] = "type" if isinstance(node, tree.TypeDeclaration) else "record"
     attributes = attributes_of(node, f"a {kind}", "derive", "private", *["builtin"] * job.namespace.library)
-    name, header = node.name, header_of(job, node.name, node.header)
+    bounded = bounded_in(job, node)
+    unbounded = [replace(each, type=owned_sort(each.span)) if each in bounded else each for each in node.header]
+    name, header = node.name, header_of(job, node.name, unbounded)
     data = DataType(name.text, job.namespace.module, name.span, header.type, header.parameters, v.TYPE, kind)
     data.documentation, data.private, data.key = node.documentation, "private" in attributes, (name.text,)
     data.stores = header.taking_owners
     if "builtin" in attributes:
         data.kind, data.owned = "primitive", True
     job.declare(data)
+    for table in tables_for(job, node):
+        goal = check_type(header.scope, table.type or node.name)[0]
+        finish(job)
+        data.bounds.append(job.scope().evaluate(lambda_term(header.parameters, goal)))
     return data
+
+
+def bounded_in(job: Job, node: DataNode) -> list[tree.Parameter]:
+    return [each for each in node.header if each.name and protocol_named(job.scope(), each.type)]
+
+
+def tables_for(job: Job, node: DataNode) -> list[tree.Parameter]:
+    """The parameters by which a type's methods are passed what the bounds in its header promise."""
+    return with_bounds(job.scope(), [replace(each, plicity="implicit") for each in bounded_in(job, node)])[1::2]
 
 
 def define_constructors(job: Job, node: DataNode, data: DataType) -> None:
@@ -72,6 +87,8 @@ def define_constructors(job: Job, node: DataNode, data: DataType) -> None:
     for each in written:
         constructor = new_constructor(data, each.name, _signature(job, data, each))
         constructor.documentation = each.documentation
+        # No program can name a primitive's constructor. A pattern that looks into a box is given it.
+        constructor.private |= data.kind == "primitive"
         if not data.record:
             job.declare(constructor)
 
@@ -135,7 +152,9 @@ def _variant(data: DataType, name: str, fields: list[Variable]) -> ir.Variant:
         at for at, each in enumerate(fields) if not contents(Reducer(), each.type).free.keys().isdisjoint(fields)
     ]
     variant.tied = frozenset([*depends, *[at for at, each in enumerate(fields) if each.mentioned]])
-    if data.kind != "type":
+    if data.known is Known.BOX:
+        variant.style = "box"
+    elif data.kind != "type":
         variant.style = "record"
     elif data.known is Known.LIST:
         variant.style = "cons" if fields else "nil"

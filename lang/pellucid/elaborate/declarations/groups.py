@@ -16,6 +16,7 @@ from pellucid.elaborate.budget import within_limits
 from pellucid.elaborate.classes.declaring import Default, declare_class
 from pellucid.elaborate.classes.instances import declare_instance, inherit, lay_out
 from pellucid.elaborate.copying import require_copyable
+from pellucid.elaborate.declarations.aliases import declare_alias
 from pellucid.elaborate.declarations.attributes import attributes_of
 from pellucid.elaborate.declarations.data import DataNode, declare_type, define_constructors
 from pellucid.elaborate.declarations.definitions import declare_function, define_against
@@ -142,6 +143,10 @@ def _declare(draft: _Draft, members: list[tree.Declaration]) -> list[Callable[[]
                 )
     protocols = {each: declare_protocol(job, each) for each in members if isinstance(each, tree.Protocol)}
     types = {each: declare_type(job, each) for each in members if isinstance(each, DataNode)}
+    for named in [each for each in members if isinstance(each, tree.Alias)]:
+        _note(draft, named, alias := declare_alias(job, named))
+        assert alias.body
+        draft.bodies[alias] = alias.body
     for written, data in types.items():
         _note(draft, written, data)
         define_constructors(job, written, data)
@@ -154,7 +159,7 @@ def _declare(draft: _Draft, members: list[tree.Declaration]) -> list[Callable[[]
     for written, data in types.items():
         bodies += [partial(_define, draft, *method) for method in declare_methods(job, data, written)]
     for node in members:
-        if isinstance(node, tree.Def):
+        if isinstance(node, tree.Def) and not isinstance(node, tree.Alias):
             function, scope = declare_function(job, node)
             _note(draft, node, function)
             if len(members) > 1 or not node.body:

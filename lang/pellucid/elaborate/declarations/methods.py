@@ -12,7 +12,7 @@ from pellucid.core.symbols import DataType, Function
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.declarations.attributes import attributes_of
-from pellucid.elaborate.declarations.data import DataNode
+from pellucid.elaborate.declarations.data import DataNode, tables_for
 from pellucid.elaborate.declarations.definitions import signature_of
 from pellucid.elaborate.errors.names import Incomplete
 from pellucid.elaborate.errors.owners import BadDrop
@@ -57,10 +57,19 @@ def declare_methods(job: Job, data: DataType, node: DataNode) -> list[tuple[Func
     require_distinct([*fields, *[each.name for each in node.methods]])
     bodies = []
     for written in node.methods:
-        function, body = _declare(job, data, with_receiver(written))
+        method = with_receiver(written)
+        # A `drop` is called where no table is at hand.
+        if data.bounds and method.name.text != "drop":
+            method = replace(method, parameters=[*tables_for(job, node), *_or_unit(method)])
+        function, body = _declare(job, data, method)
         data.own_methods[function.name] = function
         bodies += [(function, body)] if written.body else []
     return bodies
+
+
+def _or_unit(node: tree.Def) -> list[tree.Parameter]:
+    unit = tree.Parameter(node.name.span, None, tree.Tuple(node.name.span, []))
+    return [] if node.parameters is None else node.parameters or [unit]
 
 
 def _declare(job: Job, data: DataType, node: tree.Def) -> tuple[Function, Callable[[], t.Term]]:

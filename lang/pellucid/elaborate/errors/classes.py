@@ -112,3 +112,21 @@ class OwnSuperclass(Diagnostic):
     says = "`{name}` cannot be its own {part}"
     name: str
     part: str = "superclass"
+
+
+class ConflictingInstances(Diagnostic):
+    code = "conflicting-instances"
+    says = "the instances `{other}` and `{instance}` disagree"
+    advises = "the class says `{dependency}`, so instances that agree on the left of the arrow must agree on the right"
+    instance: str
+    other: str
+    dependency: str
+
+
+class Undetermined(Diagnostic):
+    code = "conflicting-instances"
+    says = "`{instance}` is an instance for every `{variable}`, and those disagree"
+    advises = "the class says `{dependency}`, so `{variable}` has to follow from what is on the left of the arrow"
+    instance: str
+    dependency: str
+    variable: str

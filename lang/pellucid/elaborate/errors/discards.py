@@ -21,6 +21,11 @@ class UnusedResult(UnusedValue):
     advises = "handle it with `case` or `?`, or write `let _ =` in front of it"
 
 
+class UnusedAction(UnusedValue):
+    says = "this action of type `{type}` is made, and then never run"
+    advises = "write `_ <-` in front of it to run it, or `let _ =` to discard it"
+
+
 class LeadingMinus(Diagnostic):
     """`above` is the code on the line before, if it could be what `rest` is subtracted from."""
 

@@ -6,13 +6,12 @@ from pellucid.elaborate.errors.names import UnknownName
 from pellucid.source import Span
 from pellucid.syntax import tree
 from pellucid.syntax.habits.spellings import SPELLINGS
-from pellucid.syntax.habits.words import COMMENT, ELSE_IF, NEEDS_TYPE, NO_RETURN, NO_WHERE
+from pellucid.syntax.habits.words import COMMENT, ELSE_IF, NEEDS_TYPE, NO_WHERE
 
-_NO_JUMPS = "a loop cannot be left early; put the test in the condition of a `while`, or use recursion"
 _FOLD = "write `fold(xs, start, fn(total, x) -> … end)`"
 _TAKE_APART = "a list may be empty, so take it apart with `case`: `case xs do cons(x, rest) -> …; nil -> … end`"
 _ADVICE = {
-    "return": f"there is no `return`; {NO_RETURN}",
+    "return": "`return` starts a statement, inside a function",
     "elif": ELSE_IF,
     "where": f"there is no `where`; {NO_WHERE}",
     "len": "write `length(xs)` for a `List`, `xs.len()` for an `Array` or a `Dict`, or `string_length(text)`",
@@ -21,17 +20,14 @@ _ADVICE = {
     "undefined": "leave a hole, such as `?todo`",
     "null": "a value that may be missing is an `Option`: `none` or `some(x)`",
     "console": "print with `println(x)`",
-    "Math": "`floor(x)` and `round(x)` need no module, and `@extern math.sqrt` above a signature calls Python's",
+    "Math": "`floor(x)` and `sqrt(x)` need no module, and `@extern math.sin` above a signature calls Python's",
     "this": "a method calls its receiver `self`",
     "help": "`%help` lists the magics, and `%help topic` explains one, or an error code",
     **dict.fromkeys(("head", "tail"), _TAKE_APART),
     "IO": "any function may print, with `println(x)`; one that gives nothing back has the result type `Unit`",
     "Enum": "the list functions need no module, as in `xs |> map(f) |> sum`",
     "Vec": "a sequence that grows is an `Array(a)`; for vectors with a length, write `import Data.Vec, open: true`",
-    "min": "the prelude has none; write `if x < y do x else y end`",
-    "max": "the prelude has none; write `if x < y do y else x end`",
-    "abs": "the prelude has none; write `if x < 0 do -x else x end`",
-    **dict.fromkeys(("break", "continue"), _NO_JUMPS),
+    **{word: f"`{word}` is a statement by itself, inside a loop" for word in ("break", "continue")},
     **dict.fromkeys(("foldl", "reduce"), _FOLD),
 }
 _CONVERSIONS = {
@@ -39,6 +35,8 @@ _CONVERSIONS = {
     "int": "`floor(x)` or `round(x)` makes an `Int` of a `Float`",
     "float": "`to_float(n)` makes a `Float` of an `Int`",
 }
+_NAMES_TYPE = re.compile(r"\btype \w+(?:\([^()]*\))? *= *$")
+_BOUND = re.compile(r" *<-")
 _ASSIGNED = re.compile(r" *=(?![=>])")
 _STARTS_STATEMENT = re.compile(r"(?:^|;|\bdo|\belse|->)\s*$")
 _IN_DASHED_COMMENT = re.compile(r"(?:^|\s)-- *$")
@@ -66,6 +64,10 @@ def _advice(unknown: UnknownName, span: Span) -> str:
     after = text[span.end : span.end + _CONTEXT]
     if _IN_DASHED_COMMENT.search(before):
         return f"`--` is two minus signs; {COMMENT}"
+    if _NAMES_TYPE.search(before) and not unknown.similar:
+        return f"if this is a constructor, its name starts with a small letter: write `{name[0].lower()}{name[1:]}`"
+    if _BOUND.match(after) and _STARTS_STATEMENT.search(before):
+        return f"`{name} <- …` needs a block around it, and further statements after it in that block"
     if _ASSIGNED.match(after) and _STARTS_STATEMENT.search(before):
         declare = f"declare it with `let {name} = …`, or with `mut {name} = …` to assign it later"
         return f"{unknown.hint} If it is new, {declare}" if unknown.similar else declare

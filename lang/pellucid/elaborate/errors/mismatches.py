@@ -6,7 +6,7 @@ from itertools import permutations
 from pellucid.check.purity import Expression
 from pellucid.core import values as v
 from pellucid.core.library import Known
-from pellucid.core.primitives import BOXED, FLOAT, INT, STRING, known_as
+from pellucid.core.primitives import BOXED, CHAR, FLOAT, INT, STRING, known_as
 from pellucid.core.readback import ReadBack, contents
 from pellucid.core.solving import Different, Escapes, FitsOnlyHere, Infinite, Mismatch, has_call
 from pellucid.core.variables import Variable
@@ -16,6 +16,7 @@ from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import equations, show, shows_helper
 from pellucid.source import Span
 
+_AFTER_RETURN = re.compile(r"\breturn *\(?$")
 _AFTER_OPERATOR = re.compile(r"(?:[-+*/<]|(?<!-)>|[=!<>]=)\s*\Z")
 
 
@@ -94,6 +95,9 @@ def _stand_in(variable: Variable) -> str:
 def _fix(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> str:
     found, expected = scope.head(found), scope.head(expected)
     pair = (v.data_type(found), v.data_type(expected))
+    is_returned = _AFTER_RETURN.search(span.source.text, max(span.start - 20, 0), span.start)
+    if is_returned and isinstance(expected, v.Con) and expected.arguments and scope.job.visible("pure"):
+        return "`return` leaves the function; the action that only gives a value is `pure(x)`"
     if isinstance(found, v.Pi) and not isinstance(expected, v.Pi):
         return "this is still a function; is an argument missing?"
     if isinstance(expected, v.Pi) and _AFTER_OPERATOR.search(span.source.text, max(span.start - 20, 0), span.start):
@@ -108,6 +112,10 @@ def _fix(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> str:
         return f"a number is an `Int`, and `{show(scope, expected)}` could be any type; take the value as a parameter"
     if pair[1] is BOXED and (pair[0] is BOXED or known_as(found) is Known.BOX):
         return f"only `{show(scope, expected)}.new(value)` hides a type; no annotation or insertion does"
+    if pair == (CHAR.symbol, STRING.symbol):
+        return "single quotes make a `Char`; a `String` has double ones, and `show(c)` makes one of a `Char`"
+    if pair == (STRING.symbol, CHAR.symbol):
+        return "a `Char` is written between single quotes, as in `'a'`"
     if pair in ((INT.symbol, STRING.symbol), (FLOAT.symbol, STRING.symbol)):
         return "`show(x)` gives a number as text"
     return ""

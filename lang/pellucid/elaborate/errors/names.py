@@ -16,6 +16,21 @@ class UnknownName(Diagnostic):
         return f"did you mean {listed(self.similar, 'or')}?" if self.similar else ""
 
 
+class InLibrary(UnknownName):
+    """`otherwise` is what would have been advised if the library did not have the name."""
+
+    imports: tuple[str, ...]
+    otherwise: str
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"the library has it: write {listed(self.imports, 'or')}",)
+
+    @property
+    def hint(self) -> str:
+        return self.otherwise
+
+
 class UnknownMember(UnknownName):
     says = "`{owner}` has no {what} called `{name}`"
     owner: str

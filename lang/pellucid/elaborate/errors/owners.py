@@ -66,16 +66,17 @@ class Unsuitable(Diagnostic):
 class BadKey(Diagnostic):
     code = "type-mismatch"
     says = "`{type}` cannot be the key of a `Dict`"
-    advises = "a key is an `Int`, a `String`, a `Bool`, or a tuple of those"
+    advises = "a key is an `Int`, a `String`, a `Char`, a `Bool`, or a tuple of those"
     type: str
 
 
 class NowhereToReturn(Diagnostic):
     code = "type-mismatch"
-    says = "`?` returns the `err` from this function, but the function's result is `{type}`"
-    advises = "make its result a `Result({error}, {type})`, or handle the `err` with `case`"
+    says = "`?` returns the `{failure}` from this function, but the function's result is `{type}`"
+    advises = "make its result `{better}`, or handle the `{failure}` with `case`"
     type: str
-    error: str
+    failure: str
+    better: str
 
 
 class BadDrop(Diagnostic):

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pellucid.check.purity import Expression
+from pellucid.core import evaluation
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened, result_of
@@ -55,9 +56,20 @@ def apply(scope: Scope, function: Typed, use: Use, expected: v.Value | None) -> 
     call.take_arguments(expected)
     matched = expected is not None and call.try_result(expected)
     call.check_waiting()
+    if isinstance(call.symbol, Constructor):
+        _require_bounds(scope, call.symbol.data, call.type, use.span)
     retry(scope.job, start)
     term = t.applied(function.term, call.parameters, call.arguments, use.span)
     return Typed(term, expected if matched and expected else call.type)
+
+
+def _require_bounds(scope: Scope, data: DataType, built: v.Value, span: Span) -> None:
+    """A value is built only at types that meet the bounds of its header. It does not keep their tables."""
+    while data.bounds and isinstance(built, v.Pi):
+        built = opened(built)[1]
+    for bound in data.bounds:
+        assert isinstance(built, v.Con)
+        dictionary_for(scope, evaluation.apply(bound, data.parameters, built.arguments), span)
 
 
 @dataclass(slots=True)

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from pellucid.check.owners import is_owned
+from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.owners import BorrowEscapes, WrongMode
-from pellucid.elaborate.judgements import Inferred, check, infer, rule
+from pellucid.elaborate.expressions.payloads import boxes_around, innermost, through_boxes
+from pellucid.elaborate.judgements import Inferred, check, coerce, elaborate, infer, rule
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.syntax import tree
 
@@ -41,7 +43,7 @@ def check_argument(scope: Scope, node: tree.Expr, mode: tree.Mode, type: v.Value
     if isinstance(node, Receiver):
         return t.Borrow(mode, check(scope, node, type), node.span, "receiver")
     operand = node.operand if isinstance(node, tree.Borrow) else node
-    term = check(scope, operand, type)
+    term = _lendable(scope, operand, type)
     given = node.mode if isinstance(node, tree.Borrow) else _mode_of(term)
     if given == "value" or (given != mode and isinstance(node, tree.Borrow)):
         if isinstance(node, tree.Hole):
@@ -58,8 +60,18 @@ def check_argument(scope: Scope, node: tree.Expr, mode: tree.Mode, type: v.Value
     return t.Borrow(mode, term, node.span, "written")
 
 
+def _lendable(scope: Scope, node: tree.Expr, type: v.Value) -> t.Term:
+    """A box lends its payload, where that is what is known to be wanted."""
+    may_be_box = isinstance(node, tree.Name | tree.Field | tree.Index | tree.Call | Inferred)
+    if not may_be_box or not isinstance(innermost(scope, type), v.Con | v.Tuple | v.Rigid):
+        return check(scope, node, type)
+    found = elaborate(scope, node, type)
+    return coerce(scope, through_boxes(scope, found, node.span, boxes_around(scope, type)), type, node.span)
+
+
 def _mode_of(term: t.Term) -> tree.Mode:
-    term = t.bare(term)
+    while isinstance(term := t.bare(term), effects.Inside):
+        term = term.target
     return term.variable.mode if isinstance(term, t.Var) else "value"
 
 

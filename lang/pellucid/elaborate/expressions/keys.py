@@ -1,14 +1,14 @@
 """What can be the key of a `Dict`."""
 
 from pellucid.core import values as v
-from pellucid.core.primitives import BOOL, INT, STRING
+from pellucid.core.primitives import BOOL, CHAR, INT, STRING
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.owners import BadKey
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
 
-_KEYS = (INT.symbol, STRING.symbol, BOOL.symbol)
+_KEYS = (INT.symbol, STRING.symbol, CHAR.symbol, BOOL.symbol)
 
 
 def require_key(scope: Scope, key: v.Value, span: Span, *, generic: bool) -> None:

@@ -7,6 +7,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.library import Known
 from pellucid.core.primitives import BOOL, INT, known_as
+from pellucid.core.symbols import DataType
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.habits import square_type_advice
 from pellucid.elaborate.errors.owners import NotAPlace, NowhereToReturn, Unsuitable
@@ -14,6 +15,7 @@ from pellucid.elaborate.errors.types import AmbiguousType
 from pellucid.elaborate.expressions.borrows import infer_subject, lend_to_pattern
 from pellucid.elaborate.expressions.discards import discarded
 from pellucid.elaborate.expressions.keys import require_key
+from pellucid.elaborate.expressions.payloads import through_boxes
 from pellucid.elaborate.judgements import check, coerce, elaborate, infer, package_expected, rule
 from pellucid.elaborate.patterns.matching import destructure
 from pellucid.elaborate.patterns.splitting import Column
@@ -33,7 +35,7 @@ _LOOPED_OVER: dict[Known | None, Literal["List", "Array", "Dict"]] = {
 def assignment(scope: Scope, node: tree.Assign) -> t.Term:
     target, type = infer(scope, node.target)
     root = target
-    while isinstance(root := t.bare(root), t.Project | effects.Index):
+    while isinstance(root := t.bare(root), t.Project | effects.Index | effects.Inside):
         root = root.target
     if not isinstance(root, t.Var | t.Free | t.Pending):
         raise Failure(NotAPlace(node.target.span, node.target.span.text))
@@ -64,7 +66,7 @@ def _dict(scope: Scope, node: tree.Dict, expected: v.Value | None) -> Typed:
 
 @rule(tree.Index)
 def _index(scope: Scope, node: tree.Index, expected: v.Value | None) -> Typed:
-    target, type = infer(scope, node.target)
+    target, type = through_boxes(scope, infer(scope, node.target), node.target.span)
     type = known_type(scope, type, node.target.span)
     match type, known_as(type):
         case v.Con(arguments=(item,)), Known.ARRAY:
@@ -113,30 +115,33 @@ def _for(scope: Scope, node: tree.For, expected: v.Value | None) -> Typed:
 
 @rule(tree.Try)
 def _try(scope: Scope, node: tree.Try, expected: v.Value | None) -> Typed:
-    result = scope.job.library_type(Known.RESULT)
-    error, value = scope.fresh_type(node.span), scope.fresh_type(node.span)
+    """The function's own result says which of the two types the operand is likely to have."""
+    result, option = scope.job.library_type(Known.RESULT), scope.job.library_type(Known.OPTION)
+    value = scope.fresh_type(node.span)
     if expected and not package_expected(scope, expected):
         equate(scope, value, expected, node.span)
-    wanted = v.Con(result, (error, value))
+    in_option = scope.returns and v.data_type(scope.head(scope.returns)) is option
+    wanted = v.Con(option, (value,)) if in_option else v.Con(result, (scope.fresh_type(node.span), value))
     found = elaborate(scope, node.operand, wanted)
-    if not isinstance(type := scope.head(found.type), v.Flex | v.Anything) and v.data_type(type) is not result:
-        raise Failure(Unsuitable(node.operand.span, "`?`", "a `Result`", show(scope, type)))
-    if isinstance(type, v.Con):
-        error_type, value_type = type.arguments
-    else:
-        error_type, value_type = error, value
-        coerce(scope, found, wanted, node.operand.span)
+    if isinstance(type := scope.head(found.type), v.Flex | v.Anything):
+        coerce(scope, found, type := wanted, node.operand.span)
+    if not isinstance(type, v.Con) or not isinstance(data := type.symbol, DataType) or data not in (result, option):
+        raise Failure(Unsuitable(node.operand.span, "`?`", "a `Result` or an `Option`", show(scope, type)))
     if scope.returns:
-        _return_error(scope, scope.returns, error_type, node.span)
-    err, ok = result.constructors
-    return Typed(effects.Try(node.span, found.term, err, ok, scope.returns is not None), value_type)
+        _return_failure(scope, scope.returns, type, node.span)
+    err, ok = data.constructors
+    return Typed(effects.Try(node.span, found.term, err, ok, scope.returns is not None), type.arguments[-1])
 
 
-def _return_error(scope: Scope, returns: v.Value, error: v.Value, span: Span) -> None:
-    result, own = scope.job.library_type(Known.RESULT), scope.head(returns)
+def _return_failure(scope: Scope, returns: v.Value, tried: v.Con, span: Span) -> None:
+    own, errors = scope.head(returns), tried.arguments[:-1]
     if isinstance(own, v.Flex):
-        equate(scope, v.Con(result, (error, scope.fresh_type(span))), own, span)
-    elif isinstance(own, v.Con) and own.symbol is result:
-        equate(scope, error, own.arguments[0], span)
+        equate(scope, v.Con(tried.symbol, (*errors, scope.fresh_type(span))), own, span)
+    elif isinstance(own, v.Con) and own.symbol is tried.symbol:
+        for error in errors:
+            equate(scope, error, own.arguments[0], span)
     elif own is not v.ANYTHING:
-        raise Failure(NowhereToReturn(span, show(scope, returns), show(scope, error)))
+        is_either = isinstance(own, v.Con) and known_as(own) in (Known.RESULT, Known.OPTION)
+        gives = own.arguments[-1] if isinstance(own, v.Con) and is_either else returns
+        better = show(scope, v.Con(tried.symbol, (*errors, gives)))
+        raise Failure(NowhereToReturn(span, show(scope, returns), "err" if errors else "none", better))

@@ -9,9 +9,10 @@ from pellucid.core.symbols import Method
 from pellucid.elaborate.expressions.application import Use, apply
 from pellucid.elaborate.expressions.overloads import call_overloaded
 from pellucid.elaborate.judgements import CompareOr, Inferred, check, elaborate, infer, rule
-from pellucid.elaborate.names import mention
+from pellucid.elaborate.names import mention, resolve
 from pellucid.elaborate.namespace import Origin, Visible
 from pellucid.elaborate.patterns.matching import conditional
+from pellucid.elaborate.salvage import may_be_bind
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
@@ -44,6 +45,9 @@ def _binary(scope: Scope, node: tree.Binary, expected: v.Value | None) -> Typed:
 
 def _ordering(scope: Scope, node: tree.Binary) -> Typed:
     operator, span = node.operator.text, node.span
+    if may_be_bind(node):
+        # A name that is unknown here was meant as a pattern, and then nothing on the right is a second mistake.
+        resolve(scope, node.left)
     arguments = [node.left, node.right, tree.Constant(span, UNORDERED[operator])]
     order = apply(scope, infer(scope, CompareOr(span)), Use(operator, span, arguments), INT)
     test = Use(operator, span, [Inferred(span, order), tree.Constant(span, 0)])

@@ -23,6 +23,8 @@ from pellucid.elaborate.classes.goals import dictionary_for
 from pellucid.elaborate.classes.search import givens_of, matches
 from pellucid.elaborate.errors.classes import AmbiguousOverload, NoOverload
 from pellucid.elaborate.expressions.application import Use, apply
+from pellucid.elaborate.expressions.evident import evident_forms
+from pellucid.elaborate.expressions.payloads import innermost
 from pellucid.elaborate.interfaces.mapping import map_requirement
 from pellucid.elaborate.judgements import Inferred, coerce, infer
 from pellucid.elaborate.names import mention, resolve, unusable
@@ -31,6 +33,8 @@ from pellucid.elaborate.problems import MissingTerm, retry
 from pellucid.elaborate.scope import Scope, Typed, Urgency
 from pellucid.elaborate.showing import show, signature
 from pellucid.syntax import tree
+
+_TAKE_THEIR_TYPE = (tree.Lambda, tree.List, tree.Hole, tree.Wildcard, tree.Tuple, Inferred)
 
 
 class Fit(IntEnum):
@@ -56,6 +60,7 @@ class Verdict:
 
 
 def call_overloaded(scope: Scope, candidates: list[Visible], use: Use, expected: v.Value | None) -> Typed:
+    candidates = _without_yielding(scope, candidates, use, expected)
     is_structural = any(isinstance(each.symbol, Requirement | Dispatch) for each in candidates)
     if len(candidates) > 1 and not is_structural:
         candidates = _by_result(scope, _by_arity(candidates, len(use.arguments)), len(use.arguments), expected)
@@ -93,6 +98,39 @@ def _decide(scope: Scope, candidates: list[Visible], use: Use, type: v.Value | N
     if mapped:
         return mapped
     raise _undecided(scope, seen, candidates, verdict.best)
+
+
+def _without_yielding(scope: Scope, candidates: list[Visible], use: Use, expected: v.Value | None) -> list[Visible]:
+    """Unless the program's own functions plainly do not fit, the call means what it would if the library had none."""
+    firm = [each for each in candidates if each.symbol.standing != "yielding"]
+    if len(firm) == len(candidates) or scope.job.namespace.library:
+        return candidates
+    own = [each.symbol for each in firm if each.symbol.standing == "program"]
+    return firm if any(_may_fit(scope, each, use, expected) for each in own) else candidates
+
+
+def _may_fit(scope: Scope, symbol: Symbol, use: Use, expected: v.Value | None) -> bool:
+    if isinstance(symbol, Requirement | Dispatch):
+        return True
+    outline, count = outline_of(symbol), len(use.arguments)
+    if count > len(outline.parameters) and outline.result is not None:
+        return False
+    wanted, result = expected and form_of(scope.reducer, expected), outline.result_after(count)
+    if wanted and result and wanted != result and not isinstance(wanted, PackageType):
+        return False
+    for parameter, argument in zip(outline.parameters, map(_unborrowed, use.arguments), strict=False):
+        if parameter is None or isinstance(parameter, PackageType):
+            continue
+        if isinstance(argument, tree.Lambda | tree.List | tree.Tuple) or _is_integer(argument):
+            if _fit(scope, parameter, argument) is None:
+                return False
+        elif evident_forms(scope, argument).isdisjoint({parameter, None, scope.job.library_type(Known.BOX)}):
+            return False
+    return True
+
+
+def _is_integer(node: tree.Expr) -> bool:
+    return isinstance(node, tree.Constant) and isinstance(node.value, int)
 
 
 def choose(scope: Scope, candidates: list[Visible], use: Use, expected: v.Value | None) -> Verdict:
@@ -153,8 +191,7 @@ def _look_at(scope: Scope, node: tree.Expr) -> tree.Expr:
     """Infer an argument, unless what it means depends on the parameter that it is passed to."""
     if isinstance(node, tree.Borrow):
         return replace(node, operand=_look_at(scope, node.operand))
-    is_integer = isinstance(node, tree.Constant) and isinstance(node.value, int)
-    if is_integer or isinstance(node, tree.Lambda | tree.List | tree.Hole | tree.Wildcard | tree.Tuple | Inferred):
+    if _is_integer(node) or isinstance(node, _TAKE_THEIR_TYPE):
         return node
     return (
         node
@@ -197,6 +234,11 @@ def _fits(scope: Scope, symbol: Symbol, arguments: list[tree.Expr]) -> tuple[Fit
     if isinstance(symbol, Requirement) and not _is_bounded(scope, symbol, arguments):
         return None
     fits = [_fit(scope, _parameter(symbol, position), argument) for position, argument in enumerate(arguments)]
+    modes = [each.mode for each in symbol.parameters if each.plicity == "explicit"]
+    for at, (mode, argument) in enumerate(zip(modes, arguments, strict=False)):
+        if fits[at] is None and mode != "value" and isinstance(argument, Inferred):
+            lends_payload = form_of(scope.reducer, innermost(scope, argument.typed.type)) == _parameter(symbol, at)
+            fits[at] = Fit.PACKING if lends_payload else None
     if not isinstance(symbol, Dispatch) and not scope.job.conforming:
         fits = [
             _packing(scope, _parameter(symbol, at), arguments[at]) if fit is None else fit

@@ -15,6 +15,7 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.names import UnknownMember
 from pellucid.elaborate.errors.types import AmbiguousType, BrokenDependency, MissingFields, NoFields, NotARecord
 from pellucid.elaborate.expressions.application import Use, apply
+from pellucid.elaborate.expressions.payloads import innermost, through_boxes
 from pellucid.elaborate.judgements import Inferred, check, coerce, elaborate, rule
 from pellucid.elaborate.names import mention, require_distinct, resolve, similar
 from pellucid.elaborate.problems import MissingTerm, retry
@@ -47,6 +48,8 @@ def position_of(scope: Scope, record: Constructor, name: tree.Name) -> int:
 
 def field_of(scope: Scope, target: Typed, node: tree.Field, methods: Sequence[str] = ()) -> Typed:
     """`methods` are the names of those that the type has, for a suggestion."""
+    if (payload := v.data_type(innermost(scope, target.type))) and payload.record:
+        target = through_boxes(scope, target, node.target.span)
     type, name = scope.head(target.type), node.name
     if isinstance(type, v.Flex):
         again = replace(node, target=Inferred(node.target.span, target))

@@ -95,12 +95,13 @@ def _witness(outer: Scope, method: Method, type: v.Value, span: Span, find: Find
     if use and isinstance(use[0], Requirement) and isinstance(given := t.bare(use[1]), t.Var) and len(needed) == 1:
         title = f"the caller's, from [{show(scope, given.variable.type)}]"
         return t.Witness(lambda_term(parameters, call), parameters, call, title, (given, use[0]))
-    if running := [each.variable for each in needed if not each.variable.erased]:
+    running = [each.variable for each in needed if not each.variable.erased]
+    if running and method.owner.kind != "protocol":
         needs = (
             f"it would need the dictionary `{show(scope, running[0].type)}`, which exists only while this function runs"
         )
         raise Unmet(f"{needs}, and a table can hold only plain code")
-    return t.Witness(lambda_term(parameters, call), parameters, call, _title(scope, call), None)
+    return t.Witness(lambda_term(parameters, call), parameters, call, _title(scope, call), None, bool(running))
 
 
 def _title(scope: Scope, call: t.Term) -> str:

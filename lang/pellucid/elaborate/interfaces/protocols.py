@@ -23,7 +23,7 @@ from pellucid.elaborate.errors.names import Incomplete, Misplaced
 from pellucid.elaborate.errors.owners import BadDrop
 from pellucid.elaborate.expressions.application import Use, apply
 from pellucid.elaborate.expressions.functions import Bounded, owned_sort, protocol_named
-from pellucid.elaborate.expressions.method_calls import call_method, methods_of
+from pellucid.elaborate.expressions.method_calls import Found, call_method, methods_of
 from pellucid.elaborate.interfaces.conformance import Unmet, conformance
 from pellucid.elaborate.interfaces.selectors import define_record, new_method, selector, with_header
 from pellucid.elaborate.judgements import Mention, coerce, infer, rule
@@ -145,9 +145,7 @@ def calling_method(scope: Scope, required: Method, parameters: list[Variable], r
     if found is None:
         raise Unmet(f"`{show(scope, type)}` has no method `{name}`")
     different = f"its method is `{signature(scope.job.namespace, found.symbol)}`"
-    own = found.parameters[
-        0 if found.hidden or isinstance(found.symbol, Method) else len(_header(type, found.boxes, scope)) :
-    ]
+    own = found.parameters[0 if found.hidden or isinstance(found.symbol, Method) else _header(type, found, scope) :]
     if [(each.plicity, each.mode, each.erased) for each in own] != [
         (each.plicity, each.mode, each.erased) for each in parameters
     ]:
@@ -164,12 +162,14 @@ def calling_method(scope: Scope, required: Method, parameters: list[Variable], r
     return call
 
 
-def _header(type: v.Value, boxes: int, scope: Scope) -> tuple[v.Value, ...]:
-    """The arguments of the type whose method it is."""
-    for _ in range(boxes + 1):
+def _header(type: v.Value, method: Found, scope: Scope) -> int:
+    """How many of a method's parameters come from the header of its type."""
+    for _ in range(method.boxes):
         assert isinstance(type, v.Con)
-        arguments, type = type.arguments, scope.head(type.arguments[0]) if type.arguments else type
-    return arguments
+        type = scope.head(type.arguments[0])
+    data = v.data_type(type)
+    assert data
+    return len(data.parameters) + len(data.bounds)
 
 
 @solver("protocol")

@@ -9,12 +9,13 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import result_of
 from pellucid.core.indices import Fact
+from pellucid.core.library import Known
 from pellucid.core.literals import natural_constructors, position_constructors
-from pellucid.core.primitives import type_of_constant
+from pellucid.core.primitives import known_as, type_of_constant
 from pellucid.core.symbols import Constructor, DataType
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
-from pellucid.elaborate.errors.names import Repeated, UnknownMember
+from pellucid.elaborate.errors.names import Misplaced, Repeated, UnknownMember
 from pellucid.elaborate.errors.patterns import (
     MatchedTooEarly,
     NotAConstructor,
@@ -52,7 +53,7 @@ class PatternChecker:
     _at_abstract_type: bool = False
 
     def check(self, node: tree.Pattern, column: Column) -> t.Pattern:
-        if not self._is_binder(node, column.type):
+        if not self.is_binder(node, column.type):
             return self._refutable(node, column)
         name = node.name if isinstance(node, tree.NamePattern) else ""
         variable = Variable(name, column.type, erased=column.erased is not None, span=node.span, part_of=column.origin)
@@ -60,7 +61,7 @@ class PatternChecker:
         self._note([variable])
         return t.Bind(variable)
 
-    def _is_binder(self, node: tree.Pattern, type: v.Value | None) -> bool:
+    def is_binder(self, node: tree.Pattern, type: v.Value | None) -> bool:
         """A lone name is a variable, unless it is a constructor that has no fields or belongs to the type."""
         if not isinstance(node, tree.NamePattern):
             return isinstance(node, tree.WildcardPattern)
@@ -80,7 +81,12 @@ class PatternChecker:
         self._at_abstract_type = isinstance(type, v.Rigid | v.Call | v.Suspended)
         if type is v.ANYTHING or isinstance(node, tree.ErrorPattern):
             raise Failure()
+        if known_as(type) is Known.BOX:
+            (box,) = scope.job.library_type(Known.BOX).constructors
+            return self._split(column, box, {box.fields[0]: node}, node.span)
         match node:
+            case tree.AlternativesPattern():
+                raise Failure(Misplaced(node.span, "alternatives", "outside a `case`", "write a `case` for them"))
             case tree.ConstantPattern():
                 return self._constant(node, column, v.data_type(type))
             case tree.TuplePattern():
@@ -171,7 +177,7 @@ class PatternChecker:
     def _split(self, column: Column, constructor: Constructor | None, parts: _Parts, span: Span) -> t.Split:
         type = self.scope.head(column.type)
         types = [each.type for each in constructor.parameters] if constructor else list(getattr(type, "items", ()))
-        binders = {at: part for at, part in parts.items() if self._is_binder(part, types[at])}
+        binders = {at: part for at, part in parts.items() if self.is_binder(part, types[at])}
         names = {
             at: tree.Name(part.span, part.name) for at, part in binders.items() if isinstance(part, tree.NamePattern)
         }

@@ -13,10 +13,12 @@ from typing import NamedTuple
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.indices import Fact
+from pellucid.core.library import Known
 from pellucid.core.symbols import Constructor, DataType
 from pellucid.elaborate.patterns.splitting import Column, split, suppose_constant
 from pellucid.elaborate.scope import Scope
 from pellucid.python.runtime.printing import as_source
+from pellucid.syntax.characters import Char
 
 MOST_MISSING = 8
 _LONGEST_CONSTANT = 60
@@ -125,6 +127,8 @@ class DecisionTree:
         if column is self.root:
             return here
         constants: Iterator[int | float | str] = map(type(like), count())
+        if isinstance(like, Char):
+            constants = (Char(chr(code)) for code in count(ord("a")))
         example = next(each for each in constants if each not in named)
         return here._replace(path=Path(column, example, [], here.path), has_example=True)
 
@@ -219,6 +223,8 @@ def _written(column: Column, decided: dict[int, Path]) -> str:
         return f"({', '.join(parts)})"
     if not isinstance(case, Constructor):
         return as_source(case, _LONGEST_CONSTANT)
+    if case.data.known is Known.BOX:
+        return parts[-1]
     if case.data.record:
         fields = [f"{case.parameters[at].name}: {parts[at]}" for at in case.fields if parts[at] != "_"]
         return f"%{case.name}{{{', '.join(fields)}}}"

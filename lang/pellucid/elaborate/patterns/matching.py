@@ -17,6 +17,7 @@ from pellucid.elaborate.errors.patterns import (
 from pellucid.elaborate.expressions.borrows import infer_subject, lend_to_pattern
 from pellucid.elaborate.judgements import Inferred, check, recover, rule
 from pellucid.elaborate.names import similar
+from pellucid.elaborate.patterns.alternatives import expanded, without_repeats
 from pellucid.elaborate.patterns.checking import Impossible, PatternChecker
 from pellucid.elaborate.patterns.coverage import MOST_MISSING, DecisionTree
 from pellucid.elaborate.patterns.erased import erased_parts, unevaluated
@@ -48,7 +49,8 @@ def _case(scope: Scope, node: tree.Case, expected: v.Value | None) -> Typed:
     record = CaseRecord(scope, node, goal, DecisionTree(column_of(scope, subject, node.subject.span)))
     job.cases.append(record)
     match = t.Match(subject.term, [], "case", node.span)
-    for written in node.branches:
+    branches = expanded(node.branches, lambda name: PatternChecker(scope).is_binder(name, None))
+    for written in branches:
         checker = PatternChecker(scope)
         try:
             pattern = checker.check(written.pattern, record.tree.root)
@@ -65,8 +67,10 @@ def _case(scope: Scope, node: tree.Case, expected: v.Value | None) -> Typed:
         guard = check(checker.scope, written.guard, BOOL) if written.guard else None
         match.branches.append(t.Branch(pattern, guard, check(checker.scope, written.body, goal)))
         job.equal_calls = outer_calls
-    if len(record.branches) == len(node.branches):
+    if len(record.branches) == len(branches):
         job.afterwards.append(lambda: _cover(record, match))
+    if len(branches) > len(node.branches):
+        job.afterwards.append(lambda: without_repeats(job.warnings))
     return Typed(match, goal)
 
 

@@ -12,14 +12,13 @@ from typing import NamedTuple
 
 from pellucid.lower.ownership.errors import OwnershipError
 from pellucid.lower.ownership.extents import Extents, nodes_in
-from pellucid.lower.ownership.ledger import Ledger, Name
+from pellucid.lower.ownership.ledger import LOANS, Ledger, Name
 from pellucid.reports.owners import ChartLine, OnLine, OwnerChart, Standing
 from pellucid.source import Source
 from pellucid.syntax import tree
 
 MOST_LINES = 120
 MOST_VARIABLES = 12
-_LOANS = ("lent", "lent mutably")
 
 
 class _Change(NamedTuple):
@@ -104,7 +103,7 @@ def _lives(ledgers: Sequence[Ledger], written: Sequence[tree.Node], source: Sour
 
 def _matters(life: _Life) -> bool:
     """A value that is copied freely has nothing to show, unless it is lent."""
-    return life.name.owned or life.name.mode != "value" or any(each.standing in _LOANS for each in life.changes)
+    return life.name.owned or life.name.mode != "value" or any(each.standing in LOANS for each in life.changes)
 
 
 def _on_line(life: _Life, line: range) -> OnLine:
@@ -121,4 +120,4 @@ def _on_line(life: _Life, line: range) -> OnLine:
 
 
 def _returned(before: Standing | None, now: Standing) -> bool:
-    return before in _LOANS and now in ("owns", "borrows", "borrows mutably")
+    return before in LOANS and now in ("owns", "borrows", "borrows mutably")

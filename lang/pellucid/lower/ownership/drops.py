@@ -104,6 +104,8 @@ class Drops:
         frame = self.lending.frames[-1]
         drops_follow = inner in self.before_a_drop or frame.lingering > 0
         frame.returns_early |= isinstance(inner, ir.Try) and isinstance(inner.operand, ir.Owning)
+        if isinstance(inner, ir.Jump) and isinstance(inner.operand, ir.Owning):
+            frame.result = frame.result or ir.Local("result", owned=True)
         if isinstance(call, ir.Call):
             call.keeps_frame |= drops_follow
             frame.tail_calls += [call] if last and not call.keeps_frame else []
@@ -216,7 +218,7 @@ def _binding(pattern: ir.Pattern, value: ir.Expr, owned: bool, owners: list[ir.L
 
 
 def _takes_owners(pattern: ir.Pattern) -> bool:
-    return bool(_taken_apart(pattern, ir.UNIT)[0])
+    return any(_taken_apart(pattern, ir.UNIT))
 
 
 def _positions(items: ir.Expr) -> ir.Expr:
@@ -224,7 +226,7 @@ def _positions(items: ir.Expr) -> ir.Expr:
 
 
 def _taken_apart(pattern: ir.Pattern, whole: ir.Expr) -> tuple[list[ir.Local], Steps]:
-    """The owners that a pattern takes over, and the steps that keep hold of each part that has a `drop`."""
+    """The owners that a pattern takes over, and the steps that free its boxes and keep each part with a `drop`."""
     owners: list[ir.Local] = []
     steps: Steps = []
     inside_kept: set[ir.Pattern] = set()
@@ -235,6 +237,8 @@ def _taken_apart(pattern: ir.Pattern, whole: ir.Expr) -> tuple[list[ir.Local], S
             inside_kept.update(each for each, _ in parts_of(part, place))
             owners.append(ir.Local("kept", owned=True))
             steps.append(ir.Let(ir.Bind(owners[-1]), place))
+        elif isinstance(part, ir.IsVariant) and part.variant.style == "box":
+            steps.append(ir.Builtin("unbox", [place], None))
         elif isinstance(part, ir.Bind) and isinstance(part.name, ir.Local) and part.name.owned:
             owners.append(part.name)
     return owners, steps

@@ -10,7 +10,7 @@ from typing import assert_never
 from pellucid import ir
 from pellucid.lower.ownership.places import names_in, operands
 
-NEVER_FAIL = frozenset({"add", "sub", "mul", "fadd", "fsub", "fmul", "eq", "lt", "le", "gt", "ge"})
+NEVER_FAIL = frozenset({"add", "sub", "mul", "fadd", "fsub", "fmul", "eq", "lt", "le", "gt", "ge", "unbox"})
 
 
 def dropping(owners: list[ir.Local], body: ir.Expr, *, bound: int = 0) -> ir.Expr:

@@ -8,6 +8,7 @@ from pellucid.reports.owners import Standing
 from pellucid.source import Span
 
 Name = ir.Local | ir.Global
+LOANS = ("lent", "lent mutably")
 
 
 class Entry(NamedTuple):
@@ -30,3 +31,11 @@ class Ledger:
 
     def touched_since(self, start: int) -> list[Name]:
         return list(dict.fromkeys(each.name for each in self.entries[start:] if each.name not in self.fates))
+
+    def end_loan(self, position: int, rest: Entry) -> None:
+        """A loan has turned out to end at `position`, so the entries since then should not have counted it."""
+        later = [
+            each._replace(standing=rest.standing) if each.name is rest.name and each.standing in LOANS else each
+            for each in self.entries[position:]
+        ]
+        self.entries[position:] = [rest, *later]

@@ -13,6 +13,7 @@ from pellucid.lower.ownership.guarding import NEVER_FAIL, delivered
 from pellucid.lower.ownership.moves import Name
 from pellucid.lower.ownership.places import operands, plain, unrolled, with_operands
 from pellucid.lower.ownership.storing import after, contents_of, store
+from pellucid.python.runtime.owners import TAKING_CELLS
 
 Steps = list[ir.Statement]
 
@@ -128,7 +129,9 @@ class Lending:
         self, borrow: ir.Borrow, place: ir.Expr, call: ir.Erased, steps: Steps, write_backs: Steps, early: bool
     ) -> ir.Expr:
         # A builtin changes its collection in place, and a box is the cell of its own payload.
-        in_place = isinstance(call, ir.Builtin) or (isinstance(call, ir.BoxCall) and borrow is call.arguments[0])
+        in_place = (isinstance(call, ir.Builtin) and call.name not in TAKING_CELLS) or (
+            isinstance(call, ir.BoxCall) and borrow is call.arguments[0]
+        )
         if borrow.mode == "&mut" and not in_place:
             if isinstance(place, ir.Slot):
                 place = place.target

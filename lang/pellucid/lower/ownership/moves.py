@@ -1,29 +1,30 @@
 """Checking moves and borrows.
 
 The checker walks erased code in the order that it runs, and keeps two things: which owners may have been moved, and
-which places are on loan. A borrow is only ever an argument or the subject of a `case` or `for`, so a loan ends where
-that call or block does, and there are no lifetimes to infer.
+which places are on loan. A borrow is only ever an argument or the subject of a `case` or `for`, so a loan ends no
+later than that call or block does, and there are no lifetimes to infer.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
-from typing import Literal, NamedTuple, assert_never
+from typing import assert_never
 
 from pellucid import ir
 from pellucid.diagnostics import Failure
 from pellucid.lower.ownership import errors
 from pellucid.lower.ownership.ledger import Entry, Ledger
 from pellucid.lower.ownership.ledger import Name as Name
+from pellucid.lower.ownership.loans import Action, Loans
+from pellucid.lower.ownership.paths import Loan, Place, joined
+from pellucid.lower.ownership.paths import Moves as Moves
 from pellucid.lower.ownership.places import (
-    Step,
     captured_by,
     dropped_by,
     is_place,
     names_in,
     operands,
-    overlap,
     parts_of,
     plain,
     unrolled,
@@ -31,43 +32,7 @@ from pellucid.lower.ownership.places import (
 from pellucid.reports.owners import Standing
 from pellucid.source import Span
 
-Action = Literal["read", "borrowed", "borrowed mutably", "changed", "moved"]
 _AT_REST: dict[ir.Mode, Standing] = {"value": "owns", "&": "borrows", "&mut": "borrows mutably"}
-
-
-class _Place(NamedTuple):
-    """With no `root`, it is a part of a temporary value."""
-
-    root: Name | None
-    steps: list[Step]
-    span: Span | None
-
-
-class _Loan(NamedTuple):
-    place: _Place
-    mutable: bool
-    lasts: str
-
-
-@dataclass
-class Moves:
-    """Where each owner that may be gone was moved. Those in `certain` are gone on every path."""
-
-    at: dict[Name, Span | None] = field(default_factory=dict)
-    certain: set[Name] = field(default_factory=set)
-
-    def copy(self) -> "Moves":
-        return Moves(dict(self.at), set(self.certain))
-
-    def forget(self, name: Name) -> None:
-        self.at.pop(name, None)
-        self.certain.discard(name)
-
-
-def _joined(paths: list[Moves]) -> Moves:
-    return Moves(
-        {name: at for path in paths for name, at in path.at.items()}, set.intersection(*[p.certain for p in paths])
-    )
 
 
 class Ownership:
@@ -79,7 +44,9 @@ class Ownership:
         # The last expressions of functions at which some owner is still to be dropped.
         self.before_a_drop: set[ir.Erased] = set()
         self.drops = False
-        self._loans: list[_Loan] = []
+        self._loans = Loans()
+        # How things stood at each `break` and `continue` of the innermost loop.
+        self._jumps: dict[str, list[Moves]] = {}
         self._owners: list[Name] = []
         self._parameters: set[Name] = set()
         self._captured: set[Name] = set()
@@ -100,11 +67,18 @@ class Ownership:
 
     def function(self, parameters: list[ir.Local], body: ir.Erased) -> None:
         outer, self._owners = self._owners, []
+        reachable = self.moves.reachable
         with self._scope():
             self._declare(parameters)
             self._parameters.update(parameters)
             self.value(body, last=True)
-        self._owners = outer
+        self._owners, self.moves.reachable = outer, reachable
+
+    def lifted(self, captured: list[ir.Local], parameters: list[ir.Local], body: ir.Erased) -> None:
+        """A local function may do with what it has `captured` only what a `fn` may."""
+        self._age = dict.fromkeys(captured, 0)
+        self._lambda_start = len(self._age)
+        self.function(parameters, body)
 
     def statement(self, statement: ir.ErasedStatement) -> None:
         if isinstance(statement, ir.Let):
@@ -132,10 +106,8 @@ class Ownership:
                 self.value(inner.condition)
                 return self._either([partial(self.value, each, last=last) for each in (inner.then, inner.otherwise)])
             case ir.Match():
-                with self._subject(
-                    inner.subject, "`case`", [name for arm in inner.arms for name in names_in(arm.pattern)]
-                ):
-                    return self._either([partial(self._arm, arm, inner, last) for arm in inner.arms])
+                lent = self._subject(inner.subject, "`case`")
+                return self._either([partial(self._branch, arm, inner, lent, last) for arm in inner.arms])
             case ir.Read() | ir.Field() | ir.Index() | ir.Slot():
                 place = self._prepare(expr)
                 self._move(place) if isinstance(expr, ir.Owning) else self._access(place, "read")
@@ -148,10 +120,11 @@ class Ownership:
                     self.ledger.entries += [Entry(place.root, "dropped", inner.span)] * was_there
                     self._note(place.root, inner.span)
             case ir.While():
-                self._loop(partial(self.value, inner.condition), partial(self.statement, inner.body))
+                self._loop(partial(self.value, inner.condition), partial(self.statement, inner.body), inner.span)
             case ir.For():
-                with self._subject(inner.subject, "loop", None):
-                    self._loop(lambda: None, partial(self._arm, ir.Arm(inner.pattern, None, inner.body), inner, False))
+                self._for(inner)
+            case ir.Jump():
+                self._jump(inner)
             case ir.Lambda():
                 self._lambda(inner)
             case ir.Strict():
@@ -187,29 +160,55 @@ class Ownership:
             self._note(loan.place.root, span)
 
     def _note(self, name: Name | None, span: Span | None) -> None:
-        if name is None:
-            return
+        if name is not None:
+            self.ledger.entries.append(Entry(name, self._standing(name), span))
+
+    def _standing(self, name: Name) -> Standing:
         standing = _AT_REST[name.mode]
         if name in self.moves.certain:
             standing = "dropped" if self.moves.at.get(name) in self._given_to_drop else "moved"
         elif name in self.moves.at:
             standing = "maybe moved"
-        elif loans := [loan.mutable for loan in self._loans if loan.place.root is name]:
+        elif loans := [
+            each.mutable for each in self._loans if each.place.root is name and each not in self.moves.ended
+        ]:
             standing = "lent mutably" if any(loans) else "lent"
-        self.ledger.entries.append(Entry(name, standing, span))
+        return standing
 
-    @contextmanager
-    def _subject(self, subject: ir.Erased, lasts: str, bound: list[Name] | None) -> Iterator[None]:
-        start = len(self._loans)
-        if isinstance(subject, ir.Borrow):
-            self._lend(subject, self._prepare(subject.target), lasts)
-            # Matching on a variable that was a borrow already holds on to it only if a pattern does.
-            if subject.kind == "passed on" and bound is not None and all(name.mode == "value" for name in bound):
-                self._end_loans(start, None)
-        else:
+    def _subject(self, subject: ir.Erased, lasts: str) -> Loan | None:
+        """The loan that it asks for, which has yet to be made."""
+        if not isinstance(subject, ir.Borrow):
             self.value(subject)
-        yield
+            return None
+        self._lend(subject, self._prepare(subject.target), lasts)
+        return self._loans.pop()
+
+    def _for(self, loop: ir.For) -> None:
+        start = len(self._loans)
+        self._loans += filter(None, [self._subject(loop.subject, "loop")])
+        self._loop(lambda: None, partial(self._arm, ir.Arm(loop.pattern, None, loop.body), loop, False), loop.span)
         del self._loans[start:]
+
+    def _branch(self, arm: ir.Arm[ir.Erased], match: ir.Match[ir.Erased], lent: Loan | None, last: bool) -> None:
+        if lent is None:
+            return self._arm(arm, match, last)
+        holders = [name for name in names_in(arm.pattern) if name.mode != "value"]
+        self._loans.append(loan := replace(lent, holders=holders, used_at=len(self.ledger.entries), last_use=arm.span))
+        self._arm(arm, match, last)
+        self._loans.pop()
+        self.moves.ended.pop(loan, None)
+        root = loan.place.root
+        if root and not any(each.place.root is root for each in self._loans):
+            self.ledger.end_loan(loan.used_at, Entry(root, _AT_REST[root.mode], loan.last_use))
+        return None
+
+    def _jump(self, jump: ir.Jump[ir.Erased]) -> None:
+        self.value(jump.operand)
+        if jump.kind == "return":
+            self.drops |= any(owner not in self.moves.certain for owner in self._owners)
+        else:
+            self._jumps[jump.kind].append(self.moves.copy())
+        self.moves.reachable = False
 
     def _arm(self, arm: ir.Arm[ir.Erased], around: ir.Match[ir.Erased] | ir.For, last: bool) -> None:
         with self._scope():
@@ -242,18 +241,34 @@ class Ownership:
             self.moves = before.copy()
             path()
             after.append(self.moves)
-        self.moves = _joined(after) if after else before
+        self.moves = joined(after) if after else before
 
-    def _loop(self, condition: Callable[[], None], body: Callable[[], None]) -> None:
-        """One turn is enough to check, provided that it ends with no more moved than it began with."""
-        before = self.moves.copy()
+    def _loop(self, condition: Callable[[], None], body: Callable[[], None], span: Span | None) -> None:
+        """One turn is enough to check, provided that the next starts with no more moved, and no needed loan ended."""
+        before, age, entries = self.moves.copy(), len(self._age), len(self.ledger.entries)
+        # The entry tells a use in the loop from one just before it.
+        self._note(next((loan.place.root for loan in self._loans if loan.holders), None), None)
         condition()
-        leaving = self.moves.copy()
+        leaving, outer, self._jumps = self.moves.copy(), self._jumps, {"break": [], "continue": []}
         body()
-        for name, at in self.moves.at.items():
-            if name not in before.at:
-                raise Failure(errors.MoveInLoop(at, name.name, name.span))
-        self.moves = Moves(leaving.at, leaving.certain & self.moves.certain)
+        jumps, self._jumps = self._jumps, outer
+        for path in [*jumps["break"], *jumps["continue"]]:
+            for name in [name for name in path.at if not self._is_older(name, age)]:
+                path.forget(name)
+        again = joined([self.moves, *jumps["continue"]])
+        self.moves = joined([leaving, *jumps["break"]])
+        for loan in self._loans:
+            if loan.holders and loan.used_at > entries:
+                if again.reachable and loan in again.ended:
+                    fix = "the next turn of the loop still uses what the pattern bound; do this after the loop"
+                    raise Failure(replace(again.ended[loan], fix=fix))
+                loan.used_at, loan.last_use = len(self.ledger.entries), span
+        if again.reachable:
+            for name, at in again.at.items():
+                if name not in before.at:
+                    raise Failure(errors.MoveInLoop(at, name.name, name.span))
+            self.moves.certain &= again.certain
+            self.moves.ended |= again.ended
 
     @contextmanager
     def _scope(self) -> Iterator[None]:
@@ -274,7 +289,7 @@ class Ownership:
             if name.owned and name.mode == "value":
                 self._owners.append(name)
 
-    def _prepare(self, expr: ir.Erased) -> _Place:
+    def _prepare(self, expr: ir.Erased) -> Place:
         """Evaluate what a place depends on, without touching the place."""
         base, steps = unrolled(expr)
         if not is_place(base):
@@ -284,19 +299,20 @@ class Ownership:
                 self.value(step.index)
         root = plain(base)
         spans = [each.span for each in (root, *steps) if isinstance(each, ir.Read | ir.Field | ir.Index) and each.span]
-        return _Place(root.name if isinstance(root, ir.Read) else None, steps, spans[-1] if spans else None)
+        return Place(root.name if isinstance(root, ir.Read) else None, steps, spans[-1] if spans else None)
 
-    def _lend(self, borrow: ir.Borrow, place: _Place, lasts: str) -> None:
+    def _lend(self, borrow: ir.Borrow, place: Place, lasts: str) -> None:
         place, mutable = place._replace(span=borrow.span), borrow.mode == "&mut"
         self._access(place, "borrowed mutably" if mutable and borrow.kind != "passed on" else "borrowed")
-        self._loans.append(_Loan(place, mutable, lasts))
+        self._loans.append(Loan(place, mutable, lasts))
         self._note(place.root, place.span)
 
-    def _move(self, place: _Place) -> None:
+    def _move(self, place: Place) -> None:
         root, span = place.root, place.span
         if place.steps or root is None:
             is_item = isinstance(place.steps[-1], ir.Index)
-            fix = "take it out with `pop` or `remove`" if is_item else "take the whole value apart with `case` or `let`"
+            apart = "take the whole value apart with `case` or `let`; `replace` takes it and leaves another"
+            fix = "take it out with `pop` or `remove`" if is_item else apart
             whole = "its collection" if is_item else "the value around it"
             raise Failure(errors.MoveOutOfPart(span, span.text if span else "this", None, whole, fix))
         self._access(place, "moved")
@@ -312,7 +328,7 @@ class Ownership:
     def _is_older(self, name: Name, start: int) -> bool:
         return self._age.get(name, -1) < start
 
-    def _access(self, place: _Place, action: Action) -> None:
+    def _access(self, place: Place, action: Action) -> None:
         root, span = place.root, place.span
         if action in ("changed", "borrowed mutably"):
             self._require_mutable(place)
@@ -322,18 +338,14 @@ class Ownership:
             raise Failure(
                 (errors.CapturedOwner if root.mode == "value" else errors.CapturedBorrow)(span, root.name, root.span)
             )
-        for loan in self._loans:
-            if loan.place.root is root and overlap(loan.place.steps, place.steps):  # noqa: SIM102
-                if loan.mutable or action not in ("read", "borrowed"):
-                    borrowed = "borrowed mutably" if loan.mutable else "borrowed"
-                    fix = f"do this before or after the {loan.lasts}, or work on a copy"
-                    raise Failure(errors.BorrowConflict(span, root.name, loan.place.span, action, borrowed, fix))
+        self._loans.use(root, span, self.moves, len(self.ledger.entries))
+        self._loans.access(place, action, self.moves)
         if action == "changed" and not place.steps:
             self.moves.forget(root)
         elif root in self.moves.at:
             raise Failure(errors.UseAfterMove(span, root.name, self.moves.at[root], root in self.moves.certain))
 
-    def _require_mutable(self, place: _Place) -> None:
+    def _require_mutable(self, place: Place) -> None:
         root, span = place.root, place.span
         for step in place.steps:
             if isinstance(step, ir.Field) and step.variant and step.position in step.variant.tied:

@@ -48,7 +48,7 @@ def operands(expr: ir.Operation[E]) -> list[E]:
             return [expr.witnesses, expr.payload]
         case ir.Assert():
             return [expr.left, expr.right] if expr.right else [expr.left]
-        case ir.Try():
+        case ir.Try() | ir.Jump():
             return [expr.operand]
         case _:
             assert_never(expr)
@@ -80,6 +80,8 @@ def with_operands(expr: ir.Operation[ir.Erased], new: list[ir.Expr]) -> ir.Opera
             return ir.Assert(new[0], new[1] if expr.right else None, expr.span)
         case ir.Try():
             return ir.Try(new[0], expr.err, expr.ok, expr.returns, expr.span)
+        case ir.Jump():
+            return ir.Jump(expr.kind, new[0], expr.span)
         case _:
             assert_never(expr)
 
@@ -108,7 +110,9 @@ def parts_of(pattern: ir.Pattern, whole: ir.Expr) -> Iterator[tuple[ir.Pattern, 
         pattern, whole = waiting.pop()
         yield pattern, whole
         inner: list[tuple[ir.Pattern, ir.Expr]] = []
-        if isinstance(pattern, ir.IsVariant):
+        if isinstance(pattern, ir.IsVariant) and pattern.variant.style == "box":
+            inner = [(pattern.fields[0], ir.Slot(whole, "contents"))]
+        elif isinstance(pattern, ir.IsVariant):
             inner = [(each, ir.Field(whole, pattern.variant, at)) for at, each in enumerate(pattern.fields)]
         elif isinstance(pattern, ir.IsTuple) and isinstance(whole, ir.Tuple):
             inner = list(zip(pattern.items, whole.items, strict=True))

@@ -58,6 +58,8 @@ def effect(writer: Writer, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr | Non
             return writer.dispatching(functions.call(method, [receiver, *arguments]), fact, box)
         case ir.Try():
             return _try(writer, expr, out)
+        case ir.Jump():
+            jump(writer, expr, out)
         case ir.Set() if is_unguarded(writer, expr.place):
             pass
         case ir.Set():
@@ -119,14 +121,29 @@ def _set_empty(writer: Writer, owners: list[ir.Local], out: list[ast.stmt]) -> N
 
 def _try(writer: Writer, expr: ir.Try, out: list[ast.stmt]) -> ast.expr:
     outcome = writer.atom(expressions.value(writer, expr.operand, out), out, "outcome")
-    failed = py.compare(py.call("type", outcome), ast.Is(), py.load(writer.unit.outers[expr.err]))
-    leaving: list[ast.stmt] = [ast.Return(outcome)]
-    if not expr.returns:
+    identity = py.call("type", outcome) if expr.err.fields else outcome
+    failed = py.compare(identity, ast.Is(), py.load(writer.unit.outers[expr.err]))
+    if expr.returns:
+        leaving = _returning(writer, outcome)
+    else:
         leaving = [ast.Expr(writer.at(expr.span, py.call(writer.unit.outers["unhandled"], outcome)))]
-    elif result := writer.results.get(writer.lambda_depth):
-        leaving.insert(0, py.assign(writer.declare(result), outcome))
     out.append(py.when(failed, leaving, []))
     return part(writer.unit, outcome, expr.ok, 0)
+
+
+def jump(writer: Writer, expr: ir.Jump, out: list[ast.stmt]) -> None:
+    if expr.kind == "return":
+        out += _returning(writer, expressions.value(writer, expr.operand, out))
+    else:
+        out.append(ast.Break() if expr.kind == "break" else ast.Continue())
+
+
+def _returning(writer: Writer, value: ast.expr) -> list[ast.stmt]:
+    """An owner that is returned is kept where it can be dropped, should a drop on the way out fail."""
+    if result := writer.results.get(writer.lambda_depth):
+        name = writer.declare(result)
+        return [py.assign(name, value), ast.Return(py.load(name))]
+    return [ast.Return(value)]
 
 
 def _while(writer: Writer, expr: ir.While, out: list[ast.stmt]) -> None:

@@ -19,6 +19,7 @@ from pellucid.python.emit.writer import Writer
 from pellucid.python.runtime import events
 from pellucid.python.runtime.events import Observer
 from pellucid.reports.trace import Through
+from pellucid.syntax.characters import Char
 
 TALLEST_EXPRESSION = 40
 _LONGEST_NESTED_LITERAL = 4
@@ -59,10 +60,13 @@ def translate(writer: Writer, expr: ir.Expr, out: list[ast.stmt]) -> ast.expr:
     match expr:
         case ir.Read():
             return _read(writer, expr.name)
+        case ir.Constant(Char() as character):
+            return py.call("Char", ast.Constant(str(character)))
         case ir.Constant():
             return ast.Constant(expr.value)
         case ir.Builtin() if expr.name in py.OPERATORS:
-            return writer.at(expr.span, py.operation(expr.name, values(writer, expr.arguments, out)))
+            operands = [_unwrapped(each) for each in expr.arguments]
+            return writer.at(expr.span, py.operation(expr.name, values(writer, operands, out)))
         case ir.Builtin():
             return writer.at(expr.span, _builtin(writer, expr, out))
         case ir.Call():
@@ -108,6 +112,13 @@ def _call(writer: Writer, expr: ir.Call, out: list[ast.stmt]) -> ast.expr:
     if writer.owner:
         writer.mark_if_own(call, Mark(Observer.returned, "after", fact, [callee]))
     return call
+
+
+def _unwrapped(operand: ir.Expr) -> ir.Expr:
+    """A `Char` that is only compared need not be built."""
+    if isinstance(operand, ir.Constant) and isinstance(operand.value, Char):
+        return ir.Constant(str(operand.value))
+    return operand
 
 
 def _builtin(writer: Writer, expr: ir.Builtin, out: list[ast.stmt]) -> ast.expr:

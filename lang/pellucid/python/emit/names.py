@@ -9,6 +9,7 @@ from collections.abc import Container, Iterable
 
 from pellucid import ir
 from pellucid.python.runtime import data, faults, printing
+from pellucid.syntax.characters import Char
 
 # Generated code may mention these anywhere, so nothing else may take their names.
 HELPERS: dict[str, object] = {
@@ -24,6 +25,8 @@ HELPERS: dict[str, object] = {
     "ERASED_TYPE": printing.ERASED_TYPE,
     "UNSET": object(),
     "AGAIN": object(),
+    "LEAVE": object(),
+    "Char": Char,
 }
 
 

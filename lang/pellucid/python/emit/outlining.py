@@ -2,8 +2,8 @@
 
 Python compiles only 20 loops and `try` blocks inside each other. A statement that would pass that becomes a *part*: a
 local function that shares the variables of its host. All parts stand side by side at the top of the host, so the
-tree stays shallow. A part returns `UNSET` if it ran to its end, `AGAIN` for a tail call, and otherwise what the host
-is to return.
+tree stays shallow. A part returns `UNSET` if it ran to its end, `AGAIN` or `LEAVE` for a `continue` or a `break` of a
+loop outside it, and otherwise what the host is to return.
 """
 
 import ast
@@ -21,6 +21,7 @@ _MOST_BLOCKS = 18
 _MOST_LEVELS = 90
 _LOOPS = (ast.For, ast.While)
 _BLOCKS = (*_LOOPS, ast.Try)
+_JUMPS: dict[type[ast.stmt], str] = {ast.Continue: "AGAIN", ast.Break: "LEAVE"}
 
 
 def outlined(parameters: list[str], body: list[ast.stmt], names: Names) -> list[ast.stmt]:
@@ -43,7 +44,8 @@ class _Host:
         for position in reversed(range(len(body))):
             statement = body[position]
             is_block = isinstance(statement, _BLOCKS)
-            if (is_block and blocks >= _MOST_BLOCKS) or (levels >= _MOST_LEVELS and _may_move(statement)):
+            nests = is_block or isinstance(statement, ast.If)
+            if (is_block and blocks >= _MOST_BLOCKS) or (nests and levels >= _MOST_LEVELS):
                 body[position : position + 1] = self._part(statement)
             else:
                 for inner in _bodies(statement):
@@ -54,29 +56,22 @@ class _Host:
         name, body = self.names.fresh("inner"), [statement]
         self.visit(body, 0, 0)
         returns = any(isinstance(each, ast.Return) for each in _statements(body))
-        repeats = _returning_again(body)
+        jumps = _returning_jumps(body)
         assigned = dict.fromkeys([each for inner in _statements(body) for each in _assigned_by(inner)])
         self.shared |= assigned
         sharing: list[ast.stmt] = [ast.Nonlocal(list(assigned))] if assigned else []
-        ending: list[ast.stmt] = [ast.Return(py.load("UNSET"))] if returns or repeats else []
+        ending: list[ast.stmt] = [ast.Return(py.load("UNSET"))] if returns or jumps else []
         self.parts.append(part := py.function(name, py.parameters([]), [*sharing, *body, *ending]))
         vars(part)[IS_PART] = True
         if not ending:
             return [ast.Expr(py.call(name))]
         outcome = py.load(self.names.fresh("outcome"))
         calling = [py.assign(outcome.id, py.call(name))]
-        if repeats:
-            calling.append(py.when(py.compare(outcome, ast.Is(), py.load("AGAIN")), [ast.Continue()], []))
+        for jump in dict.fromkeys(jumps):
+            calling.append(py.when(py.compare(outcome, ast.Is(), py.load(_JUMPS[jump])), [jump()], []))
         if returns:
             calling.append(py.when(py.compare(outcome, ast.IsNot(), py.load("UNSET")), [ast.Return(outcome)], []))
         return calling
-
-
-def _may_move(statement: ast.stmt) -> bool:
-    """A `break` is only ever the whole body of the `if` that tests its loop's condition."""
-    return isinstance(statement, _BLOCKS) or (
-        isinstance(statement, ast.If) and not isinstance(statement.body[0], ast.Break)
-    )
 
 
 def _bodies(statement: ast.stmt) -> list[list[ast.stmt]]:
@@ -98,15 +93,16 @@ def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
         pending += [each for inner in _bodies(statement) for each in inner][::-1]
 
 
-def _returning_again(body: list[ast.stmt]) -> bool:
-    """Replaces each `continue` of a loop that stays outside the part, and says whether there was one."""
-    found = False
+def _returning_jumps(body: list[ast.stmt]) -> list[type[ast.stmt]]:
+    """Replaces each `continue` and `break` of a loop that stays outside the part, and gives their kinds."""
+    found = []
     for position, statement in enumerate(body):
-        if isinstance(statement, ast.Continue):
-            body[position], found = ast.Return(py.load("AGAIN")), True
+        if type(statement) in _JUMPS:
+            found.append(type(statement))
+            body[position] = ast.Return(py.load(_JUMPS[type(statement)]))
         elif not isinstance(statement, _LOOPS):
             for inner in _bodies(statement):
-                found |= _returning_again(inner)
+                found += _returning_jumps(inner)
     return found
 
 

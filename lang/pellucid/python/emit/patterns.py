@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pellucid import ir
 from pellucid.python.emit import python as py
 from pellucid.python.emit.unit import Unit
+from pellucid.syntax.characters import Char
 
 # A part further in than this is given a name, so that the code for a deep pattern stays linear in size.
 _LONGEST_PATH = 4
@@ -45,7 +46,9 @@ def fit(unit: Unit, pattern: ir.Pattern, subject: ast.expr, claim: Callable[[str
             case ir.IsConstant(value=bool(truth)):
                 fitting.tests.append(path if truth else py.negation(path))
             case ir.IsConstant(value=value):
-                fitting.tests.append(py.compare(path, ast.Eq(), ast.Constant(value)))
+                fitting.tests.append(
+                    py.compare(path, ast.Eq(), ast.Constant(str(value) if type(value) is Char else value))
+                )
             case ir.IsTuple(items=items) if isinstance(path, ast.Tuple):
                 parts = list(zip(items, path.elts, strict=True))
             case ir.IsTuple(items=items):

@@ -50,6 +50,8 @@ def emit(writer: Writer, expr: ir.Expr, destination: Destination, out: list[ast.
             out += _choice(writer, test, then, scoped(writer, expr.otherwise, destination), destination)
         case ir.Match():
             _match(writer, expr, destination, out)
+        case ir.Jump():
+            effects.jump(writer, expr, out)
         case ir.Finally():
             effects.guarded(writer, expr, destination, out)
         case ir.Rescue():

@@ -16,6 +16,7 @@ from pellucid.host.stack import call_python
 from pellucid.python.runtime.data import Data, elements, fields, linked
 from pellucid.python.runtime.faults import SHOWN_CHARACTERS, Fault
 from pellucid.python.runtime.printing import as_source
+from pellucid.syntax.characters import Char
 
 
 class WrongValue(Fault):
@@ -56,6 +57,8 @@ FLOAT = PrimitiveShape("Float", float)
 STRING = PrimitiveShape("String", str)
 BOOL = PrimitiveShape("Bool", bool)
 UNIT = PrimitiveShape("Unit", type(None))
+CHAR = Shape("Char")
+"""Python has a `str` of one character for it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +133,8 @@ def _parts(value: object, shape: Shape, in_data: bool) -> list[tuple[object, Sha
     match shape:
         case PrimitiveShape() if type(value) is not shape.python:
             return None
+        case Shape() if shape is CHAR and not (type(value) in (str, Char) and len(str(value)) == 1):
+            return None
         case FunctionShape() if not callable(value):
             return None
         case TupleShape():
@@ -168,6 +173,8 @@ def _convert(value: Any, shape: Shape, wrap: Callable[[Any, FunctionShape], obje
             return linked(shape.cons, [_convert(item, shape.item, wrap, inward) for item in value], shape.nil())
         case FunctionShape():
             return wrap(value, shape)
+        case Shape() if shape is CHAR:
+            return Char(value) if inward else str(value)
     return value
 
 

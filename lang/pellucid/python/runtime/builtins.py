@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from pellucid.python.runtime import text
 from pellucid.python.runtime.faults import assert_different, panic, sides_differ, sides_equal
 from pellucid.python.runtime.printing import printed
 
@@ -35,8 +36,8 @@ def _compare_floats_or(left: float, right: float, unordered: int) -> int:
     return -1 if left < right else 1 if left > right else 0 if left == right else unordered
 
 
-def _substring(text: str, start: int, stop: int) -> str:
-    return text[max(start, 0) : max(stop, 0)]
+def _substring(whole: str, start: int, stop: int) -> str:
+    return whole[max(start, 0) : max(stop, 0)]
 
 
 def _floor(number: float) -> int:
@@ -50,6 +51,12 @@ def _round(number: float) -> int:
     below = _floor(number)
     excess = number - below
     return below + (excess > 0.5 or (excess == 0.5 and number > 0))
+
+
+def _sqrt(number: float) -> float:
+    if number < 0:
+        raise ValueError(f"`{printed(number)}` is negative, and has no square root")
+    return math.sqrt(number)
 
 
 def _println(write: Callable[[str], None], value: object) -> None:
@@ -80,6 +87,9 @@ BUILTINS: dict[str, Builtin] = {
     "slength": Builtin(1, len),
     "substring": Builtin(3, _substring),
     "to_float": Builtin(1, float),
+    "abs": Builtin(1, abs),
+    "sqrt": Builtin(1, _sqrt),
+    **{name: Builtin(arity, function) for name, (arity, function) in text.FUNCTIONS.items()},
     "floor": Builtin(1, _floor),
     "round": Builtin(1, _round),
     "format": Builtin(1, printed),

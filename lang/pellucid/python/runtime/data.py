@@ -5,7 +5,7 @@ value, so it is recognised with `is`.
 """
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pellucid.ir import Variant
 
@@ -43,9 +43,12 @@ def visible_fields(value: Data) -> list[object]:
 def elements(value: object) -> list[object]:
     """The items of one of the prelude's lists."""
     items = []
-    while isinstance(value, Data) and value.__variant__.style == "cons":
-        head, value = fields(value)
-        items.append(head)
+    if isinstance(value, Data) and value.__variant__.style == "cons":
+        cell: Any = value
+        cons: Any = type(value)
+        while type(cell) is cons:
+            items.append(cell.head)
+            cell = cell.tail
     return items
 
 

@@ -9,10 +9,11 @@ from typing import Any, NoReturn
 
 from pellucid.diagnostics import Failure
 from pellucid.python.runtime import faults
-from pellucid.python.runtime.data import Data, elements, fields
+from pellucid.python.runtime.data import Data, elements, fields, linked
 from pellucid.python.runtime.printing import Printable, Verbatim, as_source
+from pellucid.syntax.characters import Char
 
-_PLAIN = {int: "Int", float: "Float", str: "String", bool: "Bool", type(None): "Unit"}
+_PLAIN = {int: "Int", float: "Float", str: "String", Char: "Char", bool: "Bool", type(None): "Unit"}
 
 
 class Ref:
@@ -184,6 +185,18 @@ def pairs_of(pairs: dict[object, object]) -> list[object]:
     return list(pairs.items())
 
 
+def replace(place: Ref, value: object) -> object:
+    old, place.contents = place.contents, value
+    return old
+
+
+def swap(one: Ref, other: Ref) -> None:
+    one.contents, other.contents = other.contents, one.contents
+
+
+TAKING_CELLS = frozenset({"replace", "swap"})
+"""Any other builtin with a `&mut` parameter is given the collection itself, which it changes in place."""
+
 OPERATIONS: dict[str, Callable[..., object]] = {
     "Ref": Ref,
     "item": item,
@@ -191,6 +204,9 @@ OPERATIONS: dict[str, Callable[..., object]] = {
     "lookup": lookup,
     "pairs_of": pairs_of,
     "elements": elements,
+    "linked": linked,
+    "replace": replace,
+    "swap": swap,
     "as_it_is": lambda value: value,
     "len": len,
     "range": range,

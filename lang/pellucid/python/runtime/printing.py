@@ -10,6 +10,7 @@ from itertools import islice, starmap
 
 from pellucid.python.runtime.data import Data, elements, visible_fields
 from pellucid.python.runtime.integers import abridged, digits_of
+from pellucid.syntax.characters import Char
 
 _ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r", "\\": "\\\\", '"': '\\"'}
 _MAY_NEED_ESCAPE = re.compile(r'[^ -~]|["\\]')
@@ -137,6 +138,9 @@ def _source_piece(leaf: object, limit: int) -> tuple[str, int]:
     """As much of a leaf's text as could be shown, and the length of all of it."""
     if isinstance(leaf, Verbatim):
         return leaf, len(leaf)
+    if isinstance(leaf, Char):
+        text = {"'": "'\\''", '"': "'\"'"}.get(leaf) or f"'{_MAY_NEED_ESCAPE.sub(_escaped, leaf)}'"
+        return text, len(text)
     if isinstance(leaf, str):
         text = f'"{_MAY_NEED_ESCAPE.sub(_escaped, leaf[:limit])}"'
         return text, len(text) + max(len(leaf) - limit, 0)

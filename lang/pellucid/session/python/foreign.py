@@ -10,7 +10,7 @@ from pellucid.check.owners import at_once, is_owned
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened, result_of
 from pellucid.core.outlines import form_of
-from pellucid.core.primitives import BOOL, FLOAT, INT, STRING
+from pellucid.core.primitives import BOOL, CHAR, FLOAT, INT, STRING
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, Function
 from pellucid.diagnostics import Failure, counted
@@ -31,6 +31,7 @@ _PRIMITIVES = {
     INT.symbol: boundary.INT,
     FLOAT.symbol: boundary.FLOAT,
     STRING.symbol: boundary.STRING,
+    CHAR.symbol: boundary.CHAR,
     BOOL.symbol: boundary.BOOL,
 }
 

@@ -8,6 +8,7 @@ SPELLINGS = {
     **dict.fromkeys(("int", "Integer", "number", "Number", "usize", "isize"), "Int"),
     **{f"{sign}{bits}": "Int" for sign in "iu" for bits in (8, 16, 32, 64, 128)},
     **dict.fromkeys(("float", "Double", "f32", "f64"), "Float"),
-    **dict.fromkeys(("str", "string", "Text", "Char", "char"), "String"),
+    **dict.fromkeys(("str", "string", "Text"), "String"),
+    "char": "Char",
     **{"putStrLn": "println", "putStr": "print", "puts": "println", "sorted": "sort", "reversed": "reverse"},
 }

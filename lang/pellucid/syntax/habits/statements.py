@@ -14,7 +14,6 @@ from pellucid.syntax.habits.words import (
     IMPORT,
     JOIN,
     NO_OPERATOR,
-    NO_RETURN,
     NO_WHERE,
     NOT_A_BLOCK,
     NOT_A_COMMENT,
@@ -145,10 +144,8 @@ STATEMENTS = (
         "{place} = {place} {operator} 1",
     ),
     # Control
-    # Leaving out an early `return` would change what the program does.
-    Habit(r"\bdo (?P<at>return) +[\w\"%'].*", ABSENT, NO_RETURN),
-    Habit(r"(?<![.\w])(?P<at>return) +(?=[\w\"%'])", ABSENT, NO_RETURN, ""),
-    Habit(r"^(?P<at>elif|elsif|elseif) +(?P<test>.+?)(?::| do)?$", ABSENT, ELSE_IF, "else if {test} do"),
+    Habit(r"^(?P<at>elsif|elseif) +(?P<test>.+?)(?::| do)?$", ABSENT, ELSE_IF, "elif {test} do"),
+    Habit(r"^elif +(?P<test>.+?)(?P<at>:)$", NOT_A_BLOCK, ELSE_IF, "elif {test} do"),
     Habit(
         r"^for \((?:const|let|var) (?P<name>\w+) (?P<at>of) (?P<items>.+)\) *\{$",
         "a loop over a list is written with `in`",

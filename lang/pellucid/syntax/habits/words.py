@@ -14,10 +14,9 @@ CALL = "the arguments of a call go in parentheses, as in `f(x, y)`"
 DERIVE = "write `@derive Eq, Show` on the line above the type"
 IMPORT = "write `import Data.Nat, open: [add]`, or `open: true` for all its names; `@extern` calls Python"
 
-NO_RETURN = "a block's value is that of its last statement; in place of leaving early, put the rest in an `else`"
 COMMENT = "a comment starts with `#`"
-NO_WHERE = "name the parts with `let`, above the line that uses them"
-ELSE_IF = "write `else if … do`; each `if` has an `end` of its own"
+NO_WHERE = "name the parts with `let` or a local `def`, above the line that uses them"
+ELSE_IF = "a further test is `elif … do`, and the whole `if` has one `end`"
 
 ABSENT = "Pellucid has no `{at}`"
 NO_OPERATOR = "there is no `{at}` operator"

@@ -1,0 +1,86 @@
+"""A `def` inside a block, which is a `let` of a `fn` with a signature.
+
+One that calls itself is a fixed point, `recursive(fn(go) -> fn(n) -> … end end)`, which erasure makes plain recursion.
+"""
+
+from dataclasses import replace
+
+from pellucid import ir
+from pellucid.check.termination import endless_call, local_calls
+from pellucid.core import terms as t
+from pellucid.core import values as v
+from pellucid.core.library import Known
+from pellucid.core.readback import InScope
+from pellucid.core.symbols import Function
+from pellucid.core.variables import Variable
+from pellucid.diagnostics import Failure
+from pellucid.elaborate.declarations.attributes import attributes_of
+from pellucid.elaborate.declarations.definitions import signature_of
+from pellucid.elaborate.errors.names import Incomplete
+from pellucid.elaborate.expressions.functions import Bound, bind_parameters, check_body, lambda_term
+from pellucid.elaborate.judgements import check, rule
+from pellucid.elaborate.names import require_case
+from pellucid.elaborate.problems import require_total
+from pellucid.elaborate.scope import Scope, Typed
+from pellucid.syntax import tree
+from pellucid.syntax.walking import descendants
+
+
+@rule(tree.LocalDef)
+def _local_def(outer: Scope, node: tree.LocalDef, expected: v.Value | None) -> Typed:
+    definition, name = node.definition, node.definition.name
+    attributes = attributes_of(definition, "a local function", "total")
+    require_case(name, "a local function", capital=False)
+    if definition.body is None or definition.parameters is None:
+        lacks = "a body" if definition.parameters is not None else "parameters; a local constant is a `let`"
+        raise Failure(Incomplete(name.span, f"`{name.text}`", lacks, f"def {name.text}(…) : … do … end"))
+    goal, scope = expected or outer.fresh_type(node.span), outer.inside_block()
+    type = _type_of(scope, definition)
+    written = InScope(scope.reducer).term(type, scope.size)
+    if any(isinstance(each, tree.Name) and each.text == name.text for each in descendants(definition.body)):
+        function = _fixed_point(scope, definition, type, written)
+    else:
+        bound, body = _checked(scope, definition, type)
+        function = lambda_term(bound.parameters, body)
+    if "total" in attributes:
+        subject = f"`{name.text}` is marked `@total`"
+        scope.job.afterwards.append(lambda: require_total(scope, function, name.span, subject))
+    variable = Variable(name.text, type, span=name.span)
+    variable.definition = scope.delay(function, type, name.span)
+    step = t.Let(t.Bind(variable), written, function, definition.span)
+    return Typed(t.Block([step], check(scope.bind(variable), node.rest, goal)), goal)
+
+
+def _type_of(scope: Scope, node: tree.Def) -> v.Value:
+    """A signature settles its own problems, and must leave those of the code around it waiting."""
+    job = scope.job
+    waiting, job.problems = job.problems, []
+    try:
+        return signature_of(scope, node).type
+    finally:
+        job.problems = waiting + job.problems
+
+
+def _checked(scope: Scope, node: tree.Def, type: v.Value) -> tuple[Bound, t.Term]:
+    assert node.body and node.parameters is not None
+    untyped = [replace(each, type=None) for each in node.parameters if each.name or each.plicity == "explicit"]
+    bound = bind_parameters(scope, untyped, type, node.name.span, named=True)
+    return bound, check_body(bound.scope, node.body, bound.result)
+
+
+def _fixed_point(scope: Scope, node: tree.Def, type: v.Value, written: t.Term) -> t.Term:
+    job, name = scope.job, node.name
+    itself = Variable(name.text, type, span=name.span)
+    bound, body = _checked(scope.bind(itself), node, type)
+    recursive, descending = job.library(Known.RECURSIVE), job.library(Known.DESCENDING)
+    assert isinstance(recursive, Function) and isinstance(descending, Function)
+    head = t.Global(recursive, name.span)
+
+    def see_whether_it_ends() -> None:
+        link = ir.Global(name.text, "", name.text)
+        function = Function(name.text, "", name.span, type, bound.parameters, bound.result, link)
+        if not endless_call(local_calls(itself, function, body), scope.reducer):
+            head.symbol = descending
+
+    job.afterwards.append(see_whether_it_ends)
+    return t.App(head, recursive.parameters, [written, t.Lam(itself, lambda_term(bound.parameters, body))], name.span)
