@@ -30,7 +30,9 @@ class Ledger:
     fates: dict[Name, Standing | None] = field(default_factory=dict)
 
     def touched_since(self, start: int) -> list[Name]:
-        return list(dict.fromkeys(each.name for each in self.entries[start:] if each.name not in self.fates))
+        """Not those that were declared since, whose scopes are over."""
+        inner = {each.name for each in self.entries[start:] if each.span is each.name.span}
+        return list(dict.fromkeys(each.name for each in self.entries[start:] if each.name not in inner))
 
     def end_loan(self, position: int, rest: Entry) -> None:
         """A loan has turned out to end at `position`, so the entries since then should not have counted it."""
