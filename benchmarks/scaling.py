@@ -45,6 +45,14 @@ def _heap(size: int) -> str:
     %heap gauges"""
 
 
+def _appending(size: int) -> str:
+    return f'mut text = ""\nfor _ in range(0, {size}) do text = text ++ "x" end'
+
+
+def _joining(size: int) -> str:
+    return f'import Data.String, open: true\nlet text = join(map(range(0, {size}), fn(_) -> "x" end), ", ")'
+
+
 _GROWING: list[tuple[str, Callable[[int], str], int]] = [
     ("functions", _source, 200),
     ("items of a list literal", _literal, 5_000),
@@ -52,6 +60,7 @@ _GROWING: list[tuple[str, Callable[[int], str], int]] = [
     ("instances", _instances, 200),
     ("boxes, with their diagram", _heap, 20_000),
 ]
+_STRINGS = [('turns of `s = s ++ "x"`', _appending, 100_000), ("strings given to `join`", _joining, 100_000)]
 
 
 class _Nowhere:
@@ -91,10 +100,12 @@ def _memory(folder: Path, warm_up: str, cell: str) -> float:
 
 
 def comparisons(folder: Path) -> Iterator[Comparison]:
-    for what, cell, size in _GROWING:
+    for what, cell, size in _GROWING + _STRINGS:
         small, large = cell(size), cell(10 * size)
         work, against = f"{10 * size:,} {what}", f"{size:,}"
         yield Comparison(work, partial(_time, folder, large), [Peer(against, partial(_time, folder, small), 12)], 5)
+        if (what, cell, size) in _STRINGS:
+            continue
         memory = partial(_memory, folder, cell(1))
         yield Comparison(
             f"{work}: memory", partial(memory, large), [Peer(against, partial(memory, small), 12)], 1, "bytes"

@@ -63,7 +63,7 @@ def translate_top_level(steps: list[ir.Statement], result: ir.Expr | None, code:
         statements.perform(writer, statement, body)
     value = ast.Constant(None) if result is None else expressions.value(writer, result, body)
     _, body = functions.fitted([], body, writer.names)
-    shown = body if result is None else [*body, ast.Expr(value)]
+    shown = [*unit.body, *body, *([] if result is None else [ast.Expr(value)])]
     outcome = ast.Tuple([value, *(py.load(writer.variables[name][0]) for name in bound)], py.LOAD)
     entry = unit.names.claim("top_level")
     unit.body.append(py.function(entry, py.parameters([]), [*body, ast.Return(outcome)]))

@@ -7,6 +7,7 @@ import ast
 from typing import Any
 
 from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.python.emit import tuning
 from pellucid.python.emit.marks import MARKS, Mark
 from pellucid.python.emit.outlining import IS_PART
 from pellucid.python.emit.sites import Pause, Site
@@ -30,11 +31,11 @@ class TooDeepToCompile(Diagnostic):
 
 
 class Lines:
-    """`module` is a numbered copy of `body`. Code that is only read needs no `pauses`."""
+    """`module` is a numbered copy of `body`. Code that is only read needs no `pauses`, and is not `tuned`."""
 
-    def __init__(self, body: list[ast.stmt], *, pauses: bool) -> None:
+    def __init__(self, body: list[ast.stmt], *, pauses: bool, tuned: bool = False) -> None:
         self.sites = [Site(None, None)] * 2
-        self._pauses = pauses
+        self._pauses, self._tuned = pauses, tuned
         self._marks_met: set[Mark] = set()
         self.module = ast.Module(self._copied(body, 1, 0), [])
 
@@ -50,12 +51,17 @@ class Lines:
             copies: list[Any] = []
             for each in node:
                 copy = self._copied(each, line, depth)
+                if self._tuned and hasattr(copy, tuning.SPARE):
+                    continue
                 copies += self._pausing(copy) if self._pauses and hasattr(copy, TURN) else [copy]
             return copies
         if not isinstance(node, ast.AST) or not (node._fields or node._attributes):
             return node
         if depth > _DEEPEST_TREE:
             raise self.too_deep()
+        # A part shares the variables of its host, and both of its editions have to share the same ones.
+        self._tuned &= not hasattr(node, IS_PART)
+        node = tuning.tuned(node) if self._tuned else node
         copy = ast.AST.__new__(type(node))
         parts = vars(copy)
         parts.update(vars(node))

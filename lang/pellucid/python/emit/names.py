@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Container, Iterable
 
 from pellucid import ir
-from pellucid.python.runtime import data, faults, printing
+from pellucid.python.runtime import data, faults, owners, printing
 from pellucid.syntax.characters import Char
 
 # Generated code may mention these anywhere, so nothing else may take their names.
@@ -18,6 +18,7 @@ HELPERS: dict[str, object] = {
     "singleton": data.singleton,
     "linked": data.linked,
     "numeral": data.numeral,
+    "append_text": owners.append_text,
     "assert_true": faults.assert_true,
     "assert_equal": faults.assert_equal,
     "hole_reached": faults.hole_reached,
@@ -54,6 +55,11 @@ class Names:
     def fresh(self, hint: str) -> str:
         """A name never used before, for a variable that lives across code that has been written already."""
         return self._claim(hint, avoiding=self._ever_taken)
+
+    def reserve(self, hint: str) -> str:
+        """A global's name that no function can have for a variable, whenever that is claimed."""
+        self.taken[name := f"__{hint}_{len(self.taken)}"] = None
+        return name
 
     def _claim(self, hint: str, avoiding: Container[str]) -> str:
         name = base = identifier(hint)

@@ -53,6 +53,21 @@ def globals_bound(roots: Iterable[object]) -> list[ir.Global]:
     return [node.name for node in _nodes(roots) if isinstance(node, ir.Bind) and isinstance(node.name, ir.Global)]
 
 
+def appending(expr: ir.Block | ir.Set) -> list[ir.Expr] | None:
+    """If this is `s = s ++ more`, where `s` is in a cell and `more` leaves it alone: the cell, and `more`."""
+    match expr:
+        case ir.Block([ir.Let(ir.Bind(saved), value)], ir.Set(place, ir.Read(stored))) if saved is stored:
+            pass
+        case ir.Set(place, value):
+            pass
+        case _:
+            return None
+    match place, value:
+        case ir.Slot(ir.Read(name) as cell), ir.Builtin("concat", [ir.Slot(ir.Read(old)), more]):
+            return [cell, more] if old is name and not any(node is name for node in _nodes([more])) else None
+    return None
+
+
 def tail_callees(body: ir.Expr) -> set[ir.Global]:
     callees, pending = set(), [body]
     while pending:

@@ -58,7 +58,7 @@ class Unit:
 
     @cached_property
     def plain(self) -> Compiled:
-        return _compiled(Lines(self.body, pauses=True), [])
+        return _compiled(Lines(self.body, pauses=True, tuned=True), [])
 
     @cached_property
     def observed(self) -> Compiled:

@@ -132,7 +132,8 @@ class Heap:
                     except BaseException as error:
                         failure = failure or error
                     value = cell.contents
-                pending += [getattr(value, value.__slots__[at]) for at in reversed(value.__variant__.owning)]
+                for at in value.__variant__.owning[::-1]:
+                    pending.append(getattr(value, value.__slots__[at]))
         if failure:
             raise failure
 
@@ -162,6 +163,13 @@ class Heap:
         shown = as_source(error, faults.SHOWN_CHARACTERS)
         self.drop(error)
         raise Failure(faults.UnhandledError(None, shown))
+
+
+def append_text(cell: Any, more: str) -> None:
+    """Python lengthens a string in place if only a local variable holds it, and otherwise copies it."""
+    text, cell.contents = cell.contents, ""
+    text += more
+    cell.contents = text
 
 
 def item(items: list[object], index: int) -> object:
