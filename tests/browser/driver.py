@@ -98,7 +98,7 @@ class NotebookPage:
         self.page.evaluate(script, [name, arguments])
 
     def cell(self, index):
-        return self.page.locator(f".jp-Notebook .jp-Cell[data-windowed-list-index='{index}']").first
+        return self.page.locator(f".jp-Notebook:visible .jp-Cell[data-windowed-list-index='{index}']").first
 
     def editor(self, index):
         return self.cell(index).locator(".cm-content")

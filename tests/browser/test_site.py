@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from browser.driver import PANEL, PATIENCE_SECONDS, PYTHON, NotebookPage, new_profile, notebook_of
+from browser.driver import KERNEL, PANEL, PATIENCE_SECONDS, PYTHON, NotebookPage, new_profile, notebook_of
 from course.test_grading import RIGHT, hand_in, scores, succeed
 from pellucid_tiers.course.lesson import VARIES
 from pellucid_tiers.execution import execute
@@ -66,7 +66,8 @@ class Visitor:
         return self.notebook
 
     def upload(self, notebook, name="mine.ipynb"):
-        self.arrive()
+        self.page.goto(self.address)
+        self.page.wait_for_function(f"window.{KERNEL.replace('.', '?.')}")
         script = "([name, content]) => jupyterapp.serviceManager.contents.save(name, { format: 'json', content })"
         self.page.evaluate(script, [name, notebook])
         return self.open(name)
