@@ -20,6 +20,7 @@ from pellucid_tiers.places import notebooks_folder
 
 PLACE = "some where/course"
 FIRST_LESSON = "01_values_and_functions.ipynb"
+SECOND_LESSON = "02_types_as_values.ipynb"
 ANSWER = "def seconds(hours : Int, minutes : Int) : Int do (hours * 60 + minutes) * 60 end"
 NEWS = json.dumps(nbformat.v4.new_markdown_cell("A new release")).encode()
 BLANK_BAR = {"text/plain": "", "text/html": ""}
@@ -92,23 +93,25 @@ def test_an_exercise_is_still_solved_after_a_reload_and_a_new_release(visitor, h
     expect(page.locator(".pellucid-loading")).to_have_count(0)
     expect(page.get_by_role("heading", name="Start here")).to_be_visible()
 
+    visitor.open(SECOND_LESSON)
     visitor.open(FIRST_LESSON)
     answer, check = notebook.find("def seconds("), notebook.find("%%check seconds")
     notebook.run(answer, ANSWER)
     expect(notebook.run(check)).to_contain_text("5 of 5 tests passed")
     visitor.wait_until_saved()
 
-    for name in (FIRST_LESSON, "02_types_as_values.ipynb"):
+    for name in (FIRST_LESSON, SECOND_LESSON):
         file = host[1] / "files" / name
         file.write_bytes(file.read_bytes().replace(b'"cells": [', b'"cells": [' + NEWS + b",", 1))
     try:
         visitor.arrive(FIRST_LESSON)
         assert notebook.source(answer) == ANSWER
+        assert len(page.workers) <= 2, "only the lesson in sight and the checker have loaded Python"
         expect(notebook.run(notebook.find("%progress"))).to_contain_text("1 of 6")
         expect(notebook.run(check)).to_contain_text("5 of 5 tests passed")
-        assert visitor.open("02_types_as_values.ipynb").source(0) == "A new release"
+        assert visitor.open(SECOND_LESSON).source(0) == "A new release"
     finally:
-        for name in (FIRST_LESSON, "02_types_as_values.ipynb"):
+        for name in (FIRST_LESSON, SECOND_LESSON):
             (host[1] / "files" / name).write_bytes((notebooks_folder() / name).read_bytes())
 
 

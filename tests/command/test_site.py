@@ -1,5 +1,8 @@
 """What `pellucid site` publishes, and what it refuses. tests/browser has the site itself."""
 
+import subprocess
+import sys
+
 import nbformat
 import pytest
 
@@ -55,10 +58,16 @@ def test_the_graded_sources_are_refused(course, tmp_path):
         publish(course / "source", tmp_path)
 
 
+def test_the_command_can_say_that_its_extra_is_missing(tmp_path):
+    hide = "import sys; sys.modules.update(jupyterlite_core=None, jupyter_server=None, tornado=None)"
+    script = f"{hide}; from pellucid_tiers.cli import main; exit(main())"
+    done = subprocess.run([sys.executable, "-c", script, "site", tmp_path], capture_output=True, text=True)
+    assert done.returncode == terminal.WRONG_USAGE and "pellucid[site]" in done.stderr
+
+
 @pytest.mark.parametrize(
     ("lacks", "words", "said"),
     [
-        ("extra", ["new"], "pellucid[site]"),
         ("npm", ["new"], "needs `npm`"),
         (None, ["."], "files that are not a Pellucid site"),
         (None, ["notes.txt"], "cannot write the site"),
@@ -69,7 +78,7 @@ def test_the_graded_sources_are_refused(course, tmp_path):
 def test_what_is_missing_or_in_the_way_is_named(tmp_path, monkeypatch, capsys, lacks, words, said):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(cli, "collect_garbage_rarely", lambda: None)
-    monkeypatch.setattr(terminal, "find_spec", lambda name: None if lacks == "extra" else name)
+    monkeypatch.setattr(terminal, "find_spec", lambda name: name)
     monkeypatch.setattr(tools.shutil, "which", lambda name: None if name == lacks else name)
     (tmp_path / "notes.txt").write_text("mine")
     assert cli.main(["site", *words]) == terminal.WRONG_USAGE

@@ -2,12 +2,12 @@
 
 import json
 import sys
+from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote
 
 import htpy as h
 
-from pellucid_kernel.serving import LABEXTENSIONS
 from pellucid_tiers import kernelspec
 from pellucid_tiers.site import tools
 
@@ -20,7 +20,7 @@ def write_pages(stage: Path, contents: Path, site: Path) -> None:
         "contents": [str(contents)],
         "ignore_contents": [],
         "output_dir": str(site),
-        "federated_extensions": [str(each) for each in LABEXTENSIONS.iterdir()],
+        "federated_extensions": [str(each) for each in (files("pellucid_kernel") / "labextensions").iterdir()],
         "ignore_sys_prefix": True,
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,

@@ -23,7 +23,7 @@ export class BrowserKernel extends ObservableDisposableDelegate implements IKern
   readonly location: string;
   readonly ready = Promise.resolve();
 
-  private python: Python;
+  private worker: Python | null = null;
   private queue: Message[] = [];
   private isServing = false;
   private running: Message | null = null;
@@ -33,26 +33,37 @@ export class BrowserKernel extends ObservableDisposableDelegate implements IKern
   constructor(
     private readonly options: IKernel.IOptions,
     private readonly startPython: () => Python,
+    private readonly isOutOfSight: () => boolean,
   ) {
-    super(() => this.python.terminate(new Stopped()));
+    super(() => this.worker?.terminate(new Stopped()));
     this.id = options.id;
     this.name = options.name;
     this.location = options.location;
-    this.python = startPython();
+  }
+
+  private get python(): Python {
+    this.worker ??= this.startPython();
+    return this.worker;
   }
 
   async handleMessage(message: Message): Promise<void> {
     if (message.channel !== "shell") return;
     this.queue.push(message);
-    if (!this.isServing) void this.serve();
+    this.wake();
+  }
+
+  /** A learner may come back to ten open lessons. Those behind other tabs load no Python until they are wanted. */
+  wake(): void {
+    const isWanted = this.worker || this.queue.some(isRun) || !this.isOutOfSight();
+    if (isWanted && !this.isServing) void this.serve();
   }
 
   interrupt(): void {
-    const { running, python } = this;
+    const { running, worker } = this;
     this.abortRuns();
     if (!running || !isRun(running)) return;
-    python.interrupt();
-    setTimeout(() => this.running === running && python.terminate(new Stopped()), MS_BEFORE_RESTARTING);
+    worker?.interrupt();
+    setTimeout(() => this.running === running && worker?.terminate(new Stopped()), MS_BEFORE_RESTARTING);
   }
 
   private async serve(): Promise<void> {
@@ -92,7 +103,7 @@ export class BrowserKernel extends ObservableDisposableDelegate implements IKern
 
   /** Closing the comms has the page tell the new worker everything. */
   private restart(): void {
-    this.python = this.startPython();
+    this.worker = null;
     for (const [id, opener] of this.comms)
       this.publish(opener, { type: "comm_close", content: { comm_id: id, data: {} } });
     this.comms.clear();

@@ -2,6 +2,7 @@
 
 import type { JupyterFrontEnd } from "@jupyterlab/application";
 import { PageConfig } from "@jupyterlab/coreutils";
+import { NotebookPanel } from "@jupyterlab/notebook";
 import { IKernelClient, IKernelSpecs } from "@jupyterlite/services";
 import { PromiseDelegate } from "@lumino/coreutils";
 import { DisposableDelegate } from "@lumino/disposable";
@@ -19,6 +20,7 @@ import { saveAsItChanges } from "./saving";
 export class Site {
   private readonly assets: Assets;
   private readonly drive: Drive;
+  private readonly kernels = new Map<string, BrowserKernel>();
   private readonly kernelStarted = new PromiseDelegate<void>();
 
   constructor(
@@ -45,20 +47,35 @@ export class Site {
     const names = { name: "pellucid", display_name: "Pellucid", language: "pellucid" };
     (await this.app.resolveRequiredService(IKernelSpecs)).register({
       spec: { ...names, argv: [], resources: { "logo-svg": picture } },
-      create: async (options) => new BrowserKernel(options, startPython),
+      create: async (options) => {
+        const kernel = new BrowserKernel(options, startPython, () => this.isOutOfSight(options.id));
+        this.kernels.set(kernel.id, kernel);
+        kernel.disposed.connect(() => this.kernels.delete(kernel.id));
+        return kernel;
+      },
     });
 
     // JupyterLite's own interrupt never reaches a kernel.
-    const kernels = await this.app.resolveRequiredService(IKernelClient);
-    kernels.interrupt = async (id) => {
-      const kernel = await kernels.getModel(id);
-      if (kernel instanceof BrowserKernel) kernel.interrupt();
+    (await this.app.resolveRequiredService(IKernelClient)).interrupt = async (id) => this.kernels.get(id)?.interrupt();
+
+    const wake = () => {
+      for (const kernel of this.kernels.values()) kernel.wake();
     };
+    this.app.shell.currentChanged?.connect(wake);
+    void this.app.restored.then(wake);
   }
 
   /** It has a worker of its own, which leaves the processor to the first kernel until that has started. */
   checker(): Checker {
     return workerChecker(() => new Python("checker", this.assets, this.drive), this.kernelStarted.promise);
+  }
+
+  private isOutOfSight(kernel: string): boolean {
+    const { shell } = this.app;
+    const tabs = [...shell.widgets("main")].filter(
+      (tab) => tab instanceof NotebookPanel && tab.sessionContext.session?.kernel?.id === kernel,
+    );
+    return tabs.length > 0 && !tabs.some((tab) => tab.isVisible || tab === shell.currentWidget);
   }
 
   private startKernel(): Python {
