@@ -40,6 +40,8 @@ MENDED = {
     "fold(fn(a, b) -> a + b end, 0, xs)": "fold(xs, 0, fn(a, b) -> a + b end)",
     "map(double, n)": "",
     "if not xs do 1 else 2 end": "if xs == [] do 1 else 2 end",
+    "def f(k : Int) : Int do\n  mut y = k\n  y = y + 1\nend": "y = y + 1; y",
+    "if mod(n, 2) = 0 && n % 3 = 0 do 1 else 2 end": "if mod(n, 2) == 0 && mod(n, 3) == 0 do 1 else 2 end",
     "if book do 1 else 2 end": "",
     "def f(k : Int) : Int do\n  let y = k + 1\nend": "k + 1",
     'def f(k : Int) : Int do\n  let y = "a"\nend': "",

@@ -85,7 +85,16 @@ def test_the_line_is_written_again_with_the_meaning_that_it_had(marked):
 
 
 @pytest.mark.parametrize(
-    "text", ["f(1 b)", '"a % b" )', "1 + ) # x % 2", "for x in xs do ) end", '%{"a" => 1, )', "%P{x: 1 y: 2}"]
+    "text",
+    [
+        "f(1 b)",
+        "%{1 => 2, k => }",
+        '"a % b" )',
+        "1 + ) # x % 2",
+        "for x in xs do ) end",
+        '%{"a" => 1, )',
+        "%P{x: 1 y: 2}",
+    ],
 )
 def test_what_is_right_is_not_blamed_for_another_mistake(text):
     (diagnostic,) = run(text).diagnostics

@@ -111,6 +111,9 @@ def _conversions(error: TypeMismatch, path: list[tree.Node]) -> Iterator[Guess]:
     span, found = node.span, error.found.partition("(")[0]
     if isinstance(node, tree.Let):
         yield Guess(span, node.value.span.text, "a block's value is that of its last statement, and a `let` has none")
+    elif isinstance(node, tree.Assign):
+        diagnosis = "a block's value is that of its last statement, and an assignment has none"
+        yield Guess(span, f"{span.text}; {node.target.span.text}", diagnosis)
     elif error.expected == "Bool" and found in _EMPTY:
         diagnosis = "a condition is a `Bool`, and no other value counts as true or false"
         if isinstance(parent, tree.Unary):

@@ -23,6 +23,7 @@ _LONGEST_LINE = 300
 _LONGEST_ITEM = 10_000
 _MOST_REPAIRS = 8
 _OPENS_CASE = re.compile(r"\b(?:case|match)\b(?!.*\bend\b)")
+_OPEN_DICT = re.compile(r"%\{[^{}|]*\Z")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|(?<!\w)'[^'"]*'|f'[^']*'|[‘“„][^‘’“”"]*[’”“]|#.*""")  # noqa: RUF001
 _FOREIGN_CONSTRUCTOR = re.compile(r"\b(?:True|False|None|Some|Ok|Err|Just|Nothing)\b")
 _SIGNATURE = re.compile(r"(?P<name>(?:def|let|mut) \w+)(?P<types>.*?)(?= do\b| =|$)")
@@ -101,7 +102,9 @@ def _sight(line: _Line, place: int) -> _Sighting | None:
     blanked = _blanked(line.text)
     for habit in (*STATEMENTS, *EXPRESSIONS):
         for found in re.finditer(habit.pattern, blanked):
-            if found.start() <= place <= found.end() and (not habit.only_in_case or line.is_in_case(found.start())):
+            is_pair = found["at"] == "=>" and _OPEN_DICT.search(line.before + blanked[: found.start("at")])
+            is_in_place = not is_pair and (not habit.only_in_case or line.is_in_case(found.start()))
+            if found.start() <= place <= found.end() and is_in_place:
                 return _Sighting(habit, found, line)
     return None
 
@@ -124,8 +127,8 @@ def _refused_at(line: _Line, judge: Judge) -> int | None:
     for mistake in judge(Source("respelt", "".join(line))):
         assert mistake.span
         place = mistake.span.start - len(line.before)
-        is_header = isinstance(mistake, errors.Unclosed) and _blanked(line.text).endswith(" do")
-        if 0 <= place <= len(line.text) and not is_header:
+        is_header = isinstance(mistake, errors.Unclosed) and mistake.closer == "end"
+        if 0 <= place <= len(line.text) and not (is_header and _blanked(line.text).endswith(" do")):
             return place
     return None
 
