@@ -58,6 +58,14 @@ def test_the_line_that_is_shown_clears_the_error(typed):
         assert [left for left in run(each.applied).diagnostics if left.severity == "error"] == []
 
 
+def test_each_mistake_of_a_body_gets_its_own_line():
+    body = 'let k = n mod 2\nprintln(map double ys)\nif n do\n"a".length\nelse k end'
+    errors = run(f"{GIVEN}def f(n : Int, ys : List(Int)) : Int do\n{body}\nend").diagnostics
+    assert [each.line for error in errors for each in error.replacements] == [
+        *("let k = mod(n, 2)", "println(map(ys, double))", "if n != 0 do", 'string_length("a")')
+    ]
+
+
 @pytest.mark.parametrize(
     ("typed", "mended"),
     [

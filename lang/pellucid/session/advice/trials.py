@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from pellucid.diagnostics import Diagnostic, Replacement
@@ -36,6 +37,11 @@ class Trials:
     def __init__(self, item: tree.Item, namespace: Namespace, check: Check) -> None:
         self.item, self.namespace, self.check = item, namespace, check
         self.left = _MOST_TRIALS if len(item.span.text) <= _LONGEST_ITEM and not _is_derived(item) else 0
+
+    @cached_property
+    def _mistakes(self) -> Counter[str]:
+        """Those in its syntax, which a replacement for another error does not have to mend."""
+        return Counter(each.message for each in parse_tolerantly(*self.item.span).diagnostics)
 
     def advised(self, said: Sequence[Diagnostic]) -> list[Diagnostic]:
         """Each error gets the replacements that clear it. Errors that one replacement clears were one mistake."""
@@ -98,7 +104,7 @@ class Trials:
         new = Source(old.name, replacement.applied)
         span = Span(new, start, end + len(new.text) - len(old.text))
         parsed = parse_tolerantly(*span)
-        if parsed.diagnostics or len(parsed.items) != 1:
+        if len(parsed.items) != 1 or Counter(each.message for each in parsed.diagnostics) - self._mistakes:
             return None
         return _Draft(span, parsed.items[0], self.check(parsed.items[0]))
 
