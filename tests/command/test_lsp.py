@@ -89,6 +89,12 @@ async def test_completion_in_a_text_that_has_no_file(client):
     ]
 
 
+async def test_completion_of_a_name_that_has_to_be_imported(client):
+    draft = await opened(client, "untitled:Untitled-2", "vcon")
+    found = await client.text_document_completion_async(types.CompletionParams(draft, types.Position(0, 4)))
+    assert [each.label for each in found.items if "import Data.Vec" in (each.detail or "")] == ["vcons"]
+
+
 async def test_symbols(client, folder):
     shapes = await opened(client, (folder / "shapes.pel").as_uri(), SHAPES + "def broken( do")
     found = await client.text_document_document_symbol_async(types.DocumentSymbolParams(shapes))

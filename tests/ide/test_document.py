@@ -154,6 +154,9 @@ def test_hover_has_the_documentation(editor):
         ("def f(c : Cra‸te(Int)) : Int do 1 end", "0", "Crate(a"),
         ("def f(xs : List(a), y : ‸a) : Int do 1 end", "2", "a), y"),
         ("def f(0 n : Int, m : Int) : Int do let m = ‸m; m end", "2", "m : Int)"),
+        ("def f() : Int do\n  def go(n : Int) : Int do n end\n  g‸o(1)\nend", "2", "go(n : Int"),
+        ("def f() : Option(Int) do\n  got <- some(1)\n  some(g‸ot)\nend", "2", "got <-"),
+        ("map([(1, 2)], fn((one, two)) -> t‸wo end)", "2", "two))"),
         ("to‸tal", "1", "total = 1"),
         ("‸length([1])", "prelude.pel", "length(xs"),
         ("import Data.Nat\nNat.a‸dd", "nat.pel", "add(n"),
@@ -239,3 +242,8 @@ def test_an_edited_document_says_what_a_fresh_one_says(tmp_path):
         cells[chance.randrange(5)] = chance.choice(texts)
         at = chance.randrange(5)
         assert edited.type(*cells).problems(at) == Editor(tmp_path).type(*cells).problems(at), cells
+
+
+def test_an_import_is_added(editor):
+    (action,) = [each for each in editor.type("let a = 1\nsuc‸c(zero)").ask("actions") if each.title.startswith("Add")]
+    assert editor.click(action.title).startswith("import Data.Nat") and editor.problems() == []

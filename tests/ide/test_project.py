@@ -99,6 +99,12 @@ def test_a_renaming_does_not_capture(project):
         project.rename(path, 6, "b")
 
 
+def test_a_local_function_is_renamed_with_its_calls(project):
+    text = "def f() : Int do\n  def go(n : Int) : Int do if n > 0 do go(n - 1) else 0 end end\n  go(1)\nend"
+    project.open(path := project.roots[0] / "new.pel", text)
+    assert len(project.rename(path, text.index("go"), "loop")) == 3
+
+
 def test_a_use_that_an_error_hides_is_not_left_behind(project):
     project.open(path := project.roots[0] / "new.pel", "def one : Int do 1 end\nlet two = one one")
     with pytest.raises(CannotRename, match="mend it first"):

@@ -9,8 +9,8 @@ from pellucid.source import Span
 from pellucid.syntax.lexer import KEYWORDS, tokenize
 
 _LEXICAL = {
-    **dict.fromkeys([*KEYWORDS, "SOME"], "keyword"),
-    **dict.fromkeys(("STRING", "OPEN_STRING"), "string"),
+    **dict.fromkeys([*KEYWORDS, "SOME", "ELIF"], "keyword"),
+    **dict.fromkeys(("STRING", "OPEN_STRING", "CHARACTER"), "string"),
     **{kind: kind.lower() for kind in ("NUMBER", "COMMENT", "HOLE", "ATTRIBUTE")},
 }
 

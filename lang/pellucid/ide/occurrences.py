@@ -39,7 +39,7 @@ def occurrences(item: tree.Item, table: SpanTable, top: Scope) -> Iterator[Occur
     while waiting:
         node, parents, declarations = waiting.pop()
         name = node.text if isinstance(node, tree.Name) else node.name if isinstance(node, tree.NamePattern) else ""
-        if name[:1].isidentifier() and (found := reader.read(node, name, parents, declarations)):
+        if name.replace(".", "").isidentifier() and (found := reader.read(node, name, parents, declarations)):
             yield found
         declarations += (node,) if isinstance(node, tree.Declaration) else ()
         waiting += [(each, (node, *parents[: _NEAREST - 1]), declarations) for each in children(node)]

@@ -27,6 +27,7 @@ _KINDS = {
     "module": (_Token.Namespace, _Symbol.Module, _Item.Module),
     **dict.fromkeys(("method", "requirement"), (_Token.Method, _Symbol.Method, _Item.Method)),
     **dict.fromkeys(("class", "constraint", "protocol"), (_Token.Interface, _Symbol.Interface, _Item.Interface)),
+    "library": (_Token.Function, _Symbol.Function, _Item.Reference),
     "keyword": (_Token.Keyword, _Symbol.Key, _Item.Keyword),
     "attribute": (_Token.Decorator, _Symbol.Key, _Item.Keyword),
     "hole": (_Token.Macro, _Symbol.Null, _Item.Text),

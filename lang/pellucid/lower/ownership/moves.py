@@ -44,6 +44,7 @@ class Ownership:
         # The last expressions of functions at which some owner is still to be dropped.
         self.before_a_drop: set[ir.Erased] = set()
         self.drops = False
+        self._refusals: dict[Name | None, errors.OwnershipError] = {}
         self._loans = Loans()
         # How things stood at each `break` and `continue` of the innermost loop.
         self._jumps: dict[str, list[Moves]] = {}
@@ -57,13 +58,23 @@ class Ownership:
 
     @contextmanager
     def accounting(self) -> Iterator[None]:
-        """A refusal takes the ledger with it."""
+        """Raises `Failure` with every refusal."""
+        with self._refusing(None):
+            yield
+        if self._refusals:
+            raise Failure(*self._refusals.values())
+
+    @contextmanager
+    def _refusing(self, root: Name | None) -> Iterator[None]:
+        """Keep a variable's first refusal, with the ledger up to there, and go on in a copy of that."""
         try:
             yield
         except Failure as failure:
             (refusal,) = failure.diagnostics
             assert isinstance(refusal, errors.OwnershipError)
-            raise Failure(replace(refusal, ledger=self.ledger)) from None
+            if root not in self._refusals and all(each.span != refusal.span for each in self._refusals.values()):
+                self._refusals[root] = replace(refusal, ledger=(kept := self.ledger))
+                self.ledger = replace(kept, entries=[*kept.entries], declared={*kept.declared}, fates={**kept.fates})
 
     def function(self, parameters: list[ir.Local], body: ir.Erased) -> None:
         outer, self._owners = self._owners, []
@@ -110,12 +121,14 @@ class Ownership:
                 return self._either([partial(self._branch, arm, inner, lent, last) for arm in inner.arms])
             case ir.Read() | ir.Field() | ir.Index() | ir.Slot():
                 place = self._prepare(expr)
-                self._move(place) if isinstance(expr, ir.Owning) else self._access(place, "read")
+                with self._refusing(place.root):
+                    self._move(place) if isinstance(expr, ir.Owning) else self._access(place, "read")
             case ir.Assign():
                 place = self._prepare(inner.target)
                 self.value(inner.value)
                 was_there = place.root not in self.moves.certain
-                self._access(place, "changed")
+                with self._refusing(place.root):
+                    self._access(place, "changed")
                 if place.root and place.root.owned and not place.steps:
                     self.ledger.entries += [Entry(place.root, "dropped", inner.span)] * was_there
                     self._note(place.root, inner.span)
@@ -303,7 +316,8 @@ class Ownership:
 
     def _lend(self, borrow: ir.Borrow, place: Place, lasts: str) -> None:
         place, mutable = place._replace(span=borrow.span), borrow.mode == "&mut"
-        self._access(place, "borrowed mutably" if mutable and borrow.kind != "passed on" else "borrowed")
+        with self._refusing(place.root):
+            self._access(place, "borrowed mutably" if mutable and borrow.kind != "passed on" else "borrowed")
         self._loans.append(Loan(place, mutable, lasts))
         self._note(place.root, place.span)
 
