@@ -94,6 +94,30 @@ test_matching_a_call = table(
         """,
     ),
     accepts(
+        "the operands of not, && and ||, and a guard",
+        """
+        def f(p : Int -> Bool, b : Bool, x : Shown(p(1))) : Int do if b && not not p(1) do x else 0 end end
+        def g(p : Int -> Bool, b : Bool, x : Shown(p(1))) : String do if p(1) || b do "" else x end end
+        def h(p : Int -> Bool, x : Shown(p(1))) : Int do case 0 do _ when p(1) -> x; _ -> 0 end end
+        """,
+    ),
+    reports(
+        "but not where either operand may have decided",
+        "def f(p : Int -> Bool, b : Bool, x : Shown(p(1))) : Int do if p(1) || b do x else 0 end end",
+        "type-mismatch",
+    ),
+    accepts(
+        "a call that reduces to a variable, or to a constructor",
+        """
+        @total
+        def same(b : Bool) : Bool do b end
+        def f(b : Bool, x : Shown(same(b))) : Int do if same(b) do x else 0 end end
+        def g(n : Nat, m : Nat) : Int do
+          case add(succ(n), m) do zero -> 0; succ(k) -> let _ : Equal(k, add(n, m)) = refl; 1 end
+        end
+        """,
+    ),
+    accepts(
         "it refutes a proof",
         """
         def f(p : Int -> Bool, no : Equal(p(1), false)) : Equal(filter([1], p), []) do
@@ -297,6 +321,27 @@ test_rewrite = table(
         """
         def f(g : Int -> Int, e : Equal(g(1), g(2))) : Equal(g(2), g(1)) do rewrite e; rewrite sym(e); refl end
         """,
+    ),
+    reports(
+        "nor does one arise when two variables become one",
+        """
+        def f({g : a -> a}, {h : a -> a}, x : a, y : a,
+              p : Equal(g(x), h(y)), q : Equal(h(x), g(y)), r : Equal(x, y)) : Int do
+          rewrite p; rewrite q; rewrite r
+          let _ : Equal(g(x), x) = refl
+          0
+        end
+        """,
+        "type-mismatch",
+    ),
+    reports(
+        "a circle by way of an earlier equation",
+        """
+        def f(g : Int -> Nat, p : Equal(g(1), g(2)), next : (n : Nat, m : Nat) -> Equal(n, m)) : Int do
+          rewrite p; rewrite next(g(2), succ(g(1))); 0
+        end
+        """,
+        "definition-cycle",
     ),
     reports("not an equation", "def f() : Int do rewrite add_zero; 0 end", "type-mismatch", "a proof of an equation"),
     reports("outside a block", "rewrite add_zero(0)", "syntax", "outside a block"),

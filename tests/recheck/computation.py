@@ -47,7 +47,10 @@ _BUILTINS: dict[str, Callable[..., Any]] = {
 
 def head(known: Known, term: Term) -> Term:
     """Reduce until the outermost form shows, or nothing more can be done."""
-    while (reduced := _step(known, term)) is not None:
+    passed = set()
+    # Rewrites can come to go round in a circle, once two variables are known to be one.
+    while term not in passed and (reduced := _step(known, term)) is not None:
+        passed.add(term)
         term = reduced
     return term
 
@@ -66,7 +69,7 @@ def is_call(value: Term) -> bool:
 
 def _rewritten(known: Known, term: Term) -> Term | None:
     """What a stuck term is known to be, or to start with. A later equation hides an earlier one."""
-    if CALLS not in known or not is_call(term):
+    if CALLS not in known or not (is_call(term) or isinstance(term, s.Var)):
         return None
     return _rewritten_once(tuple(known.items()), term)
 
@@ -77,11 +80,43 @@ def _stuck_calls(items: tuple[tuple[s.Name, Term], ...]) -> list[tuple[Term, Ter
     calls = []
     for name, result in reversed(items):
         if isinstance(name, s.Call):
-            others, call = {each: value for each, value in items if each is not name}, name.term
-            while further := _reduction(others, call):
-                call = further
-            calls.append((call, result, others))
+            others = {each: value for each, value in items if each is not name}
+            for call, value in _implied(others, name.term, result, is_pattern=name.is_pattern):
+                if not (isinstance(call, s.Var) and mentions(others, value, call.name)):
+                    calls.append((call, value, others))
     return calls
+
+
+def _erased_of(function: s.Global) -> list[bool]:
+    type, erased = function.type, []
+    while isinstance(type, s.Pi):
+        type, erased = type.codomain.body, [*erased, type.passing.erased]
+    return erased
+
+
+def _implied(known: Known, call: Term, result: Term, *, is_pattern: bool) -> list[tuple[Term, Term]]:
+    while further := _reduction(known, call):
+        call = further
+    if not is_pattern:
+        return [(call, result)] if is_call(call) else []
+    while further := _reduction(known, result):
+        result = further
+    if isinstance(result, s.Var) and not is_call(call):
+        return [] if paired(call, result) == [] else [(result, call)]
+    (function, arguments), parts = s.unapplied(call), []
+    if is_constructed(call):
+        parts = paired(call, result) or []
+        if isinstance(function, s.Global) and arguments and parts:
+            parts = [pair for pair, erased in zip(parts[1:], _erased_of(function), strict=False) if not erased]
+    elif getattr(function, "builtin", None) == "bnot" and result in (s.TRUE, s.FALSE):
+        parts = [(arguments[0], s.FALSE if result is s.TRUE else s.TRUE)]
+    elif isinstance(call, s.Match) and result in (s.TRUE, s.FALSE):
+        # If only one branch on a `Bool` can give this answer, then that branch was taken.
+        open = [each for each in call.branches if each.body not in (s.TRUE, s.FALSE) or each.body is result]
+        taken = getattr(open[0].pattern, "constructor", None) if len(open) == 1 else None
+        parts = [(call.subject, taken), (open[0].body, result)] if taken in (s.TRUE, s.FALSE) else []
+    own = [] if is_constructed(call) else [(call, result)]
+    return own + [each for pair in parts for each in _implied(known, *pair, is_pattern=True)]
 
 
 @lru_cache(maxsize=10_000)
@@ -90,9 +125,9 @@ def _rewritten_once(items: tuple[tuple[s.Name, Term], ...], term: Term) -> Term 
     for call, result, others in _stuck_calls(items):
         own, count = s.origin(s.unapplied(call)[0]), len(s.unapplied(call)[1])
         is_another = s.origin(function) is not own and isinstance(function, s.Global) and isinstance(own, s.Global)
-        if not is_call(call) or count > len(arguments) or is_another:
+        if count > len(arguments) or is_another:
             continue
-        if isinstance(function, s.Var) and not (isinstance(own, s.Var) and own.name is function.name):
+        if s.Var in (type(function), type(own)) and paired(function, own) != []:
             continue
         start = s.applied(function, [head(known, each) for each in arguments[:count]])
         parts = _as_stuck(others, start, call, frozenset())
@@ -332,3 +367,12 @@ def _expanded(one: Term, other: Term) -> list[tuple[Term, Term]] | None:
     if isinstance(function, s.Global) and function.builds and is_record(function):
         return [(arguments[at], s.Project(other, function, at)) for at in range(function.builds.arity, len(arguments))]
     return None
+
+
+def mentions(known: Known, term: Term, name: s.Name) -> bool:
+    waiting, seen = list(term.free), set(term.free)
+    for each in waiting:
+        if each in known:
+            waiting += known[each].free - seen
+            seen |= known[each].free
+    return name in seen

@@ -95,7 +95,7 @@ def _suppose(context: Context, indices: list[tuple[Term, Term]], subject: Term, 
             subject = known[subject.name]
         known = {**known, subject.name: built} if isinstance(subject, s.Var) else known
     for call in _calls_behind(context, subject):
-        known = knowing_call(known, call, built)
+        known = knowing_call(known, call, built, is_pattern=True)
     return replace(context, known=known)
 
 
@@ -109,6 +109,11 @@ def _calls_behind(context: Context, subject: Term) -> list[Term]:
         else:
             return []
     return [] if is_constructed(subject) else [subject]
+
+
+def passing(context: Context, guard: Term | None) -> Context:
+    """The context once a guard has passed."""
+    return replace(context, known=knowing_call(context.known, guard, s.TRUE, is_pattern=True)) if guard else context
 
 
 def enter(context: Context, branch: s.Branch, column: Column) -> Context:

@@ -1,7 +1,7 @@
 """What follows from two values being equal."""
 
 from recheck import syntax as s
-from recheck.computation import CALLS, Known, equal, head, is_call, is_constructed, paired, tie
+from recheck.computation import CALLS, Known, equal, head, is_call, is_constructed, mentions, paired, tie
 from recheck.syntax import Term
 
 
@@ -19,7 +19,7 @@ def learn(known: Known, equations: list[tuple[Term, Term]]) -> Known | None:
             waiting[:0] = parts
         elif not equal(known, one, other):
             atom, value = (other, one) if isinstance(other, s.Atom) else (one, other)
-            if isinstance(atom, s.Atom) and not _mentions(known, value, atom.name):
+            if isinstance(atom, s.Atom) and not mentions(known, value, atom.name):
                 known = {**known, atom.name: value}
                 waiting, stuck = waiting + stuck, []
             elif isinstance(atom, s.Atom) and _contains(known, value, atom):
@@ -34,8 +34,8 @@ def learn(known: Known, equations: list[tuple[Term, Term]]) -> Known | None:
     return known
 
 
-def knowing_call(known: Known, call: Term, result: Term) -> Known:
-    return {**known, s.Call("call", term=call): result} if CALLS in known else known
+def knowing_call(known: Known, call: Term, result: Term, *, is_pattern: bool = False) -> Known:
+    return {**known, s.Call("call", term=call, is_pattern=is_pattern): result} if CALLS in known else known
 
 
 def _reaches(known: Known, term: Term, name: s.Name) -> bool:
@@ -72,15 +72,6 @@ def _injective(one: Term, other: Term) -> list[tuple[Term, Term]] | None:
     if isinstance(function, s.Global):
         return list(zip(arguments, others, strict=True)) if function.origin is s.origin(counterpart) else None
     return paired(one, other)
-
-
-def _mentions(known: Known, term: Term, name: s.Name) -> bool:
-    waiting, seen = list(term.free), set(term.free)
-    for each in waiting:
-        if each in known:
-            waiting += known[each].free - seen
-            seen |= known[each].free
-    return name in seen
 
 
 def _contains(known: Known, whole: Term, atom: s.Atom) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from recheck import syntax as s
 from recheck.computation import is_record
 from recheck.context import Context
-from recheck.patterns import Column, column_of, enter, require_covered, subject_of, type_of_constant
+from recheck.patterns import Column, column_of, enter, passing, require_covered, subject_of, type_of_constant
 from recheck.syntax import Rejected, Term, show
 
 
@@ -31,7 +31,7 @@ def check(context: Context, term: Term, expected: Term) -> None:
             for branch in branches:
                 inner = enter(context, branch, column)
                 check(inner, branch.guard or s.TRUE, s.BOOL)
-                check(inner, branch.body, expected)
+                check(passing(inner, branch.guard), branch.body, expected)
             require_covered(context, branches, column)
         case s.Let():
             check(_after(context, term), term.rest.body, expected)

@@ -23,6 +23,7 @@ class Call(Name):
     """Names a call, so that what is known of it can be kept with what is known of variables."""
 
     term: Any = None
+    is_pattern: bool = False
 
 
 class Term:

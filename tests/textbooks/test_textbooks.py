@@ -12,7 +12,7 @@ def text_of(book):
     return Path(__file__).with_name(f"{book}.pel").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("book", ["foundations", "language_foundations"])
+@pytest.mark.parametrize("book", ["foundations", pytest.param("language_foundations", marks=pytest.mark.slow)])
 def test_every_proof_is_total_and_checks(book):
     text = text_of(book)
     assert text.count("@total\n") == text.count("def ")

@@ -82,7 +82,7 @@ def unify_indices(reducer: Reducer, equations: list[tuple[v.Value, v.Value]]) ->
             if variable.names_call and not any(type(side) is v.Rigid and not side.spine for side in sides):
                 # The call behind the name has that result too, for a type that relies on it.
                 reducer, fact = _rewriting(reducer, *sides, reduced=True)
-                facts[-1] = fact if fact.rewrite and variable.stands_for else outcome
+                facts[-1:] = [fact] if variable.stands_for else [outcome] if fact.rewrite else [outcome, fact]
     return reducer, facts
 
 

@@ -21,7 +21,7 @@ from pellucid.core.work import Work
 from pellucid.python.runtime.builtins import BUILTINS
 
 if TYPE_CHECKING:
-    from pellucid.core.rewriting import Rewriter
+    from pellucid.core.rewriting import Rewriter, Rule
 
 _FINISHED = frozenset({v.Con, v.Pi, v.Sort, v.Tuple, v.Constant, v.Lam, v.Anything})
 _STUCK, _NO_MATCH = "stuck", "no match"
@@ -94,24 +94,29 @@ class Reducer:
     def _reduced(self, value: v.Value) -> v.Value:
         work = self.work
         opened = work.names_opened
+        applied: list[Rule] | None = None
         while type(value) not in _FINISHED:
             reduced = self.step(value)
             if reduced is None and self.refinements and (work.through_names or opened == work.names_opened):
-                reduced = self._rewritten(value)
+                applied = applied or []
+                reduced = self._rewritten(value, applied)
             if reduced is None:
                 break
             value = reduced
         return value
 
-    def _rewritten(self, value: v.Value) -> v.Value | None:
-        if not self.rewrites or not isinstance(value, v.Stuck) or not v.is_call(value):
+    def _rewritten(self, value: v.Value, applied: list[Rule]) -> v.Value | None:
+        if not self.rewrites or not isinstance(value, v.Stuck):
+            return None
+        # Every type variable comes here, and is spared the search.
+        if not v.is_call(value) and (type(value) is not v.Rigid or type(self.resolve(value.variable.type)) is v.Sort):
             return None
         if self._rewriter is None:
             # Rewriting compares values, and comparing reduces them.
             from pellucid.core.rewriting import Rewriter
 
             self._rewriter = Rewriter(self)
-        return self._rewriter.rewritten(value)
+        return self._rewriter.rewritten(value, applied)
 
     def names_on_the_way(self, value: v.Value) -> list[v.Rigid]:
         """What the value reduces to on its way to its head, wherever that starts with the name of a call."""

@@ -8,9 +8,13 @@ becomes the result of one that it equals. So a rewrite also reaches the calls th
 from dataclasses import replace
 from typing import NamedTuple
 
+from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.evaluation import eliminate
-from pellucid.core.readback import ReadBack
+from pellucid.core.evaluation import eliminate, evaluate
+from pellucid.core.forms import same_form
+from pellucid.core.library import Known
+from pellucid.core.primitives import FALSE, TRUE
+from pellucid.core.readback import ReadBack, contents
 from pellucid.core.reduction import Reducer
 from pellucid.core.solving import Mismatch
 from pellucid.core.unification import Unifier
@@ -20,12 +24,25 @@ from pellucid.core.work import OutOfSteps, Work
 # A program may branch on a call that takes long to compute, and must not pay for that while it is checked.
 _STEPS_TO_GET_STUCK = 5_000
 _STEPS_TO_FIND_CIRCLE = 50_000
+_STEPS_PER_COMPARISON = 10
+
+Rule = tuple[Rewrite, int]
+"""One of the equations that a rewrite amounts to."""
 
 
 class _Found(NamedTuple):
     """A value, with the calls that had to be equal to reach it."""
 
     value: v.Value | None
+    relied_on: list[v.Value]
+    # The rule that gave it, if that took the whole of what it was given.
+    by: Rule | None = None
+
+
+class _Meaning(NamedTuple):
+    """The stuck values that a rewrite speaks of, each with what it becomes."""
+
+    equations: list[tuple[v.Stuck, v.Value]]
     relied_on: list[v.Value]
 
 
@@ -47,50 +64,60 @@ class Rewriter:
 
     def __init__(self, reducer: Reducer) -> None:
         self.reducer = reducer
-        self.calls: dict[Rewrite, _Found] = {}
+        # Those that lead back to their own call, as they may once a later equation has made two variables one.
+        self.retired: set[Rule] = set()
+        self.meanings: dict[Rewrite, _Meaning] = {}
         # Comparing reduces, and so rewrites. These last as long as the outermost comparison does.
         self.in_use: set[Rewrite] = set()
         self.seen: dict[v.Value, _Found] = {}
-        self.passing_calls: dict[Rewrite, _Found] = {}
+        self.passing_meanings: dict[Rewrite, _Meaning] = {}
         self.depth = 0
 
-    def rewritten(self, value: v.Stuck) -> v.Value | None:
+    def rewritten(self, value: v.Stuck, applied: list[Rule]) -> v.Value | None:
+        """`applied` are the rewrites that have led to this value, one after another."""
         reducer, work = self.reducer, self.reducer.work
         if (found := self.seen.get(value)) is None:
             noted, stuck_at = len(work.relied_on), reducer.stuck_at
             self.depth += 1
             try:
-                found = self.seen[value] = _Found(self._first_that_applies(value), work.relied_on[noted:])
+                result, by = self._first_that_applies(value)
+                found = self.seen[value] = _Found(result, work.relied_on[noted:], by)
             finally:
                 self.depth -= 1
                 if not self.depth:
-                    self.seen, self.passing_calls = {}, {}
+                    self.seen, self.passing_meanings = {}, {}
             del work.relied_on[noted:]
             reducer.stuck_at = stuck_at
+        if found.by and found.by in applied:
+            self.retired.add(found.by)
+            self.seen.clear()
+            return None
         if found.value:
+            applied += [found.by] if found.by else []
             work.relied_on += found.relied_on
             work.rewrites_used += 1
         return found.value
 
-    def _first_that_applies(self, value: v.Stuck) -> v.Value | None:
+    def _first_that_applies(self, value: v.Stuck) -> tuple[v.Value | None, Rule | None]:
         reducer, relied_on = self.reducer, self.reducer.work.relied_on
         waiting_for, noted = reducer.waiting_for, len(relied_on)
         for rewrite in reducer.rewrites:
-            call, assumed = self._call_of(rewrite)
-            if rewrite in self.in_use or not isinstance(call, v.Stuck) or not _may_start_with(value, call):
-                continue
-            start, rest = _cut(value, call)
-            try:
-                self._compare(rewrite, start, call)
-            except Mismatch as reason:
-                waiting_for = reason.waiting_for if isinstance(reason, _Undecided) else waiting_for
-                del relied_on[noted:]
-                continue
-            rewrite.used = True
-            relied_on += assumed
-            return eliminate(reducer.refinements[rewrite], rest)
+            for number, (call, result) in enumerate((meaning := self._meaning(rewrite)).equations):
+                if rewrite in self.in_use or (rewrite, number) in self.retired or not _may_start_with(value, call):
+                    continue
+                reducer.spend(_STEPS_PER_COMPARISON)
+                start, rest = _cut(value, call)
+                try:
+                    self._compare(rewrite, start, call)
+                except Mismatch as reason:
+                    waiting_for = reason.waiting_for if isinstance(reason, _Undecided) else waiting_for
+                    del relied_on[noted:]
+                    continue
+                rewrite.used = True
+                relied_on += meaning.relied_on
+                return eliminate(result, rest), None if rest else (rewrite, number)
         reducer.waiting_for = waiting_for
-        return None
+        return None, None
 
     def _compare(self, rewrite: Rewrite, start: v.Stuck, call: v.Stuck) -> None:
         # A rewrite is kept from its own call's arguments, or it would never end. The value's may need it, though.
@@ -105,36 +132,76 @@ class Rewriter:
         if comparison.blocked:
             raise Mismatch
 
-    def _call_of(self, rewrite: Rewrite) -> _Found:
-        """Where its call gets stuck now. That may be further on than when it was learned."""
-        if found := self.calls.get(rewrite) or self.passing_calls.get(rewrite):
-            return found
-        reducer, work = self.reducer, self.reducer.work
+    def _meaning(self, rewrite: Rewrite) -> _Meaning:
+        """What it says now. Its call may get further than it did when it was learned."""
+        if meaning := self.meanings.get(rewrite) or self.passing_meanings.get(rewrite):
+            return meaning
+        reducer, work, result = self.reducer, self.reducer.work, self.reducer.refinements[rewrite]
         call = rewrite.call.computed_if_complete() if isinstance(rewrite.call, v.Lazy) else rewrite.call
-        self.passing_calls[rewrite] = _Found(None, [])
-        steps, reserve, noted, reducer.waiting_for = work.steps, work.reserve, len(work.relied_on), None
-        work.steps, counts = 1 + _STEPS_TO_GET_STUCK, (work.names_opened, work.rewrites_used)
-        work.hold_back(1)
+        self.passing_meanings[rewrite] = _Meaning([], [])
+        noted, reducer.waiting_for = len(work.relied_on), None
         try:
-            stuck = call
-            while stuck is not None and (further := reducer.step(stuck)) is not None:
-                stuck = further
+            with work.aside(_STEPS_TO_GET_STUCK):
+                equations = self._consequences(call, result, is_pattern=call is not rewrite.call) if call else []
         except OutOfSteps:
-            stuck = call
-        finally:
-            work.steps, (work.names_opened, work.rewrites_used) = steps, counts
-            work.hold_back(reserve)
-        found = self.passing_calls[rewrite] = _Found(stuck, work.relied_on[noted:])
+            equations = [(call, result)] if isinstance(call, v.Stuck) else []
+        meaning = self.passing_meanings[rewrite] = _Meaning(equations, work.relied_on[noted:])
         del work.relied_on[noted:]
         if call and work.trial is None and self.depth == 1 and not isinstance(reducer.waiting_for, v.Flex):
-            self.calls[rewrite] = found
-        return found
+            self.meanings[rewrite] = meaning
+        return meaning
+
+    def _consequences(self, call: v.Value, result: v.Value, *, is_pattern: bool) -> list[tuple[v.Stuck, v.Value]]:
+        """A pattern's variables are new, so more can be made of one than of a proof without any risk of a circle."""
+        equations: list[tuple[v.Stuck, v.Value]] = []
+        waiting = [(call, result)]
+        for one, other in waiting:
+            one, other = self._stuck(one), self._stuck(other) if is_pattern else other
+            if is_pattern and not v.is_call(one) and isinstance(other, v.Rigid):
+                equations += [(other, one)] * (same_form(one, other) != [])
+            elif isinstance(one, v.Stuck) and (is_pattern or v.is_call(one)):
+                equations.append((one, other))
+                waiting += _operands(one, other)
+            elif is_pattern:
+                waiting += _fields(one, other)
+        return [pair for pair in equations if not self._is_circular(*pair)]
+
+    def _is_circular(self, one: v.Stuck, other: v.Value) -> bool:
+        """A variable may since have become a part of what it would turn into."""
+        if not isinstance(one, v.Rigid) or one.spine:
+            return False
+        return one.variable in contents(self.reducer, other, refine=True).free
+
+    def _stuck(self, value: v.Value) -> v.Value:
+        while (further := self.reducer.step(value)) is not None:
+            value = further
+        return value
+
+
+def _fields(one: v.Value, other: v.Value) -> list[tuple[v.Value, v.Value]]:
+    parts = same_form(one, other) or []
+    if not isinstance(one, v.Con):
+        return parts
+    return [pair for parameter, pair in zip(one.symbol.parameters, parts, strict=False) if not parameter.erased]
+
+
+def _operands(condition: v.Stuck, answer: v.Value) -> list[tuple[v.Value, v.Value]]:
+    """What follows from the answer to a `not`, an `&&` or an `||`."""
+    if not isinstance(answer, v.Con) or answer.symbol not in (TRUE, FALSE):
+        return []
+    holds = answer.symbol is TRUE
+    if isinstance(condition, v.Call) and condition.function.known is Known.NOT:
+        return [(condition.arguments[0], v.Con(FALSE if holds else TRUE))]
+    match = condition.term if isinstance(condition, v.Suspended) else None
+    if isinstance(condition, v.Suspended) and isinstance(match, t.Match) and match.style == ("&&" if holds else "||"):
+        return [(evaluate(side, condition.env), answer) for side in (match.subject, match.branches[not holds].body)]
+    return []
 
 
 def _may_start_with(value: v.Stuck, call: v.Stuck) -> bool:
     if isinstance(value, v.Rigid) or isinstance(call, v.Rigid):
         same = isinstance(value, v.Rigid) and isinstance(call, v.Rigid) and value.variable is call.variable
-        return same and 0 < len(call.spine) <= len(value.spine)
+        return same and len(call.spine) <= len(value.spine)
     if isinstance(value, v.Call) and isinstance(call, v.Call) and value.function is not call.function:
         return False
     return len(call.spine) <= len(value.spine)

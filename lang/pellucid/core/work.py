@@ -90,6 +90,16 @@ class Work:
     def hold_back(self, reserve: int) -> None:
         self.reserve, self.checkpoint = reserve, max(self.steps - _STEPS_BETWEEN_REPORTS, reserve)
 
+    @contextmanager
+    def aside(self, steps: int) -> Iterator[None]:
+        """A short look at something, with steps of its own, which leaves every count as it was."""
+        before = self.steps, self.reserve, self.checkpoint, self.names_opened, self.rewrites_used
+        self.steps, self.reserve, self.checkpoint = steps, 1, 1
+        try:
+            yield
+        finally:
+            self.steps, self.reserve, self.checkpoint, self.names_opened, self.rewrites_used = before
+
     def race(self, reduce: Callable[[], T], run_compiled: Callable[[], T]) -> T:
         """Reduce for a while, then try compiled code, and if that gives up, reduce to the end.
 

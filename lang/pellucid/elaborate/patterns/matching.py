@@ -23,7 +23,7 @@ from pellucid.elaborate.patterns.coverage import MOST_MISSING, DecisionTree
 from pellucid.elaborate.patterns.erased import erased_parts, unevaluated
 from pellucid.elaborate.patterns.misspellings import refuse_misspellings
 from pellucid.elaborate.patterns.refinements import BranchRecord, CaseRecord, StepRecord
-from pellucid.elaborate.patterns.splitting import Column, as_written, split, subject_of
+from pellucid.elaborate.patterns.splitting import Column, as_written, split, subject_of, suppose_guard
 from pellucid.elaborate.scope import Coverage, Scope, Typed
 from pellucid.elaborate.showing import equation, show
 from pellucid.lower.erasure import ErasedUse
@@ -65,7 +65,8 @@ def _case(scope: Scope, node: tree.Case, expected: v.Value | None) -> Typed:
         outer_calls, job.equal_calls = job.equal_calls, []
         record.branches.append(BranchRecord(written, checker, job.equal_calls))
         guard = check(checker.scope, written.guard, BOOL) if written.guard else None
-        match.branches.append(t.Branch(pattern, guard, check(checker.scope, written.body, goal)))
+        inner = suppose_guard(checker.scope, guard, written.guard.span) if guard and written.guard else checker.scope
+        match.branches.append(t.Branch(pattern, guard, check(inner, written.body, goal)))
         job.equal_calls = outer_calls
     if len(record.branches) == len(branches):
         job.afterwards.append(lambda: _cover(record, match))

@@ -12,6 +12,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import instantiate, result_of
 from pellucid.core.indices import Fact, unify_indices
+from pellucid.core.primitives import BOOL, TRUE
 from pellucid.core.printing import unused_name
 from pellucid.core.symbols import Constructor
 from pellucid.core.variables import Rewrite, Variable
@@ -156,6 +157,12 @@ def _split_tuple(scope: Scope, column: Column, type: v.Tuple, names: dict[int, t
         variables.append(variable)
         values.append(value)
     return _equated(Supposition(scope, variables, columns, []), column.subject, v.Tuple(tuple(values)))
+
+
+def suppose_guard(scope: Scope, guard: t.Term, span: Span) -> Scope:
+    """The scope of a branch whose guard has passed."""
+    subject = subject_of(scope, guard, BOOL, span)
+    return split(scope, Column(subject, BOOL), TRUE, {}).scope if isinstance(subject, Expression) else scope
 
 
 def suppose_constant(scope: Scope, column: Column, constant: int | float | str) -> Supposition:
