@@ -13,6 +13,9 @@ PROGRAMS = [
 def sign(n : Int) : String do
   if n < 0 do
     "do" # do
+  elif n == 0 do
+    c <- ['"', '(', '#']
+    show(c)
   else
     let ending =
       "plus"

@@ -3,7 +3,7 @@
 export const STEP = 2;
 
 /** What has been typed so far on a line that may have to move. One more letter undoes the move, as in `ending`. */
-export const MOVES_LINE = /^\s*(?:(?:end|else)\w?|[)\]}|=]|.*->)$/;
+export const MOVES_LINE = /^\s*(?:(?:end|else|elif)\w?|[)\]}|=]|.*->)$/;
 
 const CLOSERS = new Map([
   ["(", ")"],
@@ -12,10 +12,10 @@ const CLOSERS = new Map([
   ["do", "end"],
   ["fn", "end"],
 ]);
-const ASKS_FOR_MORE = new Set("= -> => | |> || && & == != < <= > >= ++ + - * /".split(" "));
+const ASKS_FOR_MORE = new Set("= -> <- => | |> || && & == != < <= > >= ++ + - * /".split(" "));
 const CONTINUES_LINE_ABOVE = /^[|=]/;
-const CLOSES = /^(?:(?:end|else)(?![\p{L}\p{N}_])|[)\]}])/u;
-const STARTS_BRANCH = /^(?!(?:let|mut|assert)\b)(?:(?!\b(?:fn|do)\b)[^"#]|"(?:[^"\\]|\\.)*")*->/;
+const CLOSES = /^(?:(?:end|else|elif)(?![\p{L}\p{N}_])|[)\]}])/u;
+const STARTS_BRANCH = /^(?!(?:let|mut|assert|def)\b)(?:'(?:[^'\\]|\\.)'|(?!\b(?:fn|do)\b)[^"#']|"(?:[^"\\]|\\.)*")*->/;
 
 /** A block or a bracket that is open. The whole text is the outermost one. */
 interface Frame {
@@ -30,6 +30,8 @@ interface Frame {
   body: number | null;
   /** Whether the next `do` directly inside it is that of a `case`. */
   inCaseHeader: boolean;
+  /** Whether it is that of an `elif`, and so opens nothing. */
+  inElifHeader: boolean;
 }
 
 export class Layout {
@@ -65,7 +67,9 @@ export class Layout {
   take(kind: string): void {
     const closer = CLOSERS.get(kind);
     this.awaited = ASKS_FOR_MORE.has(kind) ? "rest" : null;
-    if (closer) this.open(kind, closer);
+    if (kind === "do" && this.frame.inElifHeader && !this.frame.inCaseHeader) this.frame.inElifHeader = false;
+    else if (closer) this.open(kind, closer);
+    else if (kind === "elif") this.frame.inElifHeader = true;
     else if (kind === "case") this.frame.inCaseHeader = true;
     else if (kind === "->") this.takeArrow();
     else this.close(kind);
@@ -100,5 +104,5 @@ export class Layout {
 }
 
 function frameAt(indent: number, closer: string | null, arrow: Frame["arrow"]): Frame {
-  return { closer, indent, statement: indent, arrow, body: null, inCaseHeader: false };
+  return { closer, indent, statement: indent, arrow, body: null, inCaseHeader: false, inElifHeader: false };
 }

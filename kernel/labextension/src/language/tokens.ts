@@ -15,8 +15,9 @@ const HOLE = /^\?[\p{L}_][\p{L}\p{M}\p{N}_]*/u;
 const ATTRIBUTE = /^@[\p{L}_][\p{L}\p{M}\p{N}_]*/u;
 const NUMBER = /^\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][-+]\d)?\w*/;
 const STRING = /^"(?:[^"\\]|\\.?)*"?/;
-const OPERATOR = /^(?:->|=>|\|>|\|\||&&|\+\+|[=!<>]=|[-+*/<>=|&?])/;
-const ENDS_OPERAND = /[\p{L}\p{N}_)\]}?"]/u;
+const CHARACTER = /^'(?:[^'\\]|\\u\{\w*\}|\\.)'/u;
+const OPERATOR = /^(?:->|<-|=>|\|>|\|\||&&|\+\+|[=!<>]=|[-+*/<>=|&?])/;
+const ENDS_OPERAND = /[\p{L}\p{N}_)\]}?"']/u;
 
 export interface Token {
   kind: string;
@@ -29,7 +30,7 @@ export function readToken(stream: StringStream, previous: string): Token {
   if (stream.match(/^#.*/)) return { kind: "COMMENT", style: "comment" };
   if (startsLine(stream) && stream.match(MAGIC)) return { kind: "MAGIC", style: "meta strong" };
   if (stream.match(ATTRIBUTE)) return { kind: "ATTRIBUTE", style: "meta" };
-  if (stream.match(STRING)) return { kind: "STRING", style: "string" };
+  if (stream.match(STRING) || stream.match(CHARACTER)) return { kind: "STRING", style: "string" };
   if (stream.match(NUMBER)) return { kind: "NUMBER", style: "number" };
   if (stream.match(NAME)) return word(stream, previous);
   if (!ENDS_OPERAND.test(stream.string.charAt(stream.pos - 1)) && stream.match(HOLE)) {
@@ -58,6 +59,7 @@ function isKeyword(text: string, rest: StringStream, previous: string): boolean 
   if (LEADING_KEYWORDS.has(text)) {
     return (startsLine(rest) || BEFORE_STATEMENT.has(previous)) && !rest.match(/^(?:\s*[=:]|[(.])/, false);
   }
+  if (text === "elif") return previous !== "def" && !rest.match(/^(?:\s*[=:,)]|[(.])/, false);
   if (text === "some") return Boolean(rest.match(/^\s+\p{Lu}/u, false));
   return OTHER_KEYWORDS.has(text);
 }
