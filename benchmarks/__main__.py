@@ -5,12 +5,13 @@ import platform
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import checking, editor, kernel, running, scaling, site
+from benchmarks import checking, editor, kernel, monads, running, scaling, site
 from benchmarks.measure import Comparison, Group
 from pellucid_kernel.settings import collect_garbage_rarely
 
 GROUPS: dict[str, Group] = {
     "running": running.comparisons,
+    "monads": monads.comparisons,
     "checking": checking.comparisons,
     "kernel": kernel.comparisons,
     "editor": editor.comparisons,
