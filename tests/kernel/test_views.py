@@ -51,6 +51,12 @@ def assert_both_forms_say(ran, *phrases):
             "%search Of(List(Bool), e)",
             ["determined", "e = Bool"],
         ),
+        (
+            "def f(k : Int) : Int do def go(n : Int) : Int do if n > k do n else go(n + 1) end end; go(0) end",
+            "%code f",
+            ["def go(k, n):", "while True:"],
+        ),
+        ("type Two(a) = (a, a)", "%info Two", ["type Two(a : Type) = (a, a)"]),
         (TWICE, "%erased twice", ["fadd"]),
         (TWICE, "%code twice", ["return x + x"]),
         ("", "%%pipeline\n" + TWICE, ["1. source", "fadd", "return x + x"]),

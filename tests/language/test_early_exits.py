@@ -85,6 +85,12 @@ test_leaving = table(
         "syntax",
         "of its own",
     ),
+    accepts(
+        "a loop that only a return leaves",
+        "def f() : Int do mut n = 0; while true do n = n + 1; if n > 2 do return n end end end\nprintln(f())",
+        "3",
+    ),
+    reports("one with a break", "def f() : Int do while true do break; return 1 end end", "type-mismatch"),
     reports("a wrong value", 'def f() : Int do return "1" end', "type-mismatch"),
     reports("no value", "def f() : Int do return end", "type-mismatch"),
     reports("no function", "if true do return 1 end", "syntax", "outside a function"),

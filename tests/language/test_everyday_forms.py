@@ -107,6 +107,7 @@ test_elif = table(
         "1",
         "3",
     ),
+    accepts("a condition of two lines", "if false do ()\nelif (true &&\n true) do println(1) end", "1"),
     reports("a value needs an else", "let n : Int = if true do 1 elif false do 2 end", "type-mismatch"),
     reports("after the else", "if true do () else () elif false do () end", "syntax"),
 )
@@ -249,6 +250,14 @@ test_local_functions = table(
         "nor change what it captures",
         "def f() : Unit do mut k = 0; def go(n : Int) : Unit do k = n; go(n) end; go(1) end",
         "not-mutable",
+    ),
+    accepts(
+        "one that only hides its own name computes in types",
+        """
+        @total
+        def two() : Nat do def one(n : Nat) : Nat do let one = succ(n); one end; one(1) end
+        let v : case two() do 2 -> Int; _ -> Bool end = 5
+        """,
     ),
     reports("it ends with its block", "do def g(n : Int) : Int do n end; () end\nprintln(g(1))", "unknown-name"),
     reports("only a def is local", "def f() : Int do\n  type T = t\n  1\nend", "syntax"),

@@ -114,6 +114,24 @@ test_yielding = table(
     reports("a root of a negative number", "println(sqrt(-1.0))", "runtime", "no square root"),
 )
 
+test_text_in_types = table(
+    "import Data.String, open: true\nimport Data.Equal, open: true\n",
+    accepts(
+        "a format decides a type",
+        """
+        @total
+        def Format(spec : List(Char)) : Type do
+          case spec do nil -> String; cons('d', rest) -> Int -> Format(rest); cons(_, rest) -> Format(rest) end
+        end
+        let both : Format(chars("d, d")) = fn(x, y) -> show(x + y) end
+        println(both(1, 2))
+        """,
+        "3",
+    ),
+    accepts("by computing", 'let p : Equal((parse_int(trim(" 7")), abs(-1)), (some(7), 1)) = refl'),
+    reports("to the right answer only", 'let p : Equal(words("a b"), ["a"]) = refl', "type-mismatch"),
+)
+
 test_imports_are_suggested = table(
     "",
     reports("for a function", 'println(words("a"))', "unknown-name", "`import Data.String, open: true`"),

@@ -18,7 +18,7 @@ def codes(action, *arguments):
     try:
         action(*arguments)
     except Failure as failure:
-        return [each.code for each in failure.diagnostics]
+        return [each.code for each in failure.diagnostics if each.severity == "error"]
     return []
 
 

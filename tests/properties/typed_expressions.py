@@ -47,8 +47,7 @@ class Expressions:
         self.used, self.printed, self.steps, self.numbers = Counter(), [], 0, count()
         self.forms = [self.variable, self.library, self.library, self.literal, self.let, self.case, self.case]
         self.forms += [self.conditional, self.application, self.comparison, self.record]
-        self.forms += [self.further_test, self.alternatives, self.parameter_pattern, self.binding]
-        self.forms += [] if total else [self.effect, self.loop, self.local_function, self.early_exit]
+        self.forms += [self.shorthand] if total else [self.shorthand, self.effect, self.loop]
 
     def type(self, scope, depth=1):
         if scope and self.random.randrange(3) == 0:
@@ -147,6 +146,13 @@ class Expressions:
             return Expression(f"({test.text} || {no.text})", lambda env: test.value(env) or no.value(env))
         text = f"if {test.text} do {yes.text} else {no.text} end"
         return Expression(text, lambda env: (yes if test.value(env) else no).value(env))
+
+    def shorthand(self, type, scope, depth):
+        """These fit any type, and would crowd out the rest if each were a form of its own."""
+        forms = [self.further_test, self.alternatives, self.parameter_pattern, self.binding]
+        form = self.random.choice(forms if self.total else [*forms, self.local_function, self.early_exit])
+        self.used[form.__name__] += 1
+        return form(type, scope, depth)
 
     def further_test(self, type, scope, depth):
         first, second, *ways = [self.expression(each, scope, depth - 1) for each in (BOOL, BOOL, type, type, type)]

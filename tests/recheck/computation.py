@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
+from pellucid.python.runtime import text
 from recheck import syntax as s
 from recheck.syntax import Term
 
@@ -37,8 +38,11 @@ _BUILTINS: dict[str, Callable[..., Any]] = {
     "fdiv": operator.truediv,
     "bnot": operator.not_,
     "slength": len,
-    "substring": lambda text, start, stop: text[max(0, start) : max(0, stop)],
+    "substring": lambda whole, start, stop: whole[max(0, start) : max(0, stop)],
     "to_float": float,
+    "abs": abs,
+    "sqrt": math.sqrt,
+    **{name: function for name, (_, function) in text.FUNCTIONS.items()},
     "floor": math.floor,
     "round": _rounded,
     "format": lambda x: str(x).lower() if isinstance(x, bool) else str(x),
@@ -169,7 +173,7 @@ def _call(known: Known, function: Term, arguments: list[Term]) -> Term | None:
     if len(arguments) < function.arity:
         return None
     if function.builtin in _BUILTINS:
-        return _builtin(known, function.builtin, arguments[-1:] if function.builtin == "format" else arguments)
+        return _builtin(known, function, arguments[-1:] if function.builtin == "format" else arguments)
     body = _body(function, arguments)
     # A call whose `case` cannot choose stays a call, or comparing recursive functions would never end.
     while isinstance(body, s.Match | s.Let | s.The) and body not in arguments:
@@ -186,15 +190,30 @@ def _body(function: s.Global, arguments: list[Term]) -> Term | None:
     return body and s.substitute(body, values)
 
 
-def _builtin(known: Known, name: str, arguments: list[Term]) -> Term | None:
+def _builtin(known: Known, function: s.Global, arguments: list[Term]) -> Term | None:
     operands = [head(known, each) for each in arguments]
     if not all(isinstance(each, s.Constant) or each in (s.TRUE, s.FALSE) for each in operands):
         return None
     try:
-        result = _BUILTINS[name](*[each.value if isinstance(each, s.Constant) else each is s.TRUE for each in operands])
+        given = [each.value if isinstance(each, s.Constant) else each is s.TRUE for each in operands]
+        result = _BUILTINS[function.builtin](*given)
     except (ArithmeticError, ValueError):
         return None
+    if isinstance(result, list):
+        return _list_of(result, function.type)
     return (s.TRUE if result else s.FALSE) if isinstance(result, bool) else s.Constant(result)
+
+
+def _list_of(constants: list[Any], type: Term) -> Term:
+    """`type` is that of a function that gives the list."""
+    while isinstance(type, s.Pi):
+        type = type.codomain.body
+    data, (item,) = s.unapplied(type)
+    nil, cons = data.constructors
+    rest = s.applied(nil, [item])
+    for each in reversed(constants):
+        rest = s.applied(cons, [item, s.Constant(each), rest])
+    return rest
 
 
 def _built_by(constructor: s.Global | None, value: Term) -> list[Term] | None:

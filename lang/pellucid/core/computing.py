@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from pellucid.core import values as v
+from pellucid.core.symbols import DataType
 from pellucid.python.runtime.builtins import BUILTINS
 
 Operand = int | float | str
@@ -16,9 +18,21 @@ def steps_for(operands: Sequence[Operand]) -> int:
 
 
 def calculate(builtin: str, operands: Sequence[Operand]) -> Operand | None:
-    """What would be an error when the program runs, such as a division by zero, is stuck. So is a list."""
+    """What would be an error when the program runs, such as a division by zero, is stuck.
+
+    A list needs its type, and is left to `calculate_list`.
+    """
     try:
         result: Operand | list[Operand] = BUILTINS[builtin].function(*operands)
     except (ArithmeticError, ValueError):
         return None
     return None if isinstance(result, list) else result
+
+
+def calculate_list(builtin: str, operands: Sequence[Operand], type: v.Con) -> v.Value:
+    assert isinstance(type.symbol, DataType)
+    nil, cons = type.symbol.constructors
+    result = v.Con(nil, type.arguments)
+    for item in reversed(BUILTINS[builtin].function(*operands)):
+        result = v.Con(cons, (*type.arguments, v.Constant(item), result))
+    return result

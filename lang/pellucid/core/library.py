@@ -30,6 +30,7 @@ class Known(Enum):
     COMPARE_OR = "compare_or"
     NOT = "bool_not"
     RANGE = "range"
+    PANIC = "panic"
     FMAP = "fmap"
     MAP_ARRAY = "map_array"
     MAP_LIST = "map_list"

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.computing import Operand, calculate, steps_for
+from pellucid.core.computing import Operand, calculate, calculate_list, steps_for
 from pellucid.core.evaluation import eliminate, evaluate, extended, project
+from pellucid.core.library import Known
 from pellucid.core.primitives import FALSE, TRUE
-from pellucid.core.symbols import Method
+from pellucid.core.symbols import Function, Method
 from pellucid.core.variables import Refinements, Rewrite, Variable
 from pellucid.core.work import Work
 from pellucid.python.runtime.builtins import BUILTINS
@@ -170,7 +171,7 @@ class Reducer:
         if function.body is None or not function.total or function.opaque:
             if isinstance(function, Method) and function.total:
                 return self._select(function, call)
-            return self._compute(function.builtin, arguments) if function.builtin else None
+            return self._compute(function, arguments) if function.builtin else None
         value: v.Value | None = eliminate(evaluate(function.body, extended(v.EMPTY, arguments)), call.spine)
         self.spend()
         while type(value) is v.Suspended and value not in arguments:
@@ -196,7 +197,8 @@ class Reducer:
             return None
         return eliminate(project(dictionary, method.owner.constructors[0], method.position), call.spine)
 
-    def _compute(self, builtin: str, arguments: tuple[v.Value, ...]) -> v.Value | None:
+    def _compute(self, function: Function, arguments: tuple[v.Value, ...]) -> v.Value | None:
+        builtin = function.builtin
         if builtin not in BUILTINS:
             return None
         operands: list[Operand] = []
@@ -209,6 +211,8 @@ class Reducer:
             else:
                 return operand if operand is v.ANYTHING else None
         self.spend(steps_for(operands))
+        if isinstance(function.result, v.Con) and function.result.symbol.known is Known.LIST:
+            return calculate_list(builtin, operands, function.result)
         result = calculate(builtin, operands)
         if isinstance(result, bool):
             return v.Con(TRUE if result else FALSE)

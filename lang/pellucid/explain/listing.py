@@ -10,6 +10,7 @@ from pellucid.elaborate.scope import Job
 from pellucid.elaborate.showing import show
 from pellucid.lower.calling import is_unit
 from pellucid.lower.listing import ErasedPrinter
+from pellucid.python.emit.survey import mentions
 from pellucid.python.program import Program
 from pellucid.session.checking import Checked, CheckedStatement
 
@@ -36,15 +37,25 @@ def declaration_stages(program: Program, namespace: Namespace, checked: Checked,
         [symbol] * (symbol not in functions) + [*constructors, *functions], lambda each: _core(core, each), "\n"
     )
     links = {each.link for each in functions}
-    own = ir.Group(
-        [each.variant for each in constructors], [each for each in checked.erased.functions if each.name in links]
-    )
+    code = [each for each in checked.erased.functions if each.name in links]
+    local = _local_functions(code)
+    own = ir.Group([each.variant for each in constructors], code + local)
     erased.group(own)
     # Functions that call each other in tail position are compiled together.
-    python = program.source_of(ir.Group(own.variants, checked.erased.functions) if type(symbol) is Function else own)
+    together = ir.Group(own.variants, checked.erased.functions + local)
+    python = program.source_of(together if type(symbol) is Function else own)
     builtins = (symbol.builtin,) if isinstance(symbol, Function) and symbol.builtin else tuple(erased.builtins)
     whole = show(Job(namespace).scope(), symbol.type)
     return reports.Stages(symbol.name, node.span.text, whole, core.text, erased.text, builtins, python)
+
+
+def _local_functions(code: list[ir.Function]) -> list[ir.Function]:
+    """Those that were lifted out of this code. The compiler's other functions were written nowhere."""
+    found = list(code)
+    for function in found:
+        lifted = [each for each in mentions([function.body]) if isinstance(each, ir.Global) and each.span]
+        found += [own for each in lifted if each.definition for own in each.definition.functions if own not in found]
+    return found[len(code) :]
 
 
 def _belongs(function: Function, symbol: Symbol) -> bool:

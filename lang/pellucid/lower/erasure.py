@@ -5,7 +5,6 @@ just long enough to check it and to place the drops. Code with no such marks ski
 """
 
 from collections.abc import Container
-from dataclasses import replace
 from typing import assert_never, cast
 
 from pellucid import ir
@@ -18,45 +17,22 @@ from pellucid.core.library import Known
 from pellucid.core.primitives import BOOL_TYPE, TRUE
 from pellucid.core.symbols import Constructor, Function, Implementation
 from pellucid.core.variables import Variable
-from pellucid.diagnostics import Diagnostic, Failure, Mark
+from pellucid.diagnostics import Failure
 from pellucid.lower import witnesses
 from pellucid.lower.assertions import assertion
 from pellucid.lower.calling import Argument, Calls, is_constant, is_passed, is_unit, kept, looked_at, slot_of
+from pellucid.lower.errors import ErasedUse, NoLoop
 from pellucid.lower.lifting import Lifted, is_fixed_point, lift
 from pellucid.lower.ownership.drops import Drops
 from pellucid.lower.ownership.errors import MoveOutOfDropped
 from pellucid.lower.ownership.ledger import Ledger
 from pellucid.lower.ownership.moves import Ownership
 from pellucid.lower.ownership.places import is_place, plain, unrolled
+from pellucid.lower.patterns import slots_in_order, without_names
 from pellucid.lower.simplify import without_last_returns
 from pellucid.source import Span
 
 _EVIDENCE = {"class": "dict", "constraint": "witnesses", "protocol": "table"}
-
-
-class ErasedUse(Diagnostic):
-    code = "erased-use"
-    says = "`{name}` is erased, so it does not exist when the program runs"
-    points = "needed at run time"
-    advises = "only types and erased arguments can use it; to compute with it, make it an ordinary parameter or field"
-    name: str
-    declared: Span | None
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        why = f"`{self.name}` is implicit, as is every short name that a signature uses without declaring it"
-        return () if self.declared else (why,)
-
-    @property
-    def related(self) -> tuple[Mark, ...]:
-        return (Mark(self.declared, "erased here"),) if self.declared and self.declared != self.span else ()
-
-
-class NoLoop(Diagnostic):
-    code = "syntax"
-    says = "`{word}` cannot stand outside the body of a loop"
-    advises = "a `fn`, a local `def` and the statements after a `<-` are functions, and cannot leave a loop around them"
-    word: str
 
 
 def erase_function(definition: Definition, group: Container[ir.Global], ledger: Ledger) -> tuple[ir.Function, bool]:
@@ -236,7 +212,7 @@ class Eraser:
             steps: list[ir.ErasedStatement] = []
             subject = kept("subject", value, steps)
             value = ir.Block(
-                steps, ir.Match(subject, [ir.Arm(_without_names(pattern), None, subject)], False, step.span)
+                steps, ir.Match(subject, [ir.Arm(without_names(pattern), None, subject)], False, step.span)
             )
         return ir.Let(pattern, value, step.span)
 
@@ -255,7 +231,7 @@ class Eraser:
             each for each in zip(pattern.variables, pattern.inner, strict=True) if not (constructor and each[0].erased)
         ]
         fields = [self.pattern(inner or t.Bind(variable)) for variable, inner in parts]
-        order = _slots_in_order(pattern)
+        order = slots_in_order(pattern)
         if constructor is None:
             return ir.IsTuple(fields, order) if fields else ir.Bind(None)
         return ir.IsVariant(constructor.variant, fields, len(constructor.data.constructors) == 1, order)
@@ -400,28 +376,7 @@ class Eraser:
         return ir.Block(steps, ir.Owning(ir.Construct(record.variant, values)))
 
 
-def _slots_in_order(pattern: t.Split) -> list[int] | None:
-    if pattern.order is None:
-        return None
-    kept = [at for at, variable in enumerate(pattern.variables) if not (pattern.constructor and variable.erased)]
-    return [kept.index(position) for position in dict.fromkeys([*pattern.order, *kept]) if position in kept]
-
-
 def _is_only_proof(term: t.Term) -> bool:
     """Whether a step or a subject leaves nothing at all to run."""
     proof = term.value if isinstance(term, t.Let) else term
     return isinstance(proof, t.Unevaluated) and not proof.stops_at
-
-
-def _without_names(pattern: ir.Pattern) -> ir.Pattern:
-    match pattern:
-        case ir.IsVariant():
-            return replace(pattern, fields=[_without_names(each) for each in pattern.fields])
-        case ir.IsTuple():
-            return replace(pattern, items=[_without_names(each) for each in pattern.items])
-        case ir.Bind():
-            return ir.Bind(None)
-        case ir.IsConstant():
-            return pattern
-        case _:
-            assert_never(pattern)

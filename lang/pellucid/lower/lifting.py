@@ -36,4 +36,4 @@ def lift(term: t.App, exists: Callable[[Variable], bool], around: Mapping[Variab
     mentioned += [variable for each in mentioned if each in around for variable in around[each].captured]
     itself = maker.parameter
     captured = [each for each in dict.fromkeys(mentioned) if exists(each) and not each.erased]
-    return Lifted(itself, ir.Global(itself.name, "", itself.name), captured, parameters, body)
+    return Lifted(itself, ir.Global(itself.name, "", itself.name, itself.span), captured, parameters, body)

@@ -49,7 +49,7 @@ def info(namespace: Namespace, symbol: Symbol) -> reports.Info:
         ]
     location = symbol.span.location if symbol.span and not symbol.span.source.name.startswith("<") else ""
     line = f"type {symbol.name}" if isinstance(symbol, Alias) else signature(namespace, symbol)
-    if type(symbol) is Function and symbol.total:
+    if type(symbol) is Function and symbol.total and not symbol.is_alias:
         line = f"@total {line}"
     return reports.Info(
         symbol.name, kind_of(symbol), line, tuple(members), symbol.documentation, origin_name(symbol.module), location

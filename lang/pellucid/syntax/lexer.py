@@ -48,7 +48,11 @@ _FOLLOWING_PROOF = re.compile(r"[^\S\n]+(?:(?!(?:do|end|else|in|when)\b)\??[^\W\
 # So are `return` and `elif`. `return(x)` and `return -x` are left for the elaborator, which knows what is bound.
 _OPERAND = r"""[^\S\n]+(?!(?:do|end|else|in|when)\b)(?:[\w"'%\[]|\?[^\W\d])"""
 _FOLLOWING_VALUE = re.compile(rf"(?!\s*elif\b){_OPERAND}|[^\S\n]+do\b")
-_FOLLOWING_CONDITION = re.compile(rf"{_OPERAND}|[^\S\n]*[(-](?:(?!\b(?:else|end)\b)[^\n;])*?(?:\bdo|\bfn)\b")
+_FOLLOWING_CONDITION = re.compile(
+    rf"""{_OPERAND} | [^\S\n]+ do\b
+    | [^\S\n]* [(-] (?: (?! \b(?:else|end)\b ) [^\n;] )*? (?: \b(?:do|fn)\b | (?: && | \|\| ) [^\S\n]* \n )""",
+    re.VERBOSE,
+)
 _FOLLOWING_COLON = re.compile(r"[^\S\n]*:")
 
 
@@ -101,8 +105,9 @@ def _is_keyword(word: str, previous: str, text: str, start: int, end: int) -> bo
     if word == "some":
         return bool((letter := _FOLLOWING_LETTER.match(text, start, end)) and letter[1].isupper())
     if word == "elif":
-        may_follow = previous in _BEFORE_STATEMENT or previous in ENDS_OPERAND
-        return may_follow and bool(_FOLLOWING_CONDITION.match(text, start, end))
+        if previous in ENDS_OPERAND:
+            return not _FOLLOWING_COLON.match(text, start, end)
+        return previous in _BEFORE_STATEMENT and bool(_FOLLOWING_CONDITION.match(text, start, end))
     following = _FOLLOWING_PROOF if word == "rewrite" else _FOLLOWING_VALUE
     return previous in _BEFORE_STATEMENT and bool(following.match(text, start, end))
 

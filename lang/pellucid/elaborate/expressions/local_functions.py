@@ -23,7 +23,7 @@ from pellucid.elaborate.names import require_case
 from pellucid.elaborate.problems import require_total
 from pellucid.elaborate.scope import Scope, Typed
 from pellucid.syntax import tree
-from pellucid.syntax.walking import descendants
+from pellucid.syntax.walking import children
 
 
 @rule(tree.LocalDef)
@@ -37,7 +37,7 @@ def _local_def(outer: Scope, node: tree.LocalDef, expected: v.Value | None) -> T
     goal, scope = expected or outer.fresh_type(node.span), outer.inside_block()
     type = _type_of(scope, definition)
     written = InScope(scope.reducer).term(type, scope.size)
-    if any(isinstance(each, tree.Name) and each.text == name.text for each in descendants(definition.body)):
+    if _may_mention(definition, name.text):
         function = _fixed_point(scope, definition, type, written)
     else:
         bound, body = _checked(scope, definition, type)
@@ -49,6 +49,31 @@ def _local_def(outer: Scope, node: tree.LocalDef, expected: v.Value | None) -> T
     variable.definition = scope.delay(function, type, name.span)
     step = t.Let(t.Bind(variable), written, function, definition.span)
     return Typed(t.Block([step], check(scope.bind(variable), node.rest, goal)), goal)
+
+
+def _may_mention(definition: tree.Def, name: str) -> bool:
+    """Whether the body has the name, other than as a field or where a parameter, a `let` or a `def` hides it."""
+    waiting: list[tree.Node] = [definition]
+    for node in waiting:
+        match node:
+            case tree.Name() if node.text == name:
+                return True
+            case tree.Def() | tree.Lambda():
+                is_hidden = any(each.name and each.name.text == name for each in node.parameters or ())
+                waiting += [node.body] if node.body and not is_hidden else []
+            case tree.LocalDef() if node.definition.name.text == name:
+                pass
+            case tree.Field():
+                waiting.append(node.target)
+            case tree.Block():
+                for statement in node.statements:
+                    waiting.append(statement)
+                    pattern = statement.pattern if isinstance(statement, tree.Let) else None
+                    if isinstance(pattern, tree.NamePattern) and pattern.name == name:
+                        break
+            case _:
+                waiting += children(node)
+    return False
 
 
 def _type_of(scope: Scope, node: tree.Def) -> v.Value:

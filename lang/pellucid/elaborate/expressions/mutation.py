@@ -6,17 +6,19 @@ from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.library import Known
-from pellucid.core.primitives import BOOL, INT, known_as
+from pellucid.core.primitives import BOOL, INT, TRUE, known_as
 from pellucid.core.symbols import DataType
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.habits import square_type_advice
 from pellucid.elaborate.errors.owners import NotAPlace, NowhereToReturn, Unsuitable
 from pellucid.elaborate.errors.types import AmbiguousType
+from pellucid.elaborate.expressions.application import Use, apply
 from pellucid.elaborate.expressions.borrows import infer_subject, lend_to_pattern
 from pellucid.elaborate.expressions.discards import discarded
 from pellucid.elaborate.expressions.keys import require_key
 from pellucid.elaborate.expressions.payloads import through_boxes
 from pellucid.elaborate.judgements import check, coerce, elaborate, infer, package_expected, rule
+from pellucid.elaborate.names import mention
 from pellucid.elaborate.patterns.matching import destructure
 from pellucid.elaborate.patterns.splitting import Column
 from pellucid.elaborate.problems import equate, retry
@@ -24,6 +26,7 @@ from pellucid.elaborate.scope import Scope, Typed
 from pellucid.elaborate.showing import show
 from pellucid.source import Span
 from pellucid.syntax import tree
+from pellucid.syntax.walking import descendants
 
 _LOOPED_OVER: dict[Known | None, Literal["List", "Array", "Dict"]] = {
     Known.LIST: "List",
@@ -84,7 +87,22 @@ def _index(scope: Scope, node: tree.Index, expected: v.Value | None) -> Typed:
 @rule(tree.While)
 def _while(scope: Scope, node: tree.While, expected: v.Value | None) -> Typed:
     condition = check(scope.inside_block(), node.condition, BOOL)
-    return Typed(effects.While(node.span, condition, discarded(scope.inside_block(), node.body).term), v.UNIT)
+    loop = effects.While(node.span, condition, discarded(scope.inside_block(), node.body).term)
+    if expected is None or not _wants_value(scope.head(expected)) or not _is_endless(node, condition):
+        return Typed(loop, v.UNIT)
+    # Only a `return` leaves it, so the value after it is never needed.
+    never = Use("while", node.span, [tree.Constant(node.span, "this loop does not end")])
+    panic = mention(scope.job, scope.job.library(Known.PANIC), None)
+    return Typed(t.Block([loop], coerce(scope, apply(scope, panic, never, expected), expected, node.span)), expected)
+
+
+def _is_endless(node: tree.While, condition: t.Term) -> bool:
+    jumps = {each.kind for each in descendants(node.body) if isinstance(each, tree.Jump)}
+    return isinstance(condition, t.Global) and condition.symbol is TRUE and "return" in jumps and "break" not in jumps
+
+
+def _wants_value(type: v.Value) -> bool:
+    return isinstance(type, v.Con | v.Rigid) or (isinstance(type, v.Tuple) and bool(type.items))
 
 
 @rule(tree.For)

@@ -26,7 +26,7 @@ from pellucid.elaborate.patterns.refinements import BranchRecord, CaseRecord, St
 from pellucid.elaborate.patterns.splitting import Column, as_written, split, subject_of, suppose_guard
 from pellucid.elaborate.scope import Coverage, Scope, Typed
 from pellucid.elaborate.showing import equation, show
-from pellucid.lower.erasure import ErasedUse
+from pellucid.lower.errors import ErasedUse
 from pellucid.source import Span
 from pellucid.syntax import tree
 
