@@ -102,3 +102,13 @@ def test_a_caller_is_checked_again_when_its_argument_becomes_impure():
     cells.run("def side() : Bool do coin() end")
     with pytest.raises(Failure, match="use"):
         cells.run("use()")
+
+
+def test_python_cannot_pass_its_own_function_where_one_is_relied_on():
+    proving = "def believe(make : () -> Equal(a, Int), x : a) : Int do rewrite make(); x end"
+    view = Cells(PREAMBLE, "def no() : Bool do false end", proving).session.python_view()
+    assert view.ask(view.no) == "no"
+    refused = [(view.ask, [lambda: True]), (view.ask, [view.coin]), (view.believe, [lambda: None, "text"])]
+    for (function, arguments), code in zip(refused, ["impure", "impure", "not-total"], strict=True):
+        with pytest.raises(Failure, match=rf"error\[{code}\]"):
+            function(*arguments)

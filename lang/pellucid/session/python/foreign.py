@@ -6,6 +6,7 @@ from functools import cache, partial, reduce
 from pathlib import Path
 from typing import Any
 
+from pellucid.check.impure import conduct_of, impurity_of
 from pellucid.check.owners import at_once, is_owned
 from pellucid.core import values as v
 from pellucid.core.evaluation import opened, result_of
@@ -13,6 +14,7 @@ from pellucid.core.outlines import form_of
 from pellucid.core.primitives import BOOL, CHAR, FLOAT, INT, STRING
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, Function
+from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure, counted
 from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.scope import Job
@@ -74,6 +76,20 @@ class OwnerForPython(Fault):
     says = "`{name}` involves an owner or a borrow, and Python would not keep track of it"
     advises = "only copyable values cross to Python"
     name: str
+
+
+class ImpureFromPython(Fault):
+    code = "impure"
+    says = "the types in `{name}` rely on `{parameter}` to give the same answer every time, which Python need not"
+    advises = "declare the function in Pellucid, and pass that"
+    name: str
+    parameter: str
+
+
+class ProofFromPython(ImpureFromPython):
+    code = "not-total"
+    says = "`{name}` matches an erased proof that is made from `{parameter}`, which must therefore be total"
+    advises = "declare the function in Pellucid with `@total`, and pass that"
 
 
 class Boundary:
@@ -182,6 +198,8 @@ class Exported:
             raise Failure(WrongCount(None, name, counted(len(self.shapes), "argument"), len(arguments)))
         given = enumerate(zip(arguments, self.shapes, strict=True), 1)
         values = [to_pellucid(value, shape, f"argument {number} of `{name}`") for number, (value, shape) in given]
+        for parameter, value in zip(self.parameters, arguments, strict=True):
+            self._refuse_if_relied_on(parameter, value)
         dictionaries, passed = list(self.dictionaries), []
         for parameter in filter(is_passed, self.symbol.parameters):
             if parameter.plicity == "instance" and not dictionaries:
@@ -190,6 +208,23 @@ class Exported:
             arity = self.symbol.uncurried.get(parameter) if isinstance(self.symbol, Function) else None
             passed.append(_all_at_once(value, arity) if arity else value)
         return packed(passed, tuple) if isinstance(self.symbol, Function) else passed
+
+    def _refuse_if_relied_on(self, parameter: Variable, argument: object) -> None:
+        """No checker has seen what Python passes, so a function among it is taken to be impure and not total."""
+        function, position = self.symbol, self.symbol.parameters.index(parameter)
+        if not isinstance(function, Function):
+            return
+        relied_on = position in conduct_of(function).relies_on
+        trusted = function.trust is not None and position in function.trust.relies_on
+        unchecked = _functions_in(argument) if relied_on or trusted else []
+        own = [each.symbol for each in unchecked if isinstance(each, Exported)]
+        from_python = len(own) < len(unchecked)
+        known = [each for each in own if isinstance(each, Function)]
+        if relied_on and (from_python or any(map(impurity_of, known))):
+            raise Failure(ImpureFromPython(None, function.name, parameter.name))
+        is_total = not from_python and all(each.total and not each.hole for each in known)
+        if trusted and not is_total:
+            raise Failure(ProofFromPython(None, function.name, parameter.name))
 
     def call(self, converted: list[object]) -> object:
         program, symbol = self.crossing.program, self.symbol
@@ -200,6 +235,13 @@ class Exported:
 
     def __call__(self, *arguments: object) -> object:
         return self.call(self.converted(arguments))
+
+
+def _functions_in(argument: object) -> list[object]:
+    parts = [argument]
+    for part in parts:
+        parts += part if isinstance(part, list | tuple) else ()
+    return [part for part in parts if callable(part)]
 
 
 def _all_at_once(curried: Any, arity: int) -> Callable[..., object]:
