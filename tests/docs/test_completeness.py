@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pellucid.session.modules import prelude
+from pellucid.session.storing import prelude
 from pellucid_kernel.magics.registry import registry
 
 ROOT = Path(__file__).parents[2]

@@ -14,7 +14,7 @@ def cache(tmp_path, monkeypatch):
 
 def test_a_stored_prelude_serves_as_a_fresh_one_does(cache, monkeypatch):
     shown = []
-    for make in (modules.prelude.__wrapped__, pytest.fail):
+    for make in (modules.check_prelude, pytest.fail):
         prelude = storing.stored(make)
         monkeypatch.setattr("pellucid.session.session.prelude", lambda prelude=prelude: prelude)
         ran = Notebook(cache).run("%refine map\n%code sort\n%totality fold\nshow(sort([some(2), none]))")

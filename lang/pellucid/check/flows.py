@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from typing import assert_never
 
 from pellucid.core import effects
@@ -88,7 +88,7 @@ class Flows:
         # Where each variable is first mentioned, and in which function.
         self.mentions: dict[Variable, tuple[Span | None, str]] = {}
         self.solved: dict[t.Term | Variable, _Flow] = {}
-        self.rounds, self.grew = 0, True
+        self.rounds, self.grew, self._can_hold = 0, True, cache(hazard.can_hold)
         # The function that is being read, all that it can reach, and what `?` may return from it.
         self.name, self.parameters = "", frozenset[Variable]()
         self.reach = self.returned = _NOTHING
@@ -155,7 +155,7 @@ class Flows:
         return flow if flow is _NOTHING or term not in self.types else self._typed(flow, self.types[term])
 
     def _typed(self, flow: _Flow, type: v.Value, *, erased: bool = False) -> _Flow:
-        return flow if flow is _NOTHING or self.hazard.can_hold(type, erased) else _NOTHING
+        return flow if flow is _NOTHING or self._can_hold(type, erased) else _NOTHING
 
     def _fitting(self, flow: _Flow, variable: Variable) -> _Flow:
         return self._typed(flow, variable.type, erased=variable.erased)
@@ -251,7 +251,7 @@ class Flows:
 
     def _hidden(self, name: t.Term | Variable, term: t.Term, type: v.Value) -> _Flow:
         if name not in self.solved:
-            self.solved[name] = self._unevaluated(term) if self.hazard.can_hold(type, True) else _NOTHING
+            self.solved[name] = self._unevaluated(term) if self._can_hold(type, True) else _NOTHING
         return self._reached(self.solved[name]) if self.hazard.concerns_erased else self.solved[name]
 
     def _bind(self, pattern: t.Pattern, flow: _Flow, subject: t.Term, site: Site) -> None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 
 from pellucid.core import primitives
@@ -46,9 +45,7 @@ def _check(
     return Module(source, namespace, [item for item in items if isinstance(item, tree.Import)]), cell.diagnostics
 
 
-@cache
-def prelude() -> tuple[Namespace, Catalogue]:
-    """Checked once, and shared by every session: nothing in it changes afterwards."""
+def check_prelude() -> tuple[Namespace, Catalogue]:
     namespace, catalogue = Namespace(PRELUDE, None, library=True), Catalogue()
     for symbol in primitives.SYMBOLS:
         namespace.add(symbol)

@@ -43,7 +43,7 @@ _COMPARED_BY_IDENTITY: list[object] = [
 @cache
 def prelude() -> tuple[Namespace, Catalogue]:
     """Shared by every session: nothing in it changes afterwards."""
-    return stored(modules.prelude)
+    return stored(modules.check_prelude)
 
 
 def stored(make: Callable[[], T]) -> T:
