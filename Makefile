@@ -33,7 +33,7 @@ test-floor: .venv/installed-dev
 	$(WITH_SCRATCH) \
 	$(PYTHON) -m venv "$$scratch"; \
 	"$$scratch/bin/python" -m pip install --quiet '.[lab]' $$(grep -o 'jupyterlab>=[0-9.]*' pyproject.toml | tr '>' '='); \
-	JUPYTER_UNDER_TEST="$$scratch/bin/python" $(BIN)/$(PYTEST) tests/browser/test_views.py tests/browser/test_lessons.py
+	JUPYTER_UNDER_TEST="$$scratch/bin/python" $(BIN)/$(PYTEST) tests/browser/test_appearance.py tests/browser/test_lessons.py
 
 test-newest: | $(filter $(CONDA_PYTHON),$(NEWEST_PYTHON))
 	$(WITH_SCRATCH) \

@@ -5,7 +5,7 @@ import platform
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import checking, editor, kernel, monads, running, scaling, site
+from benchmarks import checking, conversion, editor, kernel, monads, running, scaling, site
 from benchmarks.measure import Comparison, Group
 from pellucid_kernel.settings import collect_garbage_rarely
 
@@ -13,6 +13,7 @@ GROUPS: dict[str, Group] = {
     "running": running.comparisons,
     "monads": monads.comparisons,
     "checking": checking.comparisons,
+    "conversion": conversion.comparisons,
     "kernel": kernel.comparisons,
     "editor": editor.comparisons,
     "scaling": scaling.comparisons,

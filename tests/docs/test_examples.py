@@ -9,7 +9,7 @@ folder, and its fenced blocks run in order:
 - `console` is one line, `$ pellucid ...`, and then what that command prints.
 - `text`, as the next block after a cell or script, is its output: what it prints, its warnings, the views of its
   magics, and then its result or error. A cell or script with no `text` block must have no such output.
-- `sh` is not run. Any other language is refused, so that a slip cannot leave an example untested.
+- `sh` and `lua` are not run. Any other language is refused, so that a slip cannot leave an example untested.
 
 In an output, `...` stands for any text.
 """
@@ -69,7 +69,7 @@ def check_section(section, folder):
     blocks = FENCED.findall(section)
     while blocks:
         language, code = blocks.pop(0)
-        if language == "sh":
+        if language in ("sh", "lua"):
             continue
         if language == "pellucid" and (named := re.match(r"# (\S+\.pel)\n", code)):
             file = folder / named[1]

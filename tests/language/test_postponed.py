@@ -28,4 +28,4 @@ def test_it_can_be_printed(tmp_path, text, waiting):
     (session := Session(tmp_path, print)).execute(Source("declared", DECLARED))
     job = session.new_cell().job(is_statement=True)
     infer(job.scope(), parse_expression(Source("text", text)))
-    assert waiting in "; ".join(map(str, job.problems))
+    assert waiting in "; ".join(map(str, job.unsolved.problems))

@@ -70,7 +70,7 @@ def type_of(context: Context, term: Term) -> Term:
                 raise Rejected(f"{name.text} is erased, and is used at run time")
             return context.types[name]
         case s.App(s.Lam() as function, [first, *rest]) if not context.runs:
-            # Solving an unknown that was applied leaves these, and the function states no type.
+            # Solving a metavariable that was applied leaves these, and the function states no type.
             return type_of(context, s.applied(s.opened(function, first), rest))
         case s.App():
             return _result(context, term)

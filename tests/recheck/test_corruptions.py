@@ -8,7 +8,7 @@ import pytest
 from pellucid.core import effects, primitives
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.variables import Unknown, Variable
+from pellucid.core.variables import OUTERMOST, Metavariable, Variable
 from pellucid.session import Session
 from pellucid.session.checking import check_declaration, check_statement
 from pellucid.source import Source
@@ -93,7 +93,7 @@ class Elaborated:
 
 
 def unsolved():
-    return t.Meta(Unknown("a", v.TYPE, 0, 0, v.EMPTY, {}))
+    return t.Meta(Metavariable("a", v.TYPE, 0, 0, v.EMPTY, {}))
 
 
 def swap(items, one=-2, other=-1):
@@ -111,7 +111,7 @@ def exchange(one, other, field):
 
 
 def arbitrary(type):
-    return t.Free(Variable("_", type, erased=True, level=0, positional=False))
+    return t.Free(Variable("_", type, erased=True, place=OUTERMOST))
 
 
 APPEND = """def append(xs : Vec(a, n), ys : Vec(a, m)) : Vec(a, add(n, m)) do
@@ -290,7 +290,7 @@ CORRUPTIONS = {
     ),
     "misstate the type of a result": (
         "if true do 1 else 2 end",
-        lambda p: put(p.checked.core.type.unknown, "solution", STRING),
+        lambda p: put(p.checked.core.type.meta, "solution", STRING),
         MISMATCH,
     ),
     "put a value in a signature": (
@@ -310,7 +310,7 @@ CORRUPTIONS = {
     ),
     "dispatch to another slot": (
         "constraint Two(t) do one : t -> Int; other : t -> String end",
-        lambda p: exchange(*p.job.declared[-2:], "position"),
+        lambda p: exchange(*p.job.declared.symbols[-2:], "position"),
         MISMATCH,
     ),
 }

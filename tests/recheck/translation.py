@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary, ref
 from pellucid.core import effects, primitives, symbols
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.variables import Unknown, Variable
+from pellucid.core.variables import Metavariable, Variable
 from recheck import syntax as s
 from recheck.opacity import has_effect, is_opaque
 from recheck.syntax import Rejected, Step, Term, lambdas, sequence
@@ -141,7 +141,7 @@ class Translator:
                     inner = (self.term(each, env, False), inner)
                 if isinstance(term, t.Solved):
                     return self.term(term.solution, inner, False)
-                return self._solution(term.unknown, inner)
+                return self._solution(term.meta, inner)
             case t.Closed() if self.frame:
                 spelt_out = self.frame.scheme.spelt_out.get(term)
                 is_compound = isinstance(term.value, v.Con | v.Tuple)
@@ -281,17 +281,17 @@ class Translator:
             own.append((value, names, _pattern(step.pattern)))
         return own, env
 
-    def _solution(self, unknown: Unknown, env: Env) -> Term:
-        if unknown.solution:
-            return self.term(unknown.solution, env, False)
+    def _solution(self, meta: Metavariable, env: Env) -> Term:
+        if meta.solution:
+            return self.term(meta.solution, env, False)
         if not self.unfinished:
-            raise Rejected(f"the unknown {unknown.name} has no solution")
-        return s.Hole(_place(unknown))
+            raise Rejected(f"the unknown {meta.name} has no solution")
+        return s.Hole(_place(meta))
 
     def _free(self, variable: Variable, env: Env) -> Term:
-        if variable.stands_for and variable.level:
-            expression, home = variable.stands_for
-            # In a function that is being unfolded, a stand-in is its expression for that call's arguments.
+        if variable.provenance.skolem_of and variable.place.level:
+            expression, home = variable.provenance.skolem_of
+            # In a function that is being unfolded, a skolem is its expression for that call's arguments.
             if env is not home and (not self.bound or isinstance(env[0], v.Value)):
                 return self.term(expression, env, False)
         return self._named(variable)
@@ -300,13 +300,13 @@ class Translator:
         """A variable that is found by its binder, and not by an index."""
         if variable in self.bound:
             return s.Var(self.bound[variable])
-        if variable.stands_for:
+        if variable.provenance.skolem_of:
             if not variable.definition:
-                self.opaque.add(_filled(variable.stands_for[0]))
-            return self._expression(*variable.stands_for, variable.type)
-        if variable.positional or variable.level:
+                self.opaque.add(_filled(variable.provenance.skolem_of[0]))
+            return self._expression(*variable.provenance.skolem_of, variable.type)
+        if variable.place.positional or variable.place.level:
             raise Rejected(f"{variable.name} has escaped its scope")
-        if variable.erased and variable.plicity == "explicit" and not variable.span and not variable.part_of:
+        if variable.erased and variable.plicity == "explicit" and not variable.span and not variable.provenance.part_of:
             return s.Arbitrary(_place(variable), self.value(variable.type))
         name = self.bound[variable] = s.Name(variable.name, variable.erased)
         self.outer_types[name] = self.value(variable.type)
@@ -330,7 +330,7 @@ class Translator:
             case v.Sort():
                 return self.frame.sort(None) if self.frame else s.TYPE
             case v.Flex():
-                return self._spine(self._solution(value.unknown, value.env), value.spine)
+                return self._spine(self._solution(value.meta, value.env), value.spine)
             case v.Call():
                 call = s.applied(self._global(value.function), [self.value(each) for each in value.arguments])
                 return self._spine(call, value.spine)

@@ -34,7 +34,7 @@ def variables_relied_on(calls: Iterable[v.Value]) -> list[Variable]:
 class _EachPartOnce(ReadBack):
     """The calls lie inside one another, and only their variables are wanted."""
 
-    keeps_stand_ins = True
+    keeps_skolems = True
 
     def __init__(self, reducer: Reducer) -> None:
         super().__init__(reducer)

@@ -74,7 +74,7 @@ def check_proofs(bodies: Mapping[Function, t.Term], types: Types, span: Span) ->
 def check_statement_proofs(statement: t.Term, types: Types, span: Span) -> Flows:
     flows = Flows(_PARTIALITY, types, span)
     for variable, holding in flows.of_statement(statement).items():
-        variable.trust = holding
+        variable.top = variable.top._replace(trust=holding)
     if flows.sites:
         _require_levels(cycle_in_statement(statement), span)
     _stop_at_holes(flows.stops)
@@ -120,9 +120,11 @@ def _conduct_of(function: Function) -> Conduct:
 
 
 def _holding_of(variable: Variable) -> Holding | None:
-    if not variable.trust or not variable.mutable:
-        return variable.trust
-    return Holding(Taint((), f"`{variable.name}` is a `mut` variable, and could hold anything"), variable.trust.relying)
+    if not variable.top.trust or not variable.mutable:
+        return variable.top.trust
+    return Holding(
+        Taint((), f"`{variable.name}` is a `mut` variable, and could hold anything"), variable.top.trust.relying
+    )
 
 
 def _of_construct(term: t.Term) -> Taint | None:

@@ -231,14 +231,14 @@ class Flows:
         return _NOTHING
 
     def _variable(self, variable: Variable) -> _Flow:
-        if variable.forced_to and self.hazard.concerns_erased:
+        if variable.provenance.forced_to and self.hazard.concerns_erased:
             reader = ReadBack(Reducer())
-            reader.keeps_stand_ins = True
-            return self._hidden(variable, reader.term(variable.forced_to), variable.type)
+            reader.keeps_skolems = True
+            return self._hidden(variable, reader.term(variable.provenance.forced_to), variable.type)
         if variable in self.held:
             return self.held[variable]
-        if variable.stands_for:
-            return self._hidden(variable, variable.stands_for[0], variable.type)
+        if variable.provenance.skolem_of:
+            return self._hidden(variable, variable.provenance.skolem_of[0], variable.type)
         # One that has no holding is bound inside a type, and no running code gives it a value.
         holding = self.hazard.holding_of(variable)
         return self._fitting(_flow(holding.taint, holding.relying), variable) if holding else _NOTHING

@@ -52,7 +52,7 @@ def _acts_here(reducer: Reducer, term: t.Term) -> bool:
 
 def _may_hold_unseen_code(reducer: Reducer, variable: Variable) -> bool:
     """The prelude's classes are for arithmetic and comparison, so their dictionaries are taken to do no more."""
-    data = v.data_type(reducer.head(variable.type))
+    data = v.data_type(reducer.whnf(variable.type))
     if variable.erased or (isinstance(data, Class) and data.module == PRELUDE):
         return False
     return holds_code(reducer, variable.type) == "yes"

@@ -18,7 +18,7 @@ def is_owned(reducer: Reducer, type: v.Value, also: Container[Variable] | None =
     """With `also`, those variables count as owned and no others do. A family of types is judged by its members."""
     waiting, seen = [type], set[v.Value]()
     while waiting:
-        part = reducer.head(waiting.pop())
+        part = reducer.whnf(waiting.pop())
         if part in seen:
             continue
         seen.add(part)

@@ -3,7 +3,7 @@
 A type may call what is total, and any variable that cannot change. Any other expression is represented there by a
 variable of its own, equal to nothing else.
 
-A variable may hold an impure function, so an expression that calls one has such a *stand-in* too, which equals itself
+A variable may hold an impure function, so an expression that calls one has such a *skolem* too, which equals itself
 whatever happens. This one is defined as the call, for the equations that need more; `reliance` answers for those.
 """
 
@@ -17,7 +17,7 @@ from pellucid.core.functional import holds_code
 from pellucid.core.library import Known
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType, Dispatch, Function, Instance, Interface, Method
-from pellucid.core.variables import Variable
+from pellucid.core.variables import Place, Provenance, Variable
 from pellucid.source import Span
 
 _LONGEST_NAME = 40
@@ -40,7 +40,7 @@ class Obstacle:
     fix: str = ""
 
 
-class Survey:
+class ObstacleSearch:
     """Looks through a term that lies under `level` variables. `trusted` functions are being checked with it."""
 
     def __init__(self, level: int, trusted: frozenset[Function] = frozenset()) -> None:
@@ -127,7 +127,7 @@ class Survey:
 
     def _variable(self, term: t.Var | t.Free) -> None:
         variable = term.variable
-        if variable.positional and variable.level >= self.level:
+        if variable.place.positional and variable.place.level >= self.level:
             return
         if variable.changes:
             fix = f"copy it first, with `let fixed = {variable.name}`"
@@ -138,7 +138,7 @@ class Survey:
 
 def obstacle_in(term: t.Term) -> Obstacle | None:
     """What keeps the term itself from being total, whatever its parts are."""
-    survey = Survey(0)
+    survey = ObstacleSearch(0)
     survey.in_definition = True
     if isinstance(term, t.Global):
         survey.name(term)
@@ -157,21 +157,21 @@ def _is_fixed(term: t.Term) -> bool:
 class Expression(v.Lazy):
     """An argument, or the value of a `let`, as a type sees it. `term` is filled in once it has been checked."""
 
-    __slots__ = ("_calls", "_stand_in", "_survey", "_value", "depth", "env", "level", "reducer", "span", "term", "type")
+    __slots__ = ("_calls", "_skolem", "_survey", "_value", "depth", "env", "level", "reducer", "span", "term", "type")
 
     def __init__(self, reducer: Reducer, env: v.Env, level: int, depth: int, type: v.Value, span: Span) -> None:
         self.reducer, self.env, self.level, self.depth = reducer, env, level, depth
         self.type, self.span = type, span
         self.term: t.Term | None = None
-        self._survey: Survey | None = None
+        self._survey: ObstacleSearch | None = None
         self._calls: bool | None = None
         self._value: v.Value | None = None
-        self._stand_in: v.Value | None = None
+        self._skolem: v.Value | None = None
 
     @property
     def obstacles(self) -> list[Obstacle]:
         if self._survey is None and self.term is not None:
-            survey = Survey(self.level)
+            survey = ObstacleSearch(self.level)
             survey.look(self.term)
             self._survey = survey
         return self._survey.obstacles if self._survey else []
@@ -184,7 +184,7 @@ class Expression(v.Lazy):
                 and survey.makes_call
                 and not isinstance(t.bare(self.term), t.Lam)
                 and any(holds_code(reducer, each.type) == "yes" for each in survey.variables)
-                and not isinstance(reducer.head(self.type), v.Sort)
+                and not isinstance(reducer.whnf(self.type), v.Sort)
             )
         return bool(self._calls)
 
@@ -198,13 +198,13 @@ class Expression(v.Lazy):
         return None if any(isinstance(part, t.Pending) and not part.term for part in parts) else self.computed()
 
     def force(self) -> v.Value:
-        if self._stand_in is None and (value := self.computed()) is not None and not self.calls_variable():
+        if self._skolem is None and (value := self.computed()) is not None and not self.calls_variable():
             return value
-        if self._stand_in is None:
+        if self._skolem is None:
             text = " ".join(self.span.text.split())
             name = f"‹{text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME] + '…'}›"
-            variable = Variable(name, self.type, span=self.span, level=self.level, depth=self.depth, positional=False)
-            variable.stands_for = (self.term, self.env) if self.term else None
+            variable = Variable(name, self.type, span=self.span, place=Place(self.level, self.depth, False))
+            variable.provenance = Provenance(skolem_of=(self.term, self.env) if self.term else None)
             variable.definition = self if self.calls_variable() else None
-            self._stand_in = v.Rigid(variable)
-        return self._stand_in
+            self._skolem = v.Rigid(variable)
+        return self._skolem

@@ -34,12 +34,12 @@ def infer_holdings(statement: t.Term, equal_calls: list[v.Value], types: Types, 
     """Say what the variables that one statement binds may hold, and give the reason if it is impure itself."""
     flows = Flows(_IMPURITY, types, span, variables_relied_on(equal_calls))
     for variable, holding in flows.of_statement(statement).items():
-        variable.holding = holding
+        variable.top = variable.top._replace(holding=holding)
     return flows.reach.taint
 
 
 def _holding_of(variable: Variable) -> Holding | None:
-    held = variable.holding
+    held = variable.top.holding
     return Holding(impure.in_mutable(variable.name), held.relying) if held and variable.mutable else held
 
 

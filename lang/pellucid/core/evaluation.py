@@ -62,8 +62,8 @@ def evaluate(term: t.Term, env: v.Env) -> v.Value:
         return _Solution(term.solution, env) if type(term.solution) in _MAY_BE_LARGE else evaluate(term.solution, env)
     if type(term) is t.Meta:
         if term.substitution is None:
-            return v.Flex(term.unknown, _outwards(env, term.distance))
-        return v.Flex(term.unknown, extended(v.EMPTY, [evaluate(each, env) for each in term.substitution]))
+            return v.Flex(term.meta, _outwards(env, term.distance))
+        return v.Flex(term.meta, extended(v.EMPTY, [evaluate(each, env) for each in term.substitution]))
     match term:
         case t.Constant():
             return v.Constant(term.value)
@@ -103,11 +103,11 @@ def evaluate(term: t.Term, env: v.Env) -> v.Value:
 
 
 def _free(term: t.Free, env: v.Env) -> v.Value:
-    # A stand-in means one evaluation of its expression. Away from its own environment, the function around it is
+    # A skolem means one evaluation of its expression. Away from its own environment, the function around it is
     # being unfolded, which happens only with total arguments; so there the expression can, and must, be computed.
     variable = term.variable
-    if variable.stands_for and variable.level:
-        expression, home = variable.stands_for
+    if variable.provenance.skolem_of and variable.place.level:
+        expression, home = variable.provenance.skolem_of
         env = _outwards(env, term.distance)
         if env is not home:
             return evaluate(expression, env)
@@ -205,7 +205,7 @@ def eliminate(value: v.Value, spine: v.Spine) -> v.Value:
         case v.Rigid() as value, _:
             return v.Rigid(value.variable, value.spine + spine)
         case v.Flex() as value, _:
-            return v.Flex(value.unknown, value.env, value.spine + spine)
+            return v.Flex(value.meta, value.env, value.spine + spine)
         case v.Suspended() as value, _:
             return v.Suspended(value.term, value.env, value.spine + spine)
         case v.Call() as value, v.Applied(_, argument) if len(value.arguments) < len(value.function.parameters):

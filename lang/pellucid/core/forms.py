@@ -29,7 +29,7 @@ def same_form(left: v.Value, right: v.Value) -> list[tuple[v.Value, v.Value]] | 
         if left.is_type == right.is_type and len(left.items) == len(right.items):
             return list(zip(left.items, right.items, strict=True))
     elif type(left) is v.Flex and type(right) is v.Flex:
-        if left.unknown is right.unknown and left.env is right.env:
+        if left.meta is right.meta and left.env is right.env:
             return spine_pairs(left.spine, right.spine)
     elif type(left) is v.Suspended and type(right) is v.Suspended and left.term is right.term and left.env is right.env:
         return spine_pairs(left.spine, right.spine)

@@ -21,7 +21,7 @@ def holds_code(reducer: Reducer, type: v.Value, *, or_proofs: bool = False) -> L
     waiting = [type]
     while waiting:
         reducer.spend()
-        part = reducer.head(waiting.pop())
+        part = reducer.whnf(waiting.pop())
         if isinstance(part, v.Con) and isinstance(part.symbol, DataType):
             if part.symbol.holds_code or (or_proofs and part.symbol.holds_proofs):
                 return "yes"
@@ -38,7 +38,7 @@ def holds_code(reducer: Reducer, type: v.Value, *, or_proofs: bool = False) -> L
 
 def _is_kind(reducer: Reducer, type: v.Value) -> bool:
     """Whether its values are types, or families of them."""
-    while isinstance(type := reducer.head(type), v.Pi):
+    while isinstance(type := reducer.whnf(type), v.Pi):
         type = opened(type)[1]
     return isinstance(type, v.Sort)
 
@@ -75,16 +75,16 @@ def mentions_code(reducer: Reducer, type: v.Value) -> bool:
         symbol = part.symbol if isinstance(part, t.Global) else None
         if isinstance(part, t.Pi) or (isinstance(symbol, DataType) and symbol.holds_code):
             return True
-        if isinstance(symbol, Function) and not isinstance(reducer.head(symbol.result), v.Con):
+        if isinstance(symbol, Function) and not isinstance(reducer.whnf(symbol.result), v.Con):
             return True
     return False
 
 
 def is_inhabited(reducer: Reducer, type: v.Value) -> bool:
     """Whether the type plainly has a value, so that an erased one need not be found."""
-    type = reducer.head(type)
+    type = reducer.whnf(type)
     while isinstance(type, v.Pi):
-        type = reducer.head(opened(type)[1])
+        type = reducer.whnf(opened(type)[1])
     if data := v.data_type(type):
         simple = [
             each for each in data.constructors if len(each.forced) == len(each.parameters) == len(data.parameters)

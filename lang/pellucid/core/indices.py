@@ -1,7 +1,7 @@
 """Index unification: what a pattern teaches.
 
 Ordinary unification must make two types equal. Here they are *known* to be equal, because a constructor built the
-value, and the question is what follows. So it solves the program's own variables and never an unknown, and it has
+value, and the question is what follows. So it solves the program's own variables and never a metavariable, and it has
 three outcomes. Only constructors are injective, so nothing follows about the arguments of a call. The call itself is
 rewritten to the other side.
 """
@@ -82,7 +82,7 @@ def unify_indices(reducer: Reducer, equations: list[tuple[v.Value, v.Value]]) ->
             if variable.names_call and not any(type(side) is v.Rigid and not side.spine for side in sides):
                 # The call behind the name has that result too, for a type that relies on it.
                 reducer, fact = _rewriting(reducer, *sides, reduced=True)
-                facts[-1:] = [fact] if variable.stands_for else [outcome] if fact.rewrite else [outcome, fact]
+                facts[-1:] = [fact] if variable.provenance.skolem_of else [outcome] if fact.rewrite else [outcome, fact]
     return reducer, facts
 
 
@@ -118,7 +118,9 @@ def _examine(reducer: Reducer, one: v.Value, other: v.Value) -> Fact | list[tupl
         variables = [(a, b) for a, b in (named, named[::-1]) if isinstance(a, v.Rigid) and not a.spine]
     if variables:
         # Of two variables the inner one is solved, so that types keep the names they were declared with.
-        variable, value = max(variables, key=lambda pair: (pair[0].variable.positional, pair[0].variable.level))
+        variable, value = max(
+            variables, key=lambda pair: (pair[0].variable.place.positional, pair[0].variable.place.level)
+        )
         if not _occurs(reducer, variable, value):
             return Fact(variable, value, "solved")
         return Fact(variable, value, "cycle" if _occurs_under_constructors(reducer, variable, value) else "stuck")
@@ -138,11 +140,11 @@ def _contracted(reducer: Reducer, value: v.Value) -> v.Value:
 
     Naming a function that has implicit parameters makes such a lambda, to bind them.
     """
-    body = value = reducer.head(value)
+    body = value = reducer.whnf(value)
     parameters: list[Variable] = []
     while isinstance(body, v.Lam):
         parameters.append(body.parameter.like(body.parameter.type))
-        body = reducer.head(apply(body, [body.parameter], (v.Rigid(parameters[-1]),)))
+        body = reducer.whnf(apply(body, [body.parameter], (v.Rigid(parameters[-1]),)))
     if not parameters or not isinstance(body, v.Rigid) or body.variable in parameters:
         return value
     return v.Rigid(body.variable) if spine_variables(reducer, body.spine) == parameters else value
@@ -185,7 +187,7 @@ def _occurs_under_constructors(reducer: Reducer, variable: v.Rigid, value: v.Val
     waiting = [value]
     while waiting:
         reducer.spend()
-        part = reducer.head(waiting.pop())
+        part = reducer.whnf(waiting.pop())
         if isinstance(part, v.Con):
             given = zip(part.symbol.parameters, part.arguments, strict=False)
             waiting += [argument for parameter, argument in given if not parameter.erased]
@@ -201,4 +203,4 @@ def _occurs_under_constructors(reducer: Reducer, variable: v.Rigid, value: v.Val
 def _already_equal(reducer: Reducer, left: v.Value, right: v.Value) -> bool:
     reader = ReadBack(reducer)
     reader.terms((left, right), 0)
-    return not reader.unknowns and attempt(reducer, lambda: Unifier(reducer).unify(left, right), keep=False)
+    return not reader.metas and attempt(reducer, lambda: Unifier(reducer).unify(left, right), keep=False)

@@ -20,7 +20,7 @@ _ORDERS = ("compare_or", "int_compare", "float_compare_or", "string_compare", "c
 
 
 def as_operation(term: t.Term, filled: Callable[[t.Term], t.Term]) -> tuple[str, list[t.Term]] | None:
-    """The operator and operands that a call was written with. `filled` looks through solved unknowns."""
+    """The operator and operands that a call was written with. `filled` looks through solved metavariables."""
     name, operands = _prelude_call(term)
     operator = {1: _UNARY, 2: _BINARY}.get(len(operands), {}).get(name)
     if operator is None:

@@ -19,7 +19,7 @@ def tuple_form(size: int) -> str:
 
 
 def form_of(reducer: Reducer, type: v.Value) -> Form:
-    type = reducer.head(type)
+    type = reducer.whnf(type)
     if isinstance(type, v.Tuple):
         return tuple_form(len(type.items))
     return FUNCTION if isinstance(type, v.Pi) else SORT if isinstance(type, v.Sort) else v.data_type(type)
@@ -46,11 +46,11 @@ class Outline:
 def outline_of(symbol: Symbol) -> Outline:
     if symbol.outline is None:
         reducer, forms = Reducer(), []
-        type = reducer.head(symbol.type)
+        type = reducer.whnf(symbol.type)
         while isinstance(type, v.Pi):
             if type.parameter.plicity == "explicit":
                 forms.append(form_of(reducer, type.domain))
-            type = reducer.head(opened(type)[1])
+            type = reducer.whnf(opened(type)[1])
         declared = sum(parameter.plicity == "explicit" for parameter in symbol.parameters)
         symbol.outline = Outline(tuple(forms), form_of(reducer, type), declared or len(forms))
     return symbol.outline

@@ -83,7 +83,7 @@ class Printer(TextWriter):
                 named = [f"{m.name}: {w.title}" for m, w in zip(term.owner.methods, term.witnesses, strict=True)]
                 self.bracketed("{", named, self.write, "}")
             case t.Meta():
-                self.write(term.unknown.label or "_")
+                self.write(term.meta.label or "_")
             case t.Solved() | t.Pending() | t.Closed():
                 self.write("_")
             case t.Ascribed():

@@ -1,7 +1,7 @@
 """From values back to terms.
 
 To read back a function, apply it to a new variable and read back the result. Subclasses decide what becomes of the
-free variables and the unknowns, which is all that separates printing a type from solving an unknown with it.
+free variables and the metavariables, which is all that separates printing a type from solving a metavariable with it.
 """
 
 from pellucid.core import terms as t
@@ -13,13 +13,13 @@ from pellucid.source import Span
 
 
 class ReadBack:
-    """Reads a value back for showing: free variables are kept by name, and noted in `free` and `unknowns`.
+    """Reads a value back for showing: free variables are kept by name, and noted in `free` and `metas`.
 
     `refine` applies the equations in force, and `unfold` computes the normal form.
     """
 
     # Whether an expression that calls a variable stays behind the variable that stands for its one evaluation.
-    keeps_stand_ins = False
+    keeps_skolems = False
 
     def __init__(self, reducer: Reducer, *, refine: bool = False, unfold: bool = False) -> None:
         self.reducer = reducer
@@ -27,7 +27,7 @@ class ReadBack:
         self.unfold = unfold
         self.levels: dict[Variable, int] = {}
         self.free: dict[Variable, None] = {}
-        self.unknowns: list[v.Flex] = []
+        self.metas: list[v.Flex] = []
 
     def term(self, value: v.Value, level: int = 0) -> t.Term:
         self.reducer.spend()
@@ -42,7 +42,7 @@ class ReadBack:
             case v.Rigid():
                 return self.variable(value, level)
             case v.Flex():
-                return self.unknown(value, level)
+                return self.meta(value, level)
             case v.Call():
                 arguments = self.arguments(value.function.parameters, value.arguments, level)
                 call = t.applied(t.Global(value.function), value.function.parameters, arguments)
@@ -79,9 +79,9 @@ class ReadBack:
         self.free[value.variable] = None
         return self.spine(t.Free(value.variable), value.spine, level)
 
-    def unknown(self, value: v.Flex, level: int) -> t.Term:
-        self.unknowns.append(value)
-        return self.spine(t.Meta(value.unknown), value.spine, level)
+    def meta(self, value: v.Flex, level: int) -> t.Term:
+        self.metas.append(value)
+        return self.spine(t.Meta(value.meta), value.spine, level)
 
     def spine(self, term: t.Term, spine: v.Spine, level: int) -> t.Term:
         for step in spine:
@@ -96,9 +96,9 @@ class ReadBack:
         while True:
             value = reducer.resolve(value)
             if self.unfold and type(value) is not v.Numeral:
-                return reducer.head(value)
+                return reducer.whnf(value)
             refined = self.refine and type(value) is v.Rigid and value.variable in reducer.refinements
-            if type(value) is v.Rigid and not (refined or self.keeps_stand_ins) and (call := stood_for(value)):
+            if type(value) is v.Rigid and not (refined or self.keeps_skolems) and (call := stood_for(value)):
                 self.free[value.variable], value = None, call
                 continue
             if not (refined or type(value) is v.Suspended) or (reduced := reducer.step(value)) is None:
@@ -121,7 +121,7 @@ class ReadBack:
 class InScope(ReadBack):
     """Reads a value back as a term of the scope that it lives in, whose size is the `level` to start from."""
 
-    keeps_stand_ins = True
+    keeps_skolems = True
 
     def __init__(self, reducer: Reducer, span: Span | None = None) -> None:
         super().__init__(reducer)
@@ -130,21 +130,21 @@ class InScope(ReadBack):
     def variable(self, value: v.Rigid, level: int) -> t.Term:
         variable = value.variable
         self.free[variable] = None
-        if variable.positional:
-            return self.spine(t.Var(level - variable.level - 1, variable, self.span), value.spine, level)
-        return self.spine(t.Free(variable, level - variable.level, self.span), value.spine, level)
+        if variable.place.positional:
+            return self.spine(t.Var(level - variable.place.level - 1, variable, self.span), value.spine, level)
+        return self.spine(t.Free(variable, level - variable.place.level, self.span), value.spine, level)
 
-    def unknown(self, value: v.Flex, level: int) -> t.Term:
-        self.unknowns.append(value)
-        unknown = value.unknown
-        if value.env is unknown.env:
-            return self.spine(t.Meta(unknown, level - unknown.level), value.spine, level)
-        return self.spine(t.Meta(unknown, 0, self.terms(tuple(entries(value.env)), level)), value.spine, level)
+    def meta(self, value: v.Flex, level: int) -> t.Term:
+        self.metas.append(value)
+        meta = value.meta
+        if value.env is meta.env:
+            return self.spine(t.Meta(meta, level - meta.level), value.spine, level)
+        return self.spine(t.Meta(meta, 0, self.terms(tuple(entries(value.env)), level)), value.spine, level)
 
 
 def stood_for(value: v.Value) -> v.Value | None:
-    """The expression behind a stand-in, if a type may compute it."""
-    if type(value) is not v.Rigid or not value.variable.stands_for or not value.variable.definition:
+    """The expression behind a skolem, if a type may compute it."""
+    if type(value) is not v.Rigid or not value.variable.provenance.skolem_of or not value.variable.definition:
         return None
     expression = value.variable.definition.computed()
     return expression and eliminate(expression, value.spine)
@@ -162,7 +162,7 @@ def renamed(pattern: t.Pattern) -> t.Pattern:
 
 
 def contents(reducer: Reducer, value: v.Value, *, refine: bool = False) -> ReadBack:
-    """The free variables and unsolved unknowns of a value."""
+    """The free variables and unsolved metavariables of a value."""
     reader = ReadBack(reducer, refine=refine)
     reader.term(value)
     return reader

@@ -59,21 +59,21 @@ class Reducer:
             work.check()
 
     def resolve(self, value: v.Value) -> v.Value:
-        """Look through solved unknowns and delayed arguments, and nothing else."""
+        """Look through solved metavariables and delayed arguments, and nothing else."""
         while True:
             if type(value) is v.Flex:
-                unknown = value.unknown
-                if unknown.solution is None:
+                meta = value.meta
+                if meta.solution is None:
                     return value
-                at_home = value.env is unknown.env and unknown.value
-                value = eliminate(at_home or evaluate(unknown.solution, value.env), value.spine)
+                at_home = value.env is meta.env and meta.value
+                value = eliminate(at_home or evaluate(meta.solution, value.env), value.spine)
             elif isinstance(value, v.Lazy):
                 value = value.force()
             else:
                 return value
 
-    def head(self, value: v.Value) -> v.Value:
-        """Reduce until the outermost form is known, or is stuck."""
+    def whnf(self, value: v.Value) -> v.Value:
+        """Weak head normal form: reduced until the outermost form is known, or is stuck."""
         if type(value) in _FINISHED:
             return value
         if type(value) is not v.Call:
@@ -190,7 +190,7 @@ class Reducer:
         return value if type(value) is v.Suspended and type(value.term) is t.Match else None
 
     def _select(self, method: Method, call: v.Call) -> v.Value | None:
-        dictionary = self.head(call.arguments[-1])
+        dictionary = self.whnf(call.arguments[-1])
         # A type among the members has to be the same as `d.item`, which a program may write for it.
         is_type = type(dictionary) is v.Rigid and type(method.result) is v.Sort
         if not is_type and not isinstance(dictionary, v.Con | v.Anything):
@@ -203,7 +203,7 @@ class Reducer:
             return None
         operands: list[Operand] = []
         for argument in arguments[-BUILTINS[builtin].arity :]:
-            operand = self.head(argument)
+            operand = self.whnf(argument)
             if isinstance(operand, v.Con) and operand.symbol in (TRUE, FALSE):
                 operands.append(operand.symbol is TRUE)
             elif isinstance(operand, v.Constant):
@@ -232,7 +232,7 @@ class Reducer:
         return eliminate(evaluate(term, value.env), value.spine)
 
     def _choose(self, term: t.Match, env: v.Env) -> v.Value | None:
-        subject = self.head(evaluate(term.subject, env))
+        subject = self.whnf(evaluate(term.subject, env))
         if subject is v.ANYTHING:
             return subject
         for branch in term.branches:
@@ -243,7 +243,7 @@ class Reducer:
             if isinstance(inner, str):
                 continue
             if branch.guard:
-                guard = self.head(evaluate(branch.guard, inner))
+                guard = self.whnf(evaluate(branch.guard, inner))
                 if not isinstance(guard, v.Con):
                     return None
                 if guard.symbol is FALSE:
@@ -277,7 +277,7 @@ class Reducer:
         for position in pattern.order or range(len(parts)):
             if (inner := pattern.inner[position]) is not None:
                 self.work.steps -= 1
-                outcome = self._match(inner, self.head(parts[position]), env)
+                outcome = self._match(inner, self.whnf(parts[position]), env)
                 if outcome is _NO_MATCH:
                     return outcome
                 if isinstance(outcome, str):

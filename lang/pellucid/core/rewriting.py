@@ -52,7 +52,7 @@ class _Undecided(Mismatch):
 
 
 class _Comparison(Unifier):
-    """Solves nothing: that a rewrite would apply is no reason to give an unknown a value."""
+    """Solves nothing: that a rewrite would apply is no reason to give a metavariable a value."""
 
     def _flexible(self, found: v.Value, expected: v.Value) -> None:
         if not self._alike(found, expected):
@@ -122,7 +122,7 @@ class Rewriter:
     def _compare(self, rewrite: Rewrite, start: v.Stuck, call: v.Stuck) -> None:
         # A rewrite is kept from its own call's arguments, or it would never end. The value's may need it, though.
         for argument in _arguments(start):
-            self.reducer.head(argument)
+            self.reducer.whnf(argument)
         self.in_use.add(rewrite)
         try:
             comparison = _Comparison(self.reducer)

@@ -1,4 +1,4 @@
-"""Solving one unknown.
+"""Solving one metavariable.
 
 `?u(x, y) = value` has the one solution `fn(x, y) -> value end` if `x` and `y` are distinct variables, and if the
 value mentions neither `?u` nor a variable from outside the scope of `?u`. Reading the value back checks both, and
@@ -13,7 +13,7 @@ from pellucid.core.evaluation import eliminate, entries, evaluate, field_type, r
 from pellucid.core.readback import ReadBack, contents, stood_for
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Function
-from pellucid.core.variables import Rewrite, Unknown, Variable
+from pellucid.core.variables import Metavariable, Rewrite, Variable
 
 
 class Mismatch(Exception):
@@ -40,27 +40,27 @@ class FitsOnlyHere(Mismatch):
 
 @dataclass
 class Infinite(Mismatch):
-    unknown: Unknown
+    meta: Metavariable
 
 
 class Blocked(Exception):
-    """The equation cannot be decided until some other unknown is solved."""
+    """The equation cannot be decided until some other metavariable is solved."""
 
 
-def assign(reducer: Reducer, unknown: Unknown, solution: t.Term) -> None:
-    unknown.solution = solution
-    unknown.value = evaluate(solution, unknown.env)
+def assign(reducer: Reducer, meta: Metavariable, solution: t.Term) -> None:
+    meta.solution = solution
+    meta.value = evaluate(solution, meta.env)
     if reducer.work.trial is not None:
-        reducer.work.trial.append(unknown)
+        reducer.work.trial.append(meta)
 
 
-def narrow(reducer: Reducer, unknown: Unknown, level: int, depth: int, env: v.Env) -> Unknown:
-    """Confine an unknown to a scope around its own."""
-    if unknown.level <= level:
-        unknown.depth = min(unknown.depth, depth)
-        return unknown
-    outer = Unknown(unknown.name, unknown.type, level, min(unknown.depth, depth), env, unknown.refinements)
-    assign(reducer, unknown, t.Meta(outer, unknown.level - level))
+def narrow(reducer: Reducer, meta: Metavariable, level: int, depth: int, env: v.Env) -> Metavariable:
+    """Confine a metavariable to a scope around its own."""
+    if meta.level <= level:
+        meta.depth = min(meta.depth, depth)
+        return meta
+    outer = Metavariable(meta.name, meta.type, level, min(meta.depth, depth), env, meta.refinements)
+    assign(reducer, meta, t.Meta(outer, meta.level - level))
     return outer
 
 
@@ -77,27 +77,27 @@ def spine_variables(reducer: Reducer, spine: v.Spine) -> list[Variable] | None:
 
 def solve(reducer: Reducer, flex: v.Flex, parameters: list[Variable], value: v.Value) -> None:
     """Solve `flex`, as a function of `parameters`, with `value`."""
-    unknown = flex.unknown
+    meta = flex.meta
     reader = _Solution(reducer, flex)
     # A parameter has to be found inside the calls that mention it.
-    reader.keeps_stand_ins = not parameters
-    reader.levels.update({parameter: unknown.level + offset for offset, parameter in enumerate(parameters)})
-    solution = reader.term(value, unknown.level + len(parameters))
-    if parameters or (reducer.refinements is not unknown.refinements and type(solution) is not t.Closed):
-        _require_typed_elsewhere(reducer, unknown, parameters, solution, reader)
+    reader.keeps_skolems = not parameters
+    reader.levels.update({parameter: meta.level + offset for offset, parameter in enumerate(parameters)})
+    solution = reader.term(value, meta.level + len(parameters))
+    if parameters or (reducer.refinements is not meta.refinements and type(solution) is not t.Closed):
+        _require_typed_elsewhere(reducer, meta, parameters, solution, reader)
     for parameter in reversed(parameters):
         solution = t.Lam(Variable(parameter.name or "x", parameter.type), solution)
-    assign(reducer, unknown, solution)
+    assign(reducer, meta, solution)
 
 
 def _require_typed_elsewhere(
-    reducer: Reducer, unknown: Unknown, parameters: list[Variable], solution: t.Term, reader: ReadBack
+    reducer: Reducer, meta: Metavariable, parameters: list[Variable], solution: t.Term, reader: ReadBack
 ) -> None:
     """A solution is also used with other values for its parameters, and outside the branch that found it.
 
     So no part of it may owe its type to what a parameter is here, or to what only this branch has learned.
     """
-    news = [each for each in reducer.refinements if each not in unknown.refinements]
+    news = [each for each in reducer.refinements if each not in meta.refinements]
     used = [each for each in news if isinstance(each, Rewrite) and each.used]
     if used and _typing_computes(reducer, solution, reader):
         raise FitsOnlyHere(used[-1].call)
@@ -106,9 +106,9 @@ def _require_typed_elsewhere(
     if not varying:
         return
     types = [each.type for each in reader.free if each not in parameters]
-    for type in types + [each.unknown.type for each in reader.unknowns]:
+    for type in types + [each.meta.type for each in reader.metas]:
         if found := _reached(reducer, type) & varying:
-            raise FitsOnlyHere(v.Rigid(min(found, key=lambda each: each.level)))
+            raise FitsOnlyHere(v.Rigid(min(found, key=lambda each: each.place.level)))
     assumed = learned | {each for each in parameters if each.definition or each in reducer.refinements}
     for part in t.subterms(t.Tuple(_typing_others(solution))) if assumed else ():
         if isinstance(part, t.Var | t.Free) and _reached(reducer, v.Rigid(part.variable)) & assumed:
@@ -119,7 +119,7 @@ def _typing_computes(reducer: Reducer, solution: t.Term, reader: ReadBack) -> bo
     """Whether some type that the solution's parts have, or must have, holds a call."""
     symbols = {part.symbol for part in t.subterms(solution) if isinstance(part, t.Global)}
     types = [each.type for each in reader.free] + [each.type for each in symbols]
-    types += [each.unknown.type for each in reader.unknowns]
+    types += [each.meta.type for each in reader.metas]
     terms, reading = _typing_others(solution), ReadBack(reducer, refine=True)
     types += [v.Rigid(part.variable) for part in t.subterms(t.Tuple(terms)) if isinstance(part, t.Var | t.Free)]
     terms += reading.terms(tuple(types), 0)
@@ -160,9 +160,9 @@ def _reached(reducer: Reducer, value: v.Value) -> set[Variable]:
 
 def type_of_neutral(reducer: Reducer, value: v.Rigid | v.Flex) -> v.Value:
     part: v.Value = replace(value, spine=())
-    type = value.variable.type if isinstance(value, v.Rigid) else value.unknown.type
+    type = value.variable.type if isinstance(value, v.Rigid) else value.meta.type
     for step in value.spine:
-        match reducer.head(type), step:
+        match reducer.whnf(type), step:
             case v.Pi() as arrow, v.Applied(_, argument):
                 type = result_of(arrow, argument)
             case v.Con() as data, v.Projected(record, position) if record and record.data.record:
@@ -178,8 +178,8 @@ def type_of_neutral(reducer: Reducer, value: v.Rigid | v.Flex) -> v.Value:
 class _Solution(ReadBack):
     def __init__(self, reducer: Reducer, flex: v.Flex) -> None:
         super().__init__(reducer)
-        self.target = flex.unknown
-        self.at_home = flex.env is flex.unknown.env
+        self.target = flex.meta
+        self.at_home = flex.env is flex.meta.env
         if not self.at_home:
             for level, entry in enumerate(entries(flex.env)):
                 if isinstance(entry, v.Rigid) and not entry.spine:
@@ -220,22 +220,22 @@ class _Solution(ReadBack):
         variable, target = value.variable, self.target
         self.free[variable] = None
         head: t.Term
-        if variable.positional and self.at_home and variable.level < target.level:
+        if variable.place.positional and self.at_home and variable.place.level < target.level:
             variable.mentioned |= variable.in_type
-            head = t.Var(level - variable.level - 1, variable)
-        elif variable.positional or variable.depth > target.depth:
+            head = t.Var(level - variable.place.level - 1, variable)
+        elif variable.place.positional or variable.place.depth > target.depth:
             raise Escapes(variable)
-        elif variable.level == 0 or (self.at_home and variable.level <= target.level):
-            head = t.Free(variable, level - variable.level)
+        elif variable.place.level == 0 or (self.at_home and variable.place.level <= target.level):
+            head = t.Free(variable, level - variable.place.level)
         else:
             raise Escapes(variable)
         return self.spine(head, value.spine, level)
 
-    def unknown(self, value: v.Flex, level: int) -> t.Term:
-        other, target = value.unknown, self.target
+    def meta(self, value: v.Flex, level: int) -> t.Term:
+        other, target = value.meta, self.target
         if other is target:
             raise Infinite(target)
-        self.unknowns.append(value)
+        self.metas.append(value)
         if value.env is other.env and (self.at_home or other.level == 0):
             other = narrow(self.reducer, other, target.level, target.depth, target.env)
             other.refinements = min(other.refinements, target.refinements, key=len)

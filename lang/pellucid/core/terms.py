@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Literal, assert_never, final
 from pellucid import ir
 from pellucid.core.effects import AnyEffect
 from pellucid.core.symbols import Constructor, DataType, Function, Interface, Method
-from pellucid.core.variables import Unknown, Variable
+from pellucid.core.variables import Metavariable, Variable
 from pellucid.source import Span
 
 if TYPE_CHECKING:
@@ -308,19 +308,19 @@ class Hole(_Leaf):
 @final
 @dataclass(slots=True, eq=False)
 class Meta(_Leaf):
-    """An unknown, `distance` binders below its own scope, or else with a `substitution` for that scope's variables."""
+    """A metavariable, `distance` binders below its own scope, or else with a `substitution` for its variables."""
 
-    unknown: Unknown
+    meta: Metavariable
     distance: int = 0
     substitution: list[Term] | None = None
 
     @property
     def solution(self) -> Term | None:
-        return self.unknown.solution
+        return self.meta.solution
 
     @property
     def type(self) -> Value:
-        return self.unknown.type
+        return self.meta.type
 
 
 @final
@@ -336,12 +336,12 @@ class Solved(_Leaf):
 
 @dataclass(slots=True, eq=False)
 class Pending:
-    """A place that is filled in later, such as a dictionary whose goal still has unknowns.
+    """A place that is filled in later, such as a dictionary whose goal still has metavariables.
 
     If a type `needed` its value before then, it saw `placeholder`.
     """
 
-    placeholder: Unknown
+    placeholder: Metavariable
     term: Term | None = None
     needed: bool = False
 
@@ -352,7 +352,7 @@ class Pending:
 @final
 @dataclass(slots=True, eq=False)
 class Closed(_Leaf):
-    """A value with no variables or unknowns, shared by the solutions that mention it instead of copied into them."""
+    """A value with no variables or metavariables, which solutions share and do not copy."""
 
     value: Value
 

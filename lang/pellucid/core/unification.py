@@ -1,7 +1,7 @@
-"""Making two values equal, by solving unknowns.
+"""Making two values equal, by solving metavariables.
 
 Two calls of one function are first compared as they stand, and are unfolded only if that fails. An equation that
-waits on an unknown, such as `add(?n, m) = zero`, is put aside in `blocked`: guessing could lose the solution.
+waits on a metavariable, such as `add(?n, m) = zero`, is put aside in `blocked`: guessing could lose the solution.
 
 Calls with equal arguments are equal only if they are pure, which is not known here. So wherever two evaluations are
 taken for one, the call is added to the work's `relied_on`.
@@ -19,13 +19,13 @@ from pellucid.core.readback import contents, stood_for
 from pellucid.core.reduction import Reducer
 from pellucid.core.solving import Blocked, Different, Mismatch, solve, spine_variables, type_of_neutral
 from pellucid.core.symbols import DataType, Function
-from pellucid.core.variables import Unknown, Variable
+from pellucid.core.variables import Metavariable, Variable
 
 _COMPUTED = (v.Call, v.Suspended, v.Lam)
 
 
 class Unifier:
-    """With `last_resort`, equal calls that wait on unknowns are assumed to have equal arguments."""
+    """With `last_resort`, equal calls that wait on metavariables are assumed to have equal arguments."""
 
     def __init__(self, reducer: Reducer, *, last_resort: bool = False) -> None:
         self.reducer = reducer
@@ -84,16 +84,16 @@ class Unifier:
 
     def _differ_in_arity(self, one: v.Value, other: v.Value) -> bool:
         """A boxed callable is borrowed for one whole call, so its type is never curried."""
-        one, other = self.reducer.head(one), self.reducer.head(other)
+        one, other = self.reducer.whnf(one), self.reducer.whnf(other)
         return isinstance(one, v.Pi) and isinstance(other, v.Pi) and one.written_arity != other.written_arity
 
     def _head(self, value: v.Value) -> tuple[v.Value, bool]:
-        """The reduced value, and whether an unknown keeps it from reducing further."""
+        """The reduced value, and whether a metavariable keeps it from reducing further."""
         reducer = self.reducer
         if type(value) is v.Con:
             return value, False
         with reducer.work.rewriting_names():
-            value = reducer.head(value)
+            value = reducer.whnf(value)
         return value, isinstance(value, v.Stuck) and type(reducer.waiting_for) is v.Flex
 
     def _share_name(self, one: v.Value, other: v.Value) -> bool:
@@ -200,7 +200,7 @@ class Unifier:
             self.opened = before
 
     def _flexible(self, found: v.Value, expected: v.Value) -> None:
-        if isinstance(found, v.Flex) and isinstance(expected, v.Flex) and found.unknown is expected.unknown:
+        if isinstance(found, v.Flex) and isinstance(expected, v.Flex) and found.meta is expected.meta:
             spines = spine_pairs(found.spine, expected.spine)
             if spines is None or found.env is not expected.env:
                 self.blocked.append((found, expected))
@@ -210,7 +210,7 @@ class Unifier:
             return None
         sides = [(one, other) for one, other in ((found, expected), (expected, found)) if isinstance(one, v.Flex)]
         if len(sides) == 2:
-            sides.sort(key=lambda side: (len(side[0].spine), -side[0].unknown.level))
+            sides.sort(key=lambda side: (len(side[0].spine), -side[0].meta.level))
         for flex, other in sides:
             try:
                 return self._solve(flex, other)
@@ -219,35 +219,33 @@ class Unifier:
         self.blocked.append((found, expected))
 
     def _solve(self, flex: v.Flex, value: v.Value) -> None:
-        if flex.unknown.awaited and flex.env is not flex.unknown.env and not self.last_resort:
+        if flex.meta.awaited and flex.env is not flex.meta.env and not self.last_resort:
             # This is a function's unfinished body, for one argument. What it gives for the others would be a guess.
             raise Blocked
         if not flex.spine:
             return solve(self.reducer, flex, [], value)
         self.reducer.work.relied_on.append(flex)
         variables = spine_variables(self.reducer, flex.spine)
-        kind = self.reducer.head(flex.unknown.type)
-        takes_types = isinstance(kind, v.Pi) and isinstance(self.reducer.head(kind.domain), v.Sort)
-        if (takes_types or variables is None) and self._match_last_arguments(flex, self.reducer.head(value)):
+        kind = self.reducer.whnf(flex.meta.type)
+        takes_types = isinstance(kind, v.Pi) and isinstance(self.reducer.whnf(kind.domain), v.Sort)
+        if (takes_types or variables is None) and self._match_last_arguments(flex, self.reducer.whnf(value)):
             return None
         if variables is not None:
             return solve(self.reducer, flex, variables, value)
-        if takes_types and not isinstance(self.reducer.head(value), v.Flex | v.Call | v.Anything):
+        if takes_types and not isinstance(self.reducer.whnf(value), v.Flex | v.Call | v.Anything):
             raise Different(value, flex)
         raise Blocked
 
     def _match_last_arguments(self, flex: v.Flex, value: v.Value) -> bool:
         """`?m(a) = Result(e, Int)` makes `?m` be `Result(e)`. In `Vec(Int, n)` the last *type* is the `Int`."""
         arguments = [step.argument for step in flex.spine if isinstance(step, v.Applied)]
-        bare, count = v.Flex(flex.unknown, flex.env), len(flex.spine)
+        bare, count = v.Flex(flex.meta, flex.env), len(flex.spine)
         if len(arguments) < count:
             return False
         if isinstance(value, v.Rigid | v.Flex) and spine_pairs(flex.spine, value.spine[-count:]) is not None:
             front = value.spine[:-count]
             rest = (
-                v.Rigid(value.variable, front)
-                if isinstance(value, v.Rigid)
-                else v.Flex(value.unknown, value.env, front)
+                v.Rigid(value.variable, front) if isinstance(value, v.Rigid) else v.Flex(value.meta, value.env, front)
             )
             self._same_kind(flex, type_of_neutral(self.reducer, rest))
             self.unify(bare, rest)
@@ -255,7 +253,7 @@ class Unifier:
             return True
         if not isinstance(value, v.Con) or not isinstance(value.symbol, DataType):
             return False
-        end = self._last_fitting(flex.unknown, value.symbol, count)
+        end = self._last_fitting(flex.meta, value.symbol, count)
         if end is None:
             return False
         before, taken, after = value.arguments[: end - count], value.arguments[end - count : end], value.arguments[end:]
@@ -270,27 +268,27 @@ class Unifier:
         return True
 
     def _same_kind(self, flex: v.Flex, kind: v.Value) -> tuple[list[Variable], v.Value]:
-        """The unknown must take what its solution takes. Gives those parameters, and what is left of `kind`."""
-        own, parameters = flex.unknown.type, []
+        """The metavariable must take what its solution takes. Gives those parameters, and what is left of `kind`."""
+        own, parameters = flex.meta.type, []
         for _ in flex.spine:
-            mine, theirs = self.reducer.head(own), self.reducer.head(kind)
+            mine, theirs = self.reducer.whnf(own), self.reducer.whnf(kind)
             if not (isinstance(mine, v.Pi) and isinstance(theirs, v.Pi)):
                 raise Blocked
-            # Whether an owner may stand there is checked where the unknown was made.
-            found, expected = (self.reducer.head(each.domain) for each in (theirs, mine))
+            # Whether an owner may stand there is checked where the metavariable was made.
+            found, expected = (self.reducer.whnf(each.domain) for each in (theirs, mine))
             self.unify(v.TYPE if found is v.OWNED else found, v.TYPE if expected is v.OWNED else expected)
             parameter, kind = opened(theirs)
             parameters.append(parameter)
             own = result_of(mine, v.Rigid(parameter))
         return parameters, kind
 
-    def _last_fitting(self, unknown: Unknown, data: DataType, count: int) -> int | None:
-        """Where the last run of `count` header positions ends that an unknown of this kind could take."""
-        kind, domains = self.reducer.head(unknown.type), list[v.Value]()
+    def _last_fitting(self, meta: Metavariable, data: DataType, count: int) -> int | None:
+        """Where the last run of `count` header positions ends that a metavariable of this kind could take."""
+        kind, domains = self.reducer.whnf(meta.type), list[v.Value]()
         while isinstance(kind, v.Pi) and len(domains) < count:
-            domains.append(self.reducer.head(kind.domain))
-            kind = self.reducer.head(opened(kind)[1])
-        header = [self.reducer.head(each.type) for each in data.parameters]
+            domains.append(self.reducer.whnf(kind.domain))
+            kind = self.reducer.whnf(opened(kind)[1])
+        header = [self.reducer.whnf(each.type) for each in data.parameters]
         for end in range(len(header), count - 1, -1):
             pairs = zip(domains, header[end - count : end], strict=False)
             if all(_may_be_same_kind(one, other) for one, other in pairs):
@@ -311,7 +309,7 @@ def _may_be_same_kind(one: v.Value, other: v.Value) -> bool:
 def attempt(reducer: Reducer, action: Callable[[], object], *, keep: bool = True) -> bool:
     """Whether `action` raises no `Mismatch`. What it solved is unsolved again if it does, or unless `keep`."""
     work = reducer.work
-    outer, solved = work.trial, list[Unknown]()
+    outer, solved = work.trial, list[Metavariable]()
     work.trial, succeeded, noted = solved, False, len(work.relied_on)
     try:
         action()
@@ -322,8 +320,8 @@ def attempt(reducer: Reducer, action: Callable[[], object], *, keep: bool = True
         work.trial = outer
         if not (succeeded and keep):
             del work.relied_on[noted:]
-            for unknown in solved:
-                unknown.solution = unknown.value = None
+            for meta in solved:
+                meta.solution = meta.value = None
         elif outer is not None:
             outer += solved
     return succeeded

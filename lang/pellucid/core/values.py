@@ -13,7 +13,7 @@ from typing import NamedTuple, cast
 from pellucid.core import terms
 from pellucid.core.symbols import Constructor, DataType, Function, Interface
 from pellucid.core.terms import Term
-from pellucid.core.variables import Unknown, Variable
+from pellucid.core.variables import Metavariable, Variable
 
 
 class Value:
@@ -48,9 +48,9 @@ class Rigid(Value):
 
 @dataclass(slots=True, eq=False)
 class Flex(Value):
-    """An unknown, with `env` for the variables of its scope."""
+    """A metavariable, with `env` for the variables of its scope."""
 
-    unknown: Unknown
+    meta: Metavariable
     env: Env
     spine: Spine = ()
 
@@ -183,7 +183,7 @@ class Anything(Value):
 
 
 Stuck = Rigid | Call | Suspended
-"""What reduction can end in, other than an unknown or a finished form."""
+"""What reduction can end in, other than a metavariable or a finished form."""
 
 ANYTHING = Anything()
 TYPE = Sort()

@@ -1,11 +1,11 @@
-"""Variables, and the unknowns that unification solves."""
+"""Variables, and the metavariables that unification solves."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pellucid import ir
 from pellucid.core.conduct import Holding
@@ -16,17 +16,47 @@ if TYPE_CHECKING:
     from pellucid.core.terms import Term
     from pellucid.core.values import Env, Lazy, Value
 
-NOWHERE = sys.maxsize
-"""The level of a variable that no scope holds, so that no unknown's solution may mention it."""
+
+class Place(NamedTuple):
+    """Where a variable is bound: inside `level` other variables, and `depth` blocks.
+
+    One that is not `positional` has no slot in the environment: it is a top-level variable, or a skolem.
+    """
+
+    level: int
+    depth: int
+    positional: bool = True
+
+
+NOWHERE = Place(sys.maxsize, 0)
+"""No scope holds it, so no metavariable's solution may mention it."""
+OUTERMOST = Place(0, 0, positional=False)
+
+
+class Provenance(NamedTuple):
+    """Where a variable that the checker made, or that a pattern bound, gets its value."""
+
+    # What the pattern took apart, and for an implicit argument the value that the subject's type shows it to have.
+    part_of: Lazy | None = None
+    forced_to: Value | None = None
+    # The expression that it is the skolem of, with the environment of that expression.
+    skolem_of: tuple[Term, Env] | None = None
+
+
+class TopLevel(NamedTuple):
+    """What later statements need to know of a top-level variable: its code's name, and what it may hold."""
+
+    link: ir.Global | None = None
+    holding: Holding | None = None
+    trust: Holding | None = None
+
+
+_WRITTEN, _LOCAL = Provenance(), TopLevel()
 
 
 @dataclass(slots=True, eq=False)
 class Variable:
-    """One binder, shared by the term that binds it and by the values that mention it.
-
-    `level` counts the variables bound outside it, and `depth` the blocks. A variable that is not `positional` has no
-    slot in the environment: it is a top-level variable, or it stands for one evaluation of an expression.
-    """
+    """One binder, shared by the term that binds it and by the values that mention it."""
 
     name: str
     type: Value
@@ -34,28 +64,21 @@ class Variable:
     erased: bool = False
     mode: Mode = "value"
     span: Span | None = None
-    level: int = NOWHERE
-    depth: int = 0
-    positional: bool = True
     mutable: bool = False
-    # Its type is owned. This is set once the declaration around it has been checked.
-    owned: bool = False
     # It is a further parameter of the same `fn` as the variable before it.
     continues: bool = False
+
+    place: Place = NOWHERE
+    provenance: Provenance = _WRITTEN
+    top: TopLevel = _LOCAL
+    # What a `let` bound it to.
+    definition: Lazy | None = None
+
+    # Its type is owned. This is set once the declaration around it has been checked.
+    owned: bool = False
     # A parameter of a function type notes whether the rest of that type mentions it.
     in_type: bool = False
     mentioned: bool = False
-    # What a `let` bound it to, or what the pattern that bound it took apart.
-    definition: Lazy | None = None
-    part_of: Lazy | None = None
-    # For an implicit argument in a pattern, the value that the subject's type shows it to have.
-    forced_to: Value | None = None
-    # The expression that it stands for, with the environment of that expression.
-    stands_for: tuple[Term, Env] | None = None
-    link: ir.Global | None = None
-    # For a top-level variable, once its statement has been checked.
-    holding: Holding | None = None
-    trust: Holding | None = None
 
     @property
     def changes(self) -> bool:
@@ -87,7 +110,7 @@ Refinements = Mapping[Variable | Rewrite, "Value"]
 
 
 @dataclass(slots=True, eq=False)
-class Unknown:
+class Metavariable:
     """A term still to be found, which may mention the `level` variables of `env`.
 
     `solution` is a term in that scope, and `value` is what it evaluates to in `env` itself.
@@ -104,5 +127,5 @@ class Unknown:
     value: Value | None = None
     # It holds the place of code that has been written, and is still to be elaborated.
     awaited: bool = False
-    # What it is printed as. Only a view that follows unknowns gives them one.
+    # What it is printed as. Only a view that follows metavariables gives them one.
     label: str = ""

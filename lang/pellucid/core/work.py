@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from pellucid.core import values as v
-from pellucid.core.variables import Unknown
+from pellucid.core.variables import Metavariable
 from pellucid.host import limits
 
 T = TypeVar("T")
@@ -43,8 +43,8 @@ class Work:
     reserve: int = 0
     checkpoint: int = 0
     refinements_used: int = 0
-    # During a trial, the unknowns solved so far; they may be unsolved again, so no unfolding is remembered.
-    trial: list[Unknown] | None = None
+    # During a trial, the metavariables solved so far; they may be unsolved again, so no unfolding is remembered.
+    trial: list[Metavariable] | None = None
     # The calls that were taken to give the same answer as another. `check.reliance` sees to it that they do.
     relied_on: list[v.Value] = field(default_factory=list)
     # How often a variable that names a call has been replaced by that call.

@@ -25,14 +25,14 @@ def require_copyable(
         if is_owned(scope.reducer, type) and not (unless and unless()):
             raise Failure(NotCopyable(span, show(scope, type), because, fix))
 
-    scope.job.last_checks.append(check)
+    scope.job.tally.last_checks.append(check)
 
 
 def makes_types(scope: Scope, kind: v.Value) -> bool:
     """Whether this is the kind of a type, or of a family of types."""
-    kind = scope.head(kind)
+    kind = scope.whnf(kind)
     while isinstance(kind, v.Pi):
-        kind = scope.head(opened(kind)[1])
+        kind = scope.whnf(opened(kind)[1])
     return isinstance(kind, v.Sort)
 
 
@@ -43,4 +43,4 @@ def require_curried(scope: Scope, arrow: v.Pi, span: Span, what: str) -> None:
         if at_once(scope.reducer, arrow):
             raise Failure(NotCurried(span, show(scope, arrow), what))
 
-    scope.job.last_checks.append(check)
+    scope.job.tally.last_checks.append(check)

@@ -22,8 +22,9 @@ from pellucid.elaborate.errors.habits import list_type_advice
 from pellucid.elaborate.errors.types import NotAType
 from pellucid.elaborate.problems import MissingTerm, equate, require_total
 from pellucid.elaborate.salvage import salvage
-from pellucid.elaborate.scope import Scope, Typed, Urgency
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed, Urgency
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -84,7 +85,7 @@ def elaborate(scope: Scope, node: tree.Expr, expected: v.Value | None) -> Typed:
         recover(scope, node, failure)
         raise Failure() from None
     job.spans.types[node] = typed.type
-    job.typed.append(typed)
+    job.tally.typed.append(typed)
     return typed
 
 
@@ -100,7 +101,7 @@ def infer(scope: Scope, node: tree.Expr) -> Typed:
 
 def check(scope: Scope, node: tree.Expr, expected: v.Value, *, named: bool = False) -> t.Term:
     """If `named`, the node may mention the implicit parameters that `expected` starts with."""
-    wanted = scope.head(expected)
+    wanted = scope.whnf(expected)
     if isinstance(wanted, v.Pi) and wanted.parameter.plicity != "explicit" and _needs_binder(node):
         parameter = wanted.parameter.like(wanted.domain)
         is_free = named and not scope.find(parameter.name) and not scope.job.visible(parameter.name)
@@ -137,17 +138,17 @@ def _ends_in_binder(node: tree.Node) -> bool:
 
 def coerce(scope: Scope, found: Typed, expected: v.Value, span: Span) -> t.Term:
     """Use a term where a type is expected."""
-    wanted = scope.head(expected)
+    wanted = scope.whnf(expected)
     if not (isinstance(wanted, v.Sort) and wanted.owned) and makes_types(scope, found.type):
         type = scope.delay(found.term, found.type, span)
         require_copyable(scope, type, span, "only a copyable type can stand here", "no index or computed type is owned")
     if found.type is expected:
         return found.term
-    if (package := package_expected(scope, expected)) and not scope.job.conforming:
+    if (package := package_expected(scope, expected)) and not scope.job.inside.conforming:
         packing = Packing(scope, span, v.Con(package), package, found)
         return packing.build(False) or packing.postponed()
-    if isinstance(scope.head(expected), v.Sort):
-        kind = scope.head(found.type)
+    if isinstance(scope.whnf(expected), v.Sort):
+        kind = scope.whnf(found.type)
         if isinstance(kind, v.Sort):
             return found.term
         if not isinstance(kind, v.Flex | v.Anything):
@@ -158,7 +159,7 @@ def coerce(scope: Scope, found: Typed, expected: v.Value, span: Span) -> t.Term:
 
 
 def package_expected(scope: Scope, expected: v.Value | None) -> PackageType | None:
-    data = v.data_type(scope.head(expected)) if expected else None
+    data = v.data_type(scope.whnf(expected)) if expected else None
     return data if isinstance(data, PackageType) else None
 
 
@@ -175,14 +176,14 @@ class Packing(MissingTerm):
 
     def build(self, forced: bool) -> t.Term | None:
         scope, span, owner = self.scope, self.span, self.package.constraint
-        type, packer = scope.head(self.found.type), owner.packer
+        type, packer = scope.whnf(self.found.type), owner.packer
         assert packer
         if isinstance(type, v.Flex) and not forced:
             return None
         if isinstance(type, v.Flex | v.Anything) or v.data_type(type) is self.package:
             equate(scope, type, self.type, span)
             return self.found.term
-        scope.job.used.add(owner)
+        scope.job.findings.used.add(owner)
         require_copyable(scope, type, span, "a package is copied freely", "for an owner, use a protocol and `Box(P)`")
         arguments = [InScope(scope.reducer).term(type, scope.size), dictionary_for(scope, v.Con(owner, (type,)), span)]
         return t.App(t.Global(packer, span), packer.parameters, [*arguments, self.found.term], span)
@@ -192,7 +193,7 @@ def _not_a_type(scope: Scope, kind: v.Value, span: Span) -> NotAType:
     result, missing = kind, []
     while isinstance(result, v.Pi):
         missing.append(result.parameter.name or "_")
-        result = scope.head(opened(result)[1])
+        result = scope.whnf(opened(result)[1])
     if missing and isinstance(result, v.Sort):
         fix = (
             f"give it the rest, as in `{span.text.partition('(')[0]}({'…, ' * ('(' in span.text)}{', '.join(missing)})`"

@@ -26,8 +26,9 @@ from pellucid.elaborate.errors.names import (
 from pellucid.elaborate.errors.owners import MisplacedOwned
 from pellucid.elaborate.library_names import import_for, import_line, library_names
 from pellucid.elaborate.namespace import Origin, Visible
-from pellucid.elaborate.scope import Job, Scope, Typed
+from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
 from pellucid.syntax.habits.spellings import SPELLINGS
@@ -69,17 +70,17 @@ def _plain(scope: Scope, node: tree.Name) -> Variable | list[Visible]:
     job, name = scope.job, node.text
     if variable := scope.find(name):
         return variable
-    if job.sees_variables and name in job.variables:
-        if job.variables[name] in job.unusable:
-            raise unusable(job, job.variables[name], node.span)
-        job.used.add(job.variables[name])
-        return job.variables[name]
-    if job.implicit_parameter and (variable := job.implicit_parameter(name, node.span)):
+    if job.around.sees_variables and name in job.around.variables:
+        if job.around.variables[name] in job.around.unusable:
+            raise unusable(job, job.around.variables[name], node.span)
+        job.findings.used.add(job.around.variables[name])
+        return job.around.variables[name]
+    if job.inside.implicit_parameter and (variable := job.inside.implicit_parameter(name, node.span)):
         return variable
     found = job.visible(name)
-    if name in job.unusable and not any(each.origin == Origin.OWN for each in found):
+    if name in job.around.unusable and not any(each.origin == Origin.OWN for each in found):
         raise unusable(job, name, node.span)
-    if not found and ANY_NAME in job.unusable:
+    if not found and ANY_NAME in job.around.unusable:
         raise Failure()
     if not found:
         raise Failure(unknown_name(scope, name, node.span))
@@ -87,13 +88,13 @@ def _plain(scope: Scope, node: tree.Name) -> Variable | list[Visible]:
 
 
 def unusable(job: Job, name: str | Variable, span: Span) -> Failure:
-    error = job.unusable[name]
+    error = job.around.unusable[name]
     return Failure(replace(error, span=span)) if error else Failure()
 
 
 def _qualified(scope: Scope, path: str, node: tree.Field) -> list[Visible]:
     job, name = scope.job, node.name.text
-    job.sought.add(path)
+    job.findings.sought.add(path)
     modules = job.namespace.modules_called(path)
     if found := [Visible(symbol, Origin.IMPORT) for module in modules for symbol in module.exported(name)]:
         return found
@@ -138,7 +139,7 @@ def members_of(symbol: Symbol) -> list[Symbol]:
 
 def mention(job: Job, symbol: Symbol, span: Span | None) -> Typed:
     """A symbol as a term. The job notes that it depends on it."""
-    job.used.add(symbol)
+    job.findings.used.add(symbol)
     if span:
         job.spans.chosen.append((span, symbol))
     if isinstance(symbol, Protocol):
@@ -153,20 +154,20 @@ def mention(job: Job, symbol: Symbol, span: Span | None) -> Typed:
 
 def unknown_name(scope: Scope, name: str, span: Span) -> Diagnostic:
     job = scope.job
-    if name in job.variables:
-        return VariableInDeclaration(span, name, show(scope, job.variables[name].type))
-    if name in job.later:
-        return DeclaredLater(span, name, job.later[name])
+    if name in job.around.variables:
+        return VariableInDeclaration(span, name, show(scope, job.around.variables[name].type))
+    if name in job.around.later:
+        return DeclaredLater(span, name, job.around.later[name])
     for each in job.namespace.imports:
         module = each.module
         if module.exported(name):
             return NotOpened(span, name, module.module, f"{module.module.rpartition('.')[2]}.{name}")
         if module.symbols.get(name) and each.opens(name):
             return PrivateName(span, name, module.module)
-    names = [entry.name for entry in scope.entries() if entry.name] + [each.name for each in job.declared]
-    names += [*job.namespace.visible_names(), *(job.variables if job.sees_variables else ())]
+    names = [entry.name for entry in scope.entries() if entry.name] + [each.name for each in job.declared.symbols]
+    names += [*job.namespace.visible_names(), *(job.around.variables if job.around.sees_variables else ())]
     unknown = UnknownName(span, name, similar(name, names))
-    is_type = job.implicit_parameter and not is_capitalised(name)
+    is_type = job.inside.implicit_parameter and not is_capitalised(name)
     unknown = unknown_type(unknown, span) if is_type else as_habit(unknown, span)
     if not (modules := library_names().get(name)):
         return unknown
@@ -203,5 +204,5 @@ def require_distinct(names: Iterable[tree.Name | None]) -> None:
 def is_bound(scope: Scope, name: str) -> bool:
     """Whether the program has given a meaning to a word that is otherwise a keyword."""
     job = scope.job
-    is_variable = job.sees_variables and name in job.variables
-    return bool(scope.find(name) or job.visible(name)) or is_variable or name in job.unusable
+    is_variable = job.around.sees_variables and name in job.around.variables
+    return bool(scope.find(name) or job.visible(name)) or is_variable or name in job.around.unusable

@@ -1,13 +1,13 @@
 """Work that has to wait.
 
-An overload, an instance or an equation may depend on an unknown that later code solves. Each waits in the job's
+An overload, an instance or an equation may depend on a metavariable that later code solves. Each waits in the job's
 list, is tried again when the call around it is finished, and is forced, or reported, at the end of the job.
 """
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
 
-from pellucid.check.purity import Survey
+from pellucid.check.purity import ObstacleSearch
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.functional import is_inhabited
@@ -15,18 +15,19 @@ from pellucid.core.readback import contents
 from pellucid.core.reduction import Reducer
 from pellucid.core.solving import Mismatch, assign
 from pellucid.core.unification import Unifier
-from pellucid.core.variables import Variable
+from pellucid.core.variables import OUTERMOST, Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.copying import require_curried
 from pellucid.elaborate.errors.mismatches import mismatch
 from pellucid.elaborate.errors.types import AmbiguousType, NotTotal
-from pellucid.elaborate.scope import Job, Problem, Scope, Urgency
+from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Problem, Urgency
 from pellucid.source import Span
 
 
 def equate(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> None:
-    """Make two types equal, now or once the unknowns in the way are solved."""
+    """Make two types equal, now or once the metavariables in the way are solved."""
     unifier, watcher = Unifier(scope.reducer), scope.job.watcher
     if watcher:
         watcher.equating(scope, found, expected, span)
@@ -42,9 +43,9 @@ def equate(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> None:
 def follow_up(scope: Scope, unifier: Unifier, found: v.Value, expected: v.Value, span: Span) -> None:
     """Keep what a unification that has not failed left to do."""
     if unifier.equal_calls or unifier.curried or unifier.blocked:
-        equation = Equation(scope, span, found, expected, scope.job.equal_calls)
+        equation = Equation(scope, span, found, expected, scope.job.findings.equal_calls)
         if not equation.after(unifier):
-            scope.job.problems.append(equation)
+            scope.job.unsolved.problems.append(equation)
 
 
 @dataclass(eq=False)
@@ -93,9 +94,9 @@ class MissingTerm(Problem):
     def build(self, forced: bool) -> t.Term | None: ...
 
     def postponed(self) -> t.Pending:
-        self.place = t.Pending(self.scope.unknown(self.type))
+        self.place = t.Pending(self.scope.meta(self.type))
         self.place.placeholder.awaited = True
-        self.scope.job.problems.append(self)
+        self.scope.job.unsolved.problems.append(self)
         return self.place
 
     def attempt(self, forced: bool) -> bool:
@@ -108,7 +109,7 @@ class MissingTerm(Problem):
 
 
 def require_total(scope: Scope, term: t.Term, span: Span, subject: str) -> None:
-    if obstacles := Survey(scope.size).look(term):
+    if obstacles := ObstacleSearch(scope.size).look(term):
         raise Failure(NotTotal(obstacles[0].span or span, subject, obstacles[0].reason, obstacles[0].fix))
 
 
@@ -122,13 +123,13 @@ def _attempt(job: Job, problem: Problem, *, forced: bool) -> bool:
 
 def retry(job: Job, start: int = 0) -> None:
     """Try the problems from `start` on, for as long as that gets somewhere."""
-    while batch := job.problems[start:]:
-        del job.problems[start:]
+    while batch := job.unsolved.problems[start:]:
+        del job.unsolved.problems[start:]
         stuck = 0
         for problem in batch:
             job.work.steps -= 1
             if not _attempt(job, problem, forced=False):
-                job.problems.append(problem)
+                job.unsolved.problems.append(problem)
                 stuck += 1
         if stuck == len(batch):
             return
@@ -137,19 +138,19 @@ def retry(job: Job, start: int = 0) -> None:
 def force(job: Job) -> None:
     """Leave no problem waiting, unless something has failed that might have solved it."""
     retry(job)
-    while job.problems and not job.mistakes.has_failed:
-        problem = min(job.problems, key=lambda each: each.urgency)
-        job.problems.remove(problem)
+    while job.unsolved.problems and not job.mistakes.has_failed:
+        problem = min(job.unsolved.problems, key=lambda each: each.urgency)
+        job.unsolved.problems.remove(problem)
         if not _attempt(job, problem, forced=True):
-            job.problems.append(problem)
+            job.unsolved.problems.append(problem)
         retry(job)
 
 
 def finish(job: Job) -> None:
-    """Solve or report all that is left, and freeze the unknowns, so that no later code can give them a meaning."""
+    """Solve or report all that is left, and freeze the metavariables, so that no later code can give them a meaning."""
     force(job)
-    while checks := job.afterwards:
-        job.afterwards = []
+    while checks := job.unsolved.afterwards:
+        job.unsolved.afterwards = []
         for check in checks:
             try:
                 with job.mistakes.trying():
@@ -159,22 +160,21 @@ def finish(job: Job) -> None:
     if job.mistakes.has_failed:
         raise Failure()
     reducer = Reducer(job.work)
-    for type, span, what in job.stated:
-        if not job.holes and contents(reducer, type).unknowns:
+    for type, span, what in job.unsolved.stated:
+        if not job.findings.holes and contents(reducer, type).metas:
             raise Failure(AmbiguousType(span, what))
-    job.stated.clear()
-    for unknown, span, what in job.unknowns:
-        if unknown.solution is None and not job.holes and not is_inhabited(reducer, unknown.type):
+    job.unsolved.stated.clear()
+    for meta, span, what in job.unsolved.metas:
+        if meta.solution is None and not job.findings.holes and not is_inhabited(reducer, meta.type):
             raise Failure(AmbiguousType(span, what))
-    for unknown, _, _ in job.unknowns:
-        left = reducer.resolve(v.Flex(unknown, unknown.env))
+    for meta, _, _ in job.unsolved.metas:
+        left = reducer.resolve(v.Flex(meta, meta.env))
         if isinstance(left, v.Flex):
             any_value = Variable(
-                left.unknown.name or "_",
-                v.TYPE if left.unknown.type is v.OWNED else left.unknown.type,
+                left.meta.name or "_",
+                v.TYPE if left.meta.type is v.OWNED else left.meta.type,
                 erased=True,
-                level=0,
-                positional=False,
+                place=OUTERMOST,
             )
-            assign(reducer, left.unknown, t.Free(any_value))
-    job.unknowns.clear()
+            assign(reducer, left.meta, t.Free(any_value))
+    job.unsolved.metas.clear()

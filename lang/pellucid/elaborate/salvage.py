@@ -31,7 +31,9 @@ def recovering(job: Job) -> Iterator[None]:
         job.mistakes.note(failure)
         with suppress(Failure):
             finish(job)
-        job.warnings[:] = [each for each in job.warnings if not (each.span and job.mistakes.has_failed_in(each.span))]
+        job.findings.warnings[:] = [
+            each for each in job.findings.warnings if not (each.span and job.mistakes.has_failed_in(each.span))
+        ]
         raise Failure(*job.mistakes.errors) from None
     finally:
         job.mistakes = outer

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from pellucid.core.values import Value
-    from pellucid.elaborate.scope import Problem, Scope, Typed
+    from pellucid.elaborate.scope import Scope
+    from pellucid.elaborate.state import Problem, Typed
     from pellucid.source import Span
     from pellucid.syntax import tree
 

@@ -13,25 +13,28 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.definitions import Typing
 from pellucid.core.symbols import Symbol
-from pellucid.core.variables import Unknown
-from pellucid.elaborate.scope import Coverage, Job
+from pellucid.core.variables import Metavariable
+from pellucid.elaborate.scope import Job
+from pellucid.elaborate.state import Coverage, Tally
 from pellucid.source import Span
 
 
 def conclude(job: Job, span: Span) -> tuple["Zonker", Typing]:
     """Make the checks that waited for every type to be known, and hand over what was found."""
-    for check in job.last_checks:
+    for check in job.tally.last_checks:
         check()
     reducer = job.scope().reducer
-    for variable in job.bound:
+    for variable in job.tally.bound:
         variable.owned = not variable.erased and is_owned(reducer, variable.type)
-    owned = frozenset(t.bare(term) for term, type in job.typed if is_owned(reducer, type))
-    for term, coverage in job.coverage.items():
+    owned = frozenset(t.bare(term) for term, type in job.tally.typed if is_owned(reducer, type))
+    for term, coverage in job.tally.coverage.items():
         _apply(coverage, term)
-    types = dict(job.typed)
-    is_unfinished = bool(job.holes) or any(isinstance(each, Symbol) and each.hole for each in job.used)
-    job.last_checks, job.bound, job.typed, job.coverage = [], [], [], {}
-    return Zonker(types, span), Typing(types, owned, job.work.relied_on, job.holes, is_unfinished)
+    types = dict(job.tally.typed)
+    is_unfinished = bool(job.findings.holes) or any(
+        isinstance(each, Symbol) and each.hole for each in job.findings.used
+    )
+    job.tally = Tally()
+    return Zonker(types, span), Typing(types, owned, job.work.relied_on, job.findings.holes, is_unfinished)
 
 
 def _apply(coverage: Coverage, term: t.Match | t.Let) -> None:
@@ -48,7 +51,7 @@ class Zonker:
 
     types: dict[t.Term, v.Value]
     span: Span
-    _solutions: dict[Unknown, t.Term] = field(default_factory=dict)
+    _solutions: dict[Metavariable, t.Term] = field(default_factory=dict)
 
     def terms(self, terms: list[t.Term]) -> None:
         terms[:] = [self.term(each) for each in terms]
@@ -63,7 +66,7 @@ class Zonker:
         match term:
             case t.Meta():
                 self.terms(term.substitution or [])
-                return self._replacing(term, self._solved(term.unknown, term.distance, term.substitution))
+                return self._replacing(term, self._solved(term.meta, term.distance, term.substitution))
             case t.Pending():
                 return self._replacing(term, self.term(term.term) if term.term else self._solved(term.placeholder))
             case t.Block():
@@ -106,11 +109,11 @@ class Zonker:
                 assert_never(term)
         return term
 
-    def _solved(self, unknown: Unknown, distance: int = 0, substitution: list[t.Term] | None = None) -> t.Solved:
+    def _solved(self, meta: Metavariable, distance: int = 0, substitution: list[t.Term] | None = None) -> t.Solved:
         """Only what depends on a hole is left with no solution."""
-        if unknown not in self._solutions:
-            self._solutions[unknown] = self.term(unknown.solution or t.Hole(unknown.name or "_", self.span))
-        return t.Solved(self._solutions[unknown], unknown.type, distance, substitution)
+        if meta not in self._solutions:
+            self._solutions[meta] = self.term(meta.solution or t.Hole(meta.name or "_", self.span))
+        return t.Solved(self._solutions[meta], meta.type, distance, substitution)
 
     def _replacing(self, old: t.Term, new: t.Term) -> t.Term:
         if old in self.types:

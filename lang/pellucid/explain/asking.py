@@ -16,7 +16,8 @@ from pellucid.elaborate.declarations.signatures import FreeNames
 from pellucid.elaborate.judgements import Inferred, infer
 from pellucid.elaborate.names import resolve
 from pellucid.elaborate.problems import finish, require_total
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.session.errors import WrongSubject
 from pellucid.session.session import Session
 from pellucid.source import Span
@@ -55,7 +56,7 @@ def open_type(scope: Scope, node: tree.Expr) -> v.Value:
     (term, _), _ = open_term(
         scope, tree.Ascription(node.span, node, Inferred(node.span, Typed(t.Sort(owned=True), v.TYPE)))
     )
-    return scope.head(scope.evaluate(term))
+    return scope.whnf(scope.evaluate(term))
 
 
 def declarations_named(scope: Scope, node: tree.Expr) -> list[Symbol]:
@@ -72,8 +73,8 @@ def declarations_named(scope: Scope, node: tree.Expr) -> list[Symbol]:
 
 def instance_search(scope: Scope, node: tree.Expr) -> Search:
     (term, type), _ = open_term(scope, node)
-    goal = scope.head(scope.evaluate(term))
-    if not isinstance(v.data_type(goal), Class) or not isinstance(scope.head(type), v.Sort):
+    goal = scope.whnf(scope.evaluate(term))
+    if not isinstance(v.data_type(goal), Class) or not isinstance(scope.whnf(type), v.Sort):
         raise Failure(
             WrongSubject(node.span, node.span.text, "a class with its arguments", "an example is `Eq(List(Int))`")
         )
@@ -90,8 +91,8 @@ def _leaving_determined(scope: Scope, goal: v.Con) -> v.Con:
     assert isinstance(goal.symbol, Class)
     arguments = list(goal.arguments)
     for position in {at for each in goal.symbol.dependencies for at in each.determined}:
-        if isinstance(asked := scope.head(arguments[position]), v.Rigid) and not asked.spine:
-            arguments[position] = v.Flex(scope.unknown(asked.variable.type), scope.env)
+        if isinstance(asked := scope.whnf(arguments[position]), v.Rigid) and not asked.spine:
+            arguments[position] = v.Flex(scope.meta(asked.variable.type), scope.env)
     return v.Con(goal.symbol, tuple(arguments))
 
 

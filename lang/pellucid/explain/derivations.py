@@ -11,20 +11,32 @@ from pellucid.core import values as v
 from pellucid.core.printing import unused_name
 from pellucid.core.readback import contents
 from pellucid.core.reduction import Reducer
-from pellucid.core.variables import Unknown
+from pellucid.core.variables import Metavariable
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.declarations.statements import infer_alone
 from pellucid.elaborate.judgements import Inferred, Mention
 from pellucid.elaborate.problems import finish, force
-from pellucid.elaborate.scope import Problem, Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import binding, show
+from pellucid.elaborate.state import Problem, Typed
 from pellucid.explain.asking import asking
-from pellucid.reports.derivations import Derivation, Event, Judgement
+from pellucid.reports.derivations import Event, Judgement
+from pellucid.reports.record import Record
 from pellucid.session.session import Session
 from pellucid.source import Span
 from pellucid.syntax import tree
 
 MOST_JUDGEMENTS = 150
+
+
+class Derivation(Record):
+    """`afterwards` is what was left to do when the `root` was done. A long one keeps only its first judgements."""
+
+    root: Judgement
+    afterwards: tuple[Judgement | Event, ...]
+    type: str | None
+    errors: tuple[Diagnostic, ...]
+    left_out: int
 
 
 def derivation(session: Session, span: Span) -> Derivation:
@@ -91,7 +103,7 @@ class _Recorder:
         self._scope, self._job = scope, scope.job
         self._work = self.outermost
         self._count = self._uses = 0
-        self._unsolved: list[Unknown] = []
+        self._unsolved: list[Metavariable] = []
         self._labels: set[str] = set()
         self._waiting: set[Problem] = set()
         self._equation: tuple[_Step | None, _Work, int] | None = None
@@ -175,13 +187,13 @@ class _Recorder:
             if isinstance(symbol.type, v.Pi):
                 work.append(Event("uses", f"{symbol.name} : {show(self._scope, symbol.type)}"))
         self._uses = len(self._job.spans.chosen)
-        for opened in self._job.unknowns:
-            self._note_made(opened.unknown)
+        for opened in self._job.unsolved.metas:
+            self._note_made(opened.meta)
         self._note_solutions()
-        for problem in self._job.problems:
+        for problem in self._job.unsolved.problems:
             self._note_waiting(problem)
 
-    def _note_made(self, unknown: Unknown) -> None:
+    def _note_made(self, unknown: Metavariable) -> None:
         if not unknown.label and not unknown.awaited:
             unknown.label = unused_name(f"?{unknown.name or 't'}", self._labels.__contains__)
             self._labels.add(unknown.label)
@@ -201,6 +213,6 @@ class _Recorder:
 
     def _shown(self, scope: Scope, value: v.Value) -> str:
         """Unification makes unknowns of its own, which are first met here."""
-        for each in contents(Reducer(), value).unknowns:
-            self._note_made(each.unknown)
+        for each in contents(Reducer(), value).metas:
+            self._note_made(each.meta)
         return show(scope, value)

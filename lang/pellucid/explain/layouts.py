@@ -94,13 +94,13 @@ def _languages_named(span: Span) -> list[str]:
 
 def _hiding(scope: Scope, whole: v.Value, span: Span) -> Interface:
     """The interface of a package or a box, which may be inside lists and arrays."""
-    type = scope.head(whole)
+    type = scope.whnf(whole)
     while isinstance(type, v.Con) and type.symbol.known in (Known.LIST, Known.ARRAY):
-        type = scope.head(type.arguments[0])
+        type = scope.whnf(type.arguments[0])
     if isinstance(type, v.Con):
         if isinstance(type.symbol, PackageType):
             return type.symbol.constraint
-        if type.symbol is BOXED and isinstance(owner := v.data_type(scope.head(type.arguments[0])), Protocol):
+        if type.symbol is BOXED and isinstance(owner := v.data_type(scope.whnf(type.arguments[0])), Protocol):
             return owner
     fix = f"its type is `{show(scope, whole)}`; to see it behind an interface, write `%layout {span.text} : Interface`"
     raise Failure(WrongSubject(span, span.text, "a `some C`, a `Box(P)`, or a list or array of them", fix))

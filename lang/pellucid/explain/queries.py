@@ -160,7 +160,7 @@ def dictionary(session: Session, span: Span) -> reports.ClassRecord | reports.Di
 
 
 def _lacks_only_variables(scope: Scope, found: Search) -> bool:
-    return any(isinstance(scope.head(argument), v.Rigid) for argument in found.failing_leaf.goal.arguments)
+    return any(isinstance(scope.whnf(argument), v.Rigid) for argument in found.failing_leaf.goal.arguments)
 
 
 def search(session: Session, span: Span) -> reports.SearchTree:

@@ -125,7 +125,7 @@ class StuckCalls(ReadBack):
         reducer = self.reducer
         if not isinstance(value, v.Numeral):
             reducer.stuck_at = None
-            value = reducer.head(value)
+            value = reducer.whnf(value)
         if isinstance(value, v.Call) and reducer.waiting_for and len(self.stuck) < _MOST_STUCK:
             match, awaited = reducer.stuck_at, f"`{show(self.scope, reducer.waiting_for)}`"
             if match and match.style == "case":

@@ -15,7 +15,7 @@ from pellucid.core import terms as t
 from pellucid.core.symbols import Function
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.judgements import Inferred
-from pellucid.elaborate.scope import Typed
+from pellucid.elaborate.state import Typed
 from pellucid.explain.variants import Plan, Variant
 from pellucid.python.runtime.equality import equal
 from pellucid.python.runtime.printing import as_source

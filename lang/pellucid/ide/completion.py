@@ -114,17 +114,17 @@ def _offers(survey: Survey, start: int, before: list[Token], word: str) -> Itera
         return
     match path:
         case [name, tree.Update() as update, *_] if any(label is name for label, _ in update.fields):
-            yield from _fields(scope, scope.head(survey.type_of(update.record)))
+            yield from _fields(scope, scope.whnf(survey.type_of(update.record)))
             return
     if record := _record_being_built(scope, before):
         yield from _fields(scope, record.constructors[0].result)
         return
     job = scope.job
     variables = [entry.variable for entry in scope.entries() if entry.name]
-    for variable in [*variables, *(job.variables.values() if job.sees_variables else ())]:
-        if variable not in job.unusable:
+    for variable in [*variables, *(job.around.variables.values() if job.around.sees_variables else ())]:
+        if variable not in job.around.unusable:
             yield variable.name, "variable", partial(show, scope, variable.type)
-    names = {*job.namespace.visible_names(), *[each.name for each in job.declared]}
+    names = {*job.namespace.visible_names(), *[each.name for each in job.declared.symbols]}
     visible = [(found[0].origin, name, found[0].symbol) for name in names if (found := job.visible(name))]
     for origin in sorted({each[0] for each in visible}):
         yield from _symbols(scope, [(name, symbol) for own, name, symbol in visible if own == origin])
@@ -153,7 +153,7 @@ def _members(survey: Survey, scope: Scope, target: tree.Expr) -> Iterator[_Offer
         members = [member for each in scope.job.visible(path)[:1] for member in members_of(each.symbol)]
         yield from _symbols(scope, [(each.name, each) for each in members if not (each.private and each.module)])
         return
-    if isinstance(type := scope.head(survey.type_of(target)), v.Sort):
+    if isinstance(type := scope.whnf(survey.type_of(target)), v.Sort):
         if isinstance(target, tree.Call) and any(protocol_named(scope, each) for each in target.arguments):
             yield from _plain("method", ["new"])
         elif isinstance(target, tree.Call):

@@ -94,7 +94,7 @@ def _info(survey: Survey, found: Occurrence, target: Target, token: Token) -> re
         return module_info(namespace, target)
     if not isinstance(target, Variable):
         return info(namespace, target)
-    if target.link:
+    if target.top.link:
         return variable_info(namespace, target)
     if found.is_field:
         # Where a field is read, its type has the record's arguments in it.
@@ -111,7 +111,7 @@ def _info(survey: Survey, found: Occurrence, target: Target, token: Token) -> re
 def _by_name(top: Scope, name: str) -> tuple[reports.Info, ...]:
     """For a name in text that could not be read."""
     job = top.job
-    if (variable := job.variables.get(name)) and variable.link:
+    if (variable := job.around.variables.get(name)) and variable.top.link:
         return (variable_info(job.namespace, variable),)
     symbols = tuple(info(job.namespace, each.symbol) for each in job.visible(name))
     return symbols or tuple(module_info(job.namespace, each) for each in job.namespace.modules_called(name))

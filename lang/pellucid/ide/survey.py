@@ -33,7 +33,7 @@ class Survey:
 
     def type_of(self, node: tree.Expr) -> Value:
         """A name in text that could not be read may still be a top-level variable's."""
-        variable = self.top.job.variables.get(node.span.text)
+        variable = self.top.job.around.variables.get(node.span.text)
         known = [table.types[node] for table in self.tables.values() if node in table.types]
         is_checked = any(node in table.scopes for table in self.tables.values())
         return known[0] if known else variable.type if variable and not is_checked else ANYTHING

@@ -239,9 +239,9 @@ class Eraser:
     def _binder(self, variable: Variable) -> ir.Bind:
         if variable.erased:
             return ir.Bind(None)
-        if variable.link:
-            self.marked |= variable.link.in_cell
-            return ir.Bind(variable.link)
+        if variable.top.link:
+            self.marked |= variable.top.link.in_cell
+            return ir.Bind(variable.top.link)
         # An owner that `_` matches still has to be dropped.
         if not variable.name and variable.plicity != "instance" and not (variable.owned and variable.mode == "value"):
             return ir.Bind(None)
@@ -255,7 +255,7 @@ class Eraser:
             return ir.UNIT
         if variable in self.lifted:
             return self._call_lifted(self.lifted[variable], [], span)
-        name = self.locals.get(variable) or variable.link
+        name = self.locals.get(variable) or variable.top.link
         if variable.erased or name is None:
             raise Failure(ErasedUse(span, variable.name, variable.span))
         self.marked |= name.mutable
@@ -297,7 +297,7 @@ class Eraser:
         return self.calls.curried(ir.Block(steps, self.term(term)) if steps else self.term(term), given, span)
 
     def _local_function(self, term: t.App) -> ir.Erased:
-        lifted = lift(term, lambda variable: variable in self.locals or bool(variable.link), self.lifted)
+        lifted = lift(term, lambda variable: variable in self.locals or bool(variable.top.link), self.lifted)
         inner, link = Eraser(self.owned), lifted.link
         inner.lifted = {**self.lifted, lifted.itself: lifted}
         for variable in lifted.captured:

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from pellucid.diagnostics import Diagnostic
 from pellucid.reports.record import Record
 from pellucid.reports.terms import Binding
 
@@ -29,13 +28,3 @@ class Judgement(Record):
     found: str | None
     final: str | None
     failed: bool
-
-
-class Derivation(Record):
-    """`afterwards` is what was left to do when the `root` was done. A long one keeps only its first judgements."""
-
-    root: Judgement
-    afterwards: tuple[Judgement | Event, ...]
-    type: str | None
-    errors: tuple[Diagnostic, ...]
-    left_out: int

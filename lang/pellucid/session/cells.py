@@ -16,6 +16,7 @@ from pellucid.elaborate.names import ANY_NAME, is_capitalised
 from pellucid.elaborate.namespace import Import
 from pellucid.elaborate.scope import Job
 from pellucid.elaborate.spans import SpanTable
+from pellucid.elaborate.state import Surroundings
 from pellucid.lower.ownership.moves import Moves
 from pellucid.session.charts import charts_of, with_chart
 from pellucid.session.checking import Checked, CheckedStatement, after_moves
@@ -145,7 +146,7 @@ class Cell:
     def job(self, *, is_statement: bool) -> Job:
         entries = self.edit.entries
         unusable = Unusable(entries.unusable() | self.edit.awaiting() | self._failed, self.variables)
-        return Job(entries.namespace, self._in_view, is_statement, self._later, unusable=unusable)
+        return Job(entries.namespace, Surroundings(self._in_view, is_statement, self._later, unusable))
 
     def _job_for(self, item: tree.Item) -> Job:
         job = self.job(is_statement=not isinstance(item, tree.Declaration))

@@ -125,8 +125,8 @@ def check_statement(job: Job, node: tree.Statement, *, shown: bool = False) -> C
         impure = infer_holdings(core.term, core.typing.relied_on, core.typing.types.items(), node.span)
         check_statement_proofs(core.term, core.typing.types.items(), node.span)
         code, gives_owner = erase_statement(core, ownership, shown=shown)
-    inputs = [each for each in job.used if isinstance(each, Variable)]
-    changed = [each for each in inputs if each.link in ownership.changed]
+    inputs = [each for each in job.findings.used if isinstance(each, Variable)]
+    changed = [each for each in inputs if each.top.link in ownership.changed]
     checked = CheckedStatement(
         node, core, code, inputs, changed, ownership.moves, gives_owner, impure, shown, ownership.ledger
     )
@@ -137,7 +137,7 @@ def check_statement(job: Job, node: tree.Statement, *, shown: bool = False) -> C
 
 def after_moves(checked: CheckedStatement, moves: Moves) -> CheckedStatement:
     """The statement where earlier ones may have moved these owners. It is refused if it still needs one."""
-    if not any(each.link in moves.at for each in checked.inputs):
+    if not any(each.top.link in moves.at for each in checked.inputs):
         own = checked.moves
         return replace(checked, moves=Moves(moves.at | own.at, moves.certain | own.certain))
     ownership = Ownership(moves.copy())

@@ -108,7 +108,7 @@ def _fields(scope: Scope, type: v.Con) -> list[tuple[Variable, v.Value]]:
     assert isinstance(type.symbol, Class)
     record, dictionary = type.symbol.constructors[0], v.Rigid(Variable("self", type))
     positions = range(len(type.arguments), len(record.parameters))
-    return [(record.parameters[at], scope.head(field_type(record, type, dictionary, at))) for at in positions]
+    return [(record.parameters[at], scope.whnf(field_type(record, type, dictionary, at))) for at in positions]
 
 
 def _record_type(scope: Scope, type: v.Con) -> str:
@@ -149,7 +149,7 @@ def _built(scope: Scope, value: v.Value) -> v.Value:
 
 def dictionary(scope: Scope, value: v.Value, type: v.Value, depth: int = 0) -> reports.Dictionary:
     """`value` is the dictionary as the checker built it: an instance with its arguments, or one to be passed in."""
-    value, type = _built(scope, value), scope.head(type)
+    value, type = _built(scope, value), scope.whnf(type)
     assert isinstance(type, v.Con)
     head, record = show(scope, type), _record_type(scope, type)
     if (

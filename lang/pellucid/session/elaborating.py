@@ -73,8 +73,8 @@ class Elaborator:
         return self.memo.remember(version, meanings), version.diagnostics
 
     def _meaning(self, job: Job, name: str) -> object:
-        variable = job.variables.get(name) if job.sees_variables else None
-        return self.entries.stamps.get(name, 0), variable, (variable or name) in job.unusable
+        variable = job.around.variables.get(name) if job.around.sees_variables else None
+        return self.entries.stamps.get(name, 0), variable, (variable or name) in job.around.unusable
 
     def _visited(self, visit: Visit, version: Version, span: Span) -> Version:
         symbols = [each for each in version.uses if isinstance(each, Symbol)]
@@ -98,8 +98,11 @@ def errors_of(job: Job, item: tree.Item) -> list[Diagnostic]:
 def _declaration(job: Job, node: tree.Declaration, key: Hashable) -> Version:
     checked = check_declaration(job, node)
     title = ", ".join(symbol.name for symbol in checked.declaration.members.values())
-    uses, said = frozenset(job.used.difference(job.declared)), (*job.warnings, *checked.errors)
-    return Version(key, node.span, title, checked, uses, frozenset(job.sought), said, checked.failed)
+    uses, said = (
+        frozenset(job.findings.used.difference(job.declared.symbols)),
+        (*job.findings.warnings, *checked.errors),
+    )
+    return Version(key, node.span, title, checked, uses, frozenset(job.findings.sought), said, checked.failed)
 
 
 def _statement(job: Job, node: tree.Statement, shown: bool, key: Hashable) -> Version:
@@ -110,7 +113,9 @@ def _statement(job: Job, node: tree.Statement, shown: bool, key: Hashable) -> Ve
         errors = failure.diagnostics
     title = ", ".join(each.name for each in checked.bound) if checked else ""
     # The name of a variable that cannot be used is in neither set, so a failure is taken to depend on every word.
-    sought = job.sought.union([each.name for each in job.used if isinstance(each, Variable)])
+    sought = job.findings.sought.union([each.name for each in job.findings.used if isinstance(each, Variable)])
     sought.update(() if checked else wording(node.span))
-    said = (*job.warnings, *errors)
-    return Version(key, node.span, title, checked, frozenset(job.used), frozenset(sought), said, checked is None)
+    said = (*job.findings.warnings, *errors)
+    return Version(
+        key, node.span, title, checked, frozenset(job.findings.used), frozenset(sought), said, checked is None
+    )

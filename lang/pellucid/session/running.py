@@ -34,7 +34,7 @@ class Runner:
         if errors := [replace(error, span=_mention(error.name, span.now)) for error, span in stale if error]:
             raise Failure(*sorted(errors, key=lambda error: error.span.start if error.span else 0))
         moves, admitted = self.variables.moves.copy(), list[Step]()
-        for link in [each.link for each in own if each.link]:
+        for link in [each.top.link for each in own if each.top.link]:
             moves.forget(link)
         try:
             for step in steps:
@@ -82,7 +82,7 @@ class Runner:
 
     def _statement(self, step: Evaluate) -> object:
         code, program = step.statement.erased, self.program
-        links = {each: each.link for each in step.version.bound if each.link}
+        links = {each: each.top.link for each in step.version.bound if each.top.link}
         before = {each: program.value(link) for each, link in links.items() if each in self.variables.held}
         finished = False
         try:
@@ -107,7 +107,7 @@ class Runner:
         """An owner counts as moved only if its cell is empty."""
         moves = self.variables.moves
         for variable in step.version.inputs:
-            if variable.owned and (link := variable.link):
+            if variable.owned and (link := variable.top.link):
                 if self._cell(variable).contents is not None:
                     moves.forget(link)
                 elif link not in moves.at:
@@ -141,10 +141,10 @@ class Runner:
 
     def _is_as(self, variable: Variable, before: dict[Variable, object]) -> bool:
         """Whether what was computed from the variable still holds. No type can depend on one that owns or changes."""
-        if variable.owned or variable.mutable or not variable.link:
+        if variable.owned or variable.mutable or not variable.top.link:
             return True
         with suppress(ValueError):
-            return variable in before and equal(before[variable], self.program.value(variable.link))
+            return variable in before and equal(before[variable], self.program.value(variable.top.link))
         return False
 
     def _take(self, step: Unbind) -> list[object]:
@@ -152,15 +152,15 @@ class Runner:
         variable = step.variable
         if variable not in self.variables.held:
             return []
-        owned = [self._cell(variable).contents] if variable.owned and variable.link else []
+        owned = [self._cell(variable).contents] if variable.owned and variable.top.link else []
         self.variables.note_ended(variable, step.why)
-        if variable.link:
-            self.program.release(variable.link)
+        if variable.top.link:
+            self.program.release(variable.top.link)
         return owned
 
     def _cell(self, variable: Variable) -> Ref:
-        assert variable.link
-        cell = self.program.value(variable.link)
+        assert variable.top.link
+        cell = self.program.value(variable.top.link)
         assert isinstance(cell, Ref)
         return cell
 

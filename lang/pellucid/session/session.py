@@ -236,7 +236,7 @@ def _result(scope: Scope, statement: CheckedStatement, value: object) -> Result:
     with limits.deep_recursion():
         # A type is erased when it runs, so only the checker can say which one it is.
         known = (
-            scope.delay(term, type, statement.node.span).computed() if isinstance(scope.head(type), v.Sort) else None
+            scope.delay(term, type, statement.node.span).computed() if isinstance(scope.whnf(type), v.Sort) else None
         )
         text = show(scope, known, unfold=True) if known else as_source(value, LONGEST_RESULT)
         return Result(text, show(scope, type, unfold=True), value)

@@ -74,8 +74,8 @@ class Variables:
         self.by_cell[self.origin(variable).visit.cell].discard(variable)
         if why:
             self.lost[variable] = why
-        if variable.link:
-            self.moves.forget(variable.link)
+        if variable.top.link:
+            self.moves.forget(variable.top.link)
 
     def keep_only(self, wanted: set[Version]) -> None:
         for variable in [each for each, origin in self.current.origins.items() if origin not in wanted]:
@@ -104,14 +104,14 @@ class Variables:
     def state(self, variable: Variable) -> tuple[Literal["ready", "stale", "moved", "dropped"], str]:
         if error := self.problem(variable):
             return "stale", error.why
-        if variable.link and variable.link in self.moves.at:
-            where = self.moves.at[variable.link]
+        if variable.top.link and variable.top.link in self.moves.at:
+            where = self.moves.at[variable.top.link]
             return "dropped" if where in self.drops else "moved", f"at {where.location}" if where else ""
         return "ready", ""
 
     def is_missing(self, variable: Variable) -> bool:
         """Whether its cell has to run before a statement can use it."""
-        is_moved = variable.link is not None and variable.link in self.moves.at
+        is_moved = variable.top.link is not None and variable.top.link in self.moves.at
         retired = self.current.entries.retired_under(self.origin(variable).sources)
         return bool(is_moved or retired or self._out_of_date(variable))
 

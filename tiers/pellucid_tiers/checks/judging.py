@@ -117,7 +117,7 @@ def _named(sandbox: Sandbox, node: tree.Item) -> list[Symbol]:
 
 def _total(sandbox: Sandbox, item: Item) -> Finding:
     symbols = _named(sandbox, item.node)
-    sandbox.jobs[-1].used.update(symbols)
+    sandbox.jobs[-1].findings.used.update(symbols)
     if any(symbol.hole for symbol in symbols):
         return Finding(item.span.text, "waiting")
     for symbol in symbols:
@@ -137,7 +137,7 @@ def _has_type(sandbox: Sandbox, item: Item) -> Finding:
         expected = elaborate_signature(scope, None, lambda inner: check_type(inner, node)[1], node.span).type
         finish(scope.job)
     same = [each for each in symbols if _are_same(sandbox, each.type, expected, node.span)]
-    scope.job.used.update(same or symbols)
+    scope.job.findings.used.update(same or symbols)
     if same:
         return _passed(item)
     # The learner's own names for things, so that a type which their declaration hides is told apart from theirs.

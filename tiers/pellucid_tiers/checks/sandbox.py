@@ -47,11 +47,11 @@ class Sandbox(Session):
 
     @property
     def used(self) -> set[Symbol]:
-        return {each for job in self.jobs for each in job.used if isinstance(each, Symbol)}
+        return {each for job in self.jobs for each in job.findings.used if isinstance(each, Symbol)}
 
     @property
     def sought(self) -> set[str]:
-        return {name for job in self.jobs for name in job.sought}
+        return {name for job in self.jobs for name in job.findings.sought}
 
     def new_cell(self, visit: Visit | None = None) -> Cell:
         return _WatchedCell(Edit(self.elaborator, visit or Visit()), self.variables, jobs=self.jobs)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from pellucid.diagnostics import counted
-from pellucid.reports.derivations import Derivation, Event, Judgement
+from pellucid.explain.derivations import Derivation
+from pellucid.reports.derivations import Event, Judgement
 from pellucid_kernel.views import document as doc
 
 _MOST_DRAWN = 40

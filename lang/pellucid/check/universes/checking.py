@@ -33,7 +33,7 @@ class Context:
     facts: Knowledge
     env: u.Env = u.EMPTY
     size: int = 0
-    # In the solution of an unknown, the types that binders record may be those of another scope.
+    # In the solution of a metavariable, the types that binders record may be those of another scope.
     written: bool = True
 
     def bind(self, type: u.Value, value: u.Value | None = None) -> tuple[Context, u.Value]:
@@ -60,7 +60,7 @@ def check(context: Context, term: t.Term, expected: u.Value) -> None:
                 check(inner, branch.body, expected)
         case t.Block():
             check(_after(context, term.steps), term.result, expected)
-        case t.Pi() | t.TupleType() | t.Sort() if isinstance(sort := facts.head(expected), u.Sort):
+        case t.Pi() | t.TupleType() | t.Sort() if isinstance(sort := facts.whnf(expected), u.Sort):
             _fit(context, term, sort)
         case _:
             facts.relate(infer(context, term), expected)
@@ -168,9 +168,9 @@ def _common_type(context: Context, match: t.Match) -> u.Value:
     for inner, branch in _branches(context, match):
         if type is None:
             type = infer(inner, branch.body)
-            if isinstance(inner.facts.head(type), u.Sort | u.Blank):
+            if isinstance(inner.facts.whnf(type), u.Sort | u.Blank):
                 # A later branch may give a larger type, or be the first that is not a hole.
-                first, type = type, u.Sort(Level()) if isinstance(inner.facts.head(type), u.Sort) else u.UNFOLLOWED
+                first, type = type, u.Sort(Level()) if isinstance(inner.facts.whnf(type), u.Sort) else u.UNFOLLOWED
                 inner.facts.relate(first, type)
             elif any(part in inner.facts.known for part in context.facts.reachable([type])):
                 # It may owe its levels to what only this branch knows.
@@ -181,14 +181,14 @@ def _common_type(context: Context, match: t.Match) -> u.Value:
 
 
 def _arrow(context: Context, type: u.Value) -> u.Pi:
-    if isinstance(arrow := context.facts.head(type), u.Pi):
+    if isinstance(arrow := context.facts.whnf(type), u.Pi):
         return arrow
     context.facts.standardise([type])
     return u.Pi(u.UNFOLLOWED, lambda _: u.UNFOLLOWED)
 
 
 def _items(context: Context, type: u.Value, count: int) -> Sequence[u.Value]:
-    if isinstance(product := context.facts.head(type), u.Tuple) and len(product.items) == count:
+    if isinstance(product := context.facts.whnf(type), u.Tuple) and len(product.items) == count:
         return product.items
     context.facts.standardise([type])
     return [u.UNFOLLOWED] * count
@@ -196,7 +196,7 @@ def _items(context: Context, type: u.Value, count: int) -> Sequence[u.Value]:
 
 def _built(context: Context, type: u.Value, constructor: Constructor) -> tuple[u.Value, Sequence[u.Value]]:
     """The constructor's type at the levels of a type that it builds, and the arguments of that."""
-    data = context.facts.head(type)
+    data = context.facts.whnf(type)
     if isinstance(data, u.Named) and data.symbol is constructor.data:
         return context.frame.type_of(constructor, data.levels or None), data.arguments
     context.facts.standardise([type])
@@ -206,7 +206,7 @@ def _built(context: Context, type: u.Value, constructor: Constructor) -> tuple[u
 def _field(context: Context, term: t.Project) -> u.Value:
     type, constructor, target = infer(context, term.target), term.constructor, context.delay(term.target)
     if constructor is None:
-        product = context.facts.head(type)
+        product = context.facts.whnf(type)
         count = len(product.items) if isinstance(product, u.Tuple) else term.position + 1
         return _items(context, product, count)[term.position]
     rest, header = _built(context, type, constructor)
@@ -254,7 +254,7 @@ def _enter(context: Context, pattern: t.Pattern, subject: u.Value, type: u.Value
             context, value = context.bind(own, shown)
             parts.append(u.Binding(value, own))
             rest = arrow.result(value)
-        indices = u.is_built_by(context.facts.head(rest), constructor.data) or [u.UNFOLLOWED] * len(header)
+        indices = u.is_built_by(context.facts.whnf(rest), constructor.data) or [u.UNFOLLOWED] * len(header)
         equations = [
             pair for at, pair in enumerate(zip(header, indices, strict=False)) if at not in constructor.forced.values()
         ]
@@ -272,7 +272,7 @@ def _is_plain(constructor: Constructor) -> bool:
 def _kind_of(context: Context, argument: u.Value, declared: u.Value) -> u.Value:
     """A plain type does not record which universe its argument is from, so that is worked out from the argument."""
     facts = context.facts
-    if isinstance(variable := facts.head(argument), u.Var):
+    if isinstance(variable := facts.whnf(argument), u.Var):
         return variable.type
     if sort := _final_sort(context, declared):
         types = [part.type for part in facts.reachable([argument]) if isinstance(part, u.Var)]
@@ -285,6 +285,6 @@ def _kind_of(context: Context, argument: u.Value, declared: u.Value) -> u.Value:
 def _final_sort(context: Context, kind: u.Value) -> u.Sort | None:
     """The `Type` that a kind ends in, if that is written out there and is not what a variable stands for."""
     while isinstance(kind, u.Delayed) and isinstance(kind.term, t.Pi | t.Sort):
-        kind = context.facts.head(kind)
+        kind = context.facts.whnf(kind)
         kind = kind.result(u.NO_LEVELS) if isinstance(kind, u.Pi) else kind
     return kind if isinstance(kind, u.Sort) else None

@@ -34,9 +34,9 @@ class Knowledge:
     def reducer(self, steps: int = _STEPS_TO_COMPARE) -> u.Reducer:
         return u.Reducer(self.unfolding, self.known, steps)
 
-    def head(self, value: u.Value) -> u.Value:
+    def whnf(self, value: u.Value) -> u.Value:
         with suppress(u.TooLong):
-            return self.reducer().head(value)
+            return self.reducer().whnf(value)
         return value
 
     def relate(self, found: u.Value, expected: u.Value, *, exactly: bool = False) -> None:
@@ -55,7 +55,7 @@ class Knowledge:
     def _related(
         self, reducer: u.Reducer, one: u.Value, other: u.Value, exactly: bool
     ) -> list[tuple[u.Value, u.Value, bool]]:
-        one, other = reducer.head(one), reducer.head(other)
+        one, other = reducer.whnf(one), reducer.whnf(other)
         match one, other:
             case u.Sort(), u.Sort():
                 self.bounds.add(one.level, other.level)
@@ -95,7 +95,7 @@ class Knowledge:
         facts, waiting = self, list(equations)[::-1]
         while waiting:
             one, other = waiting.pop()
-            one, other = facts.head(one), facts.head(other)
+            one, other = facts.whnf(one), facts.whnf(other)
             variable, value = (other, one) if isinstance(other, u.Var) else (one, other)
             if one is other:
                 pass

@@ -84,7 +84,7 @@ def _body_of(function: Function) -> t.Term | None:
 
 
 def _parts(terms: Iterable[t.Term]) -> Iterator[t.Term]:
-    """With the solutions of unknowns, and each shared part once."""
+    """With the solutions of metavariables, and each shared part once."""
     waiting, seen, frame = list(terms), set[object](), _Plain(Level())
     for term in waiting:
         key = term.value if isinstance(term, t.Closed) else term
@@ -268,7 +268,7 @@ class _Inference:
         context, type = self.context, check_type(self.context, self.types[symbol])
         if isinstance(symbol, Function) and symbol in self.bodies:
             for _ in symbol.parameters:
-                arrow = context.facts.head(type)
+                arrow = context.facts.whnf(type)
                 context, given = context.bind(arrow.domain if isinstance(arrow, u.Pi) else u.UNFOLLOWED)
                 type = arrow.result(given) if isinstance(arrow, u.Pi) else u.UNFOLLOWED
             check(context, self.bodies[symbol], type)
@@ -285,10 +285,10 @@ class _Inference:
             self.name(type.domain, type.parameter)
             domains.append(check_type(context, type.domain, None if len(domains) in constructor.forced else size))
             context, type = context.bind(domains[-1])[0], type.codomain
-        result = context.facts.head(check_type(context, type))
+        result = context.facts.whnf(check_type(context, type))
         header, shown = self.type_of(constructor.data, None), {at: own for own, at in constructor.forced.items()}
         for at, argument in enumerate(u.is_built_by(result, constructor.data) or ()):
-            if isinstance(header := context.facts.head(header), u.Pi):
+            if isinstance(header := context.facts.whnf(header), u.Pi):
                 if at in shown:
                     context.facts.relate(domains[shown[at]], header.domain, exactly=True)
                 header = header.result(argument)

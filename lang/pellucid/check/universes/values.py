@@ -13,7 +13,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.levels import Level
 from pellucid.core.symbols import Constructor, DataType, Function, Symbol
-from pellucid.core.variables import Unknown
+from pellucid.core.variables import Metavariable
 
 
 @dataclass(slots=True, eq=False)
@@ -141,13 +141,13 @@ def spelt_out(closed: t.Closed) -> t.Term:
 def behind(term: t.Term, env: Env, frame: Frame) -> tuple[t.Term, Env] | None:
     """The term that this one only stands for or wraps, with its environment."""
     match term:
-        case t.Solved(solution=solution) | t.Meta(Unknown(solution=solution)) if solution:
+        case t.Solved(solution=solution) | t.Meta(Metavariable(solution=solution)) if solution:
             given = [Delayed(each, env, frame) for each in term.substitution or ()]
             return solution, outwards(env, term.distance) if term.substitution is None else extended(EMPTY, given)
         case t.Pending() if inside := term.term or term.placeholder.solution:
             return inside, env
-        case t.Free(variable, distance) if variable.stands_for:
-            return variable.stands_for[0], outwards(env, distance) if variable.level else EMPTY
+        case t.Free(variable, distance) if variable.provenance.skolem_of:
+            return variable.provenance.skolem_of[0], outwards(env, distance) if variable.place.level else EMPTY
         case t.Closed():
             return frame.spelt_out(term), env
         case t.Unevaluated() | t.Marked():
@@ -226,7 +226,7 @@ class Reducer:
         if self.steps < 0:
             raise TooLong
 
-    def head(self, value: Value) -> Value:
+    def whnf(self, value: Value) -> Value:
         while (reduced := self.step(value)) is not None:
             value = reduced
         return value
@@ -248,7 +248,7 @@ class Reducer:
                 further = self.step(value.function)
                 return further and Applied(further, value.argument)
             case Field():
-                parts = is_built_by(self.head(value.target), value.constructor)
+                parts = is_built_by(self.whnf(value.target), value.constructor)
                 return parts[value.position] if parts and value.position < len(parts) else None
             case Named(Function()):
                 return self._unfold(value)
@@ -264,7 +264,7 @@ class Reducer:
         return body
 
     def _choose(self, match: t.Match, stuck: Delayed) -> Value | None:
-        subject = self.head(Delayed(match.subject, stuck.env, stuck.frame))
+        subject = self.whnf(Delayed(match.subject, stuck.env, stuck.frame))
         for branch in match.branches:
             bound: list[Value] = []
             matches = self._matches(branch.pattern, subject, bound)
@@ -279,7 +279,7 @@ class Reducer:
         if not isinstance(pattern, t.Split):
             bound.append(value)
             return isinstance(pattern, t.Bind) or None
-        value, constructor = self.head(value), pattern.constructor
+        value, constructor = self.whnf(value), pattern.constructor
         parts = is_built_by(value, constructor)
         if parts is None and constructor and not constructor.data.record:
             return False if isinstance(value, Named) and isinstance(value.symbol, Constructor) else None

@@ -121,7 +121,7 @@ class Writer:
                 return self._assigned(f"force({linker.delayed(v.Numeral(term.count, term.zero, term.succ))})")
             case t.Closed():
                 return self._assigned(f"force({linker.delayed(term.value)})")
-            case t.Free() if not term.variable.level:
+            case t.Free() if not term.variable.place.level:
                 return self._assigned(f"force({linker.delayed(v.Rigid(term.variable))})")
             case t.Tuple() | t.TupleType():
                 tag = TUPLE if isinstance(term, t.Tuple) else TUPLE_TYPE

@@ -69,7 +69,7 @@ def _define_record(
     taken = {each.name.text for each in methods}
     for written in node.superclasses:
         field, _ = declare_parameter(scope, tree.Parameter(written.span, None, written, "instance"))
-        superclass = v.data_type(scope.head(field.type))
+        superclass = v.data_type(scope.whnf(field.type))
         if not isinstance(superclass, Class):
             raise Failure(NotAClass(written.span, written.span.text))
         if superclass is owner:

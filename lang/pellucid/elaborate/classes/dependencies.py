@@ -48,7 +48,7 @@ def _variables(scope: Scope, goal: v.Con, positions: tuple[int, ...]) -> set[Var
 
 def _closure(scope: Scope, known: set[Variable], instance: Instance) -> set[Variable]:
     """With the variables that the instance's context determines, and those that their types mention."""
-    context = [scope.head(each.type) for each in instance.parameters if each.plicity == "instance"]
+    context = [scope.whnf(each.type) for each in instance.parameters if each.plicity == "instance"]
     rules = [
         (_variables(scope, goal, each.given), _variables(scope, goal, each.determined))
         for goal in context

@@ -15,8 +15,9 @@ from pellucid.elaborate.errors.classes import AmbiguousInstance, InstanceDepth, 
 from pellucid.elaborate.errors.types import AmbiguousType
 from pellucid.elaborate.names import unusable
 from pellucid.elaborate.problems import MissingTerm, equate
-from pellucid.elaborate.scope import Scope, Urgency
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Urgency
 from pellucid.source import Span
 
 DERIVABLE = (Known.EQ, Known.ORD, Known.SHOW)
@@ -36,7 +37,7 @@ def dictionary_for(scope: Scope, goal: v.Value, span: Span) -> t.Term:
 
 
 class InstanceGoal(MissingTerm):
-    """A goal with unknowns waits for them: search never guesses."""
+    """A goal with metavariables waits for them: search never guesses."""
 
     urgency = Urgency.GOAL
 
@@ -44,23 +45,23 @@ class InstanceGoal(MissingTerm):
         return f"a dictionary for {show(self.scope, self.type)}"
 
     def build(self, forced: bool) -> t.Term | None:
-        scope, wanted = self.scope, self.scope.head(self.type)
+        scope, wanted = self.scope, self.scope.whnf(self.type)
         if isinstance(wanted, v.Con) and isinstance(wanted.symbol, Interface) and wanted.symbol.kind in _SOLVERS:
             return _structural(scope, wanted, _SOLVERS[wanted.symbol.kind], self.span, forced)
         found = search(scope, wanted, self.span)
         if found.term or (found.outcome == "waiting" and not forced):
             return found.term
-        if found.outcome == "waiting" and scope.job.holes:
-            return scope.job.holes[0]
+        if found.outcome == "waiting" and scope.job.findings.holes:
+            return scope.job.findings.holes[0]
         raise failure_of(found, self.span)
 
 
 def _structural(scope: Scope, goal: v.Con, solve: Solver, span: Span, forced: bool) -> t.Term | None:
     # A type has one method of each name, so a protocol's own arguments can be read off the type.
-    if contents(scope.reducer, goal.arguments[-1]).unknowns:
-        if forced and not scope.job.holes:
+    if contents(scope.reducer, goal.arguments[-1]).metas:
+        if forced and not scope.job.findings.holes:
             raise Failure(AmbiguousType(span, f"the type in `{show(scope, goal)}`, so its functions cannot be found"))
-        return scope.job.holes[0] if forced else None
+        return scope.job.findings.holes[0] if forced else None
     if given := given_for(scope, goal):
         equate(scope, given.type, goal, span)
         return given.term
@@ -78,7 +79,7 @@ def failure_of(found: Search, span: Span) -> Failure:
         return Failure(InstanceDepth(span, found.report()))
     if found.outcome == "ambiguous":
         return Failure(AmbiguousInstance(span, found.report()))
-    if (name := instance_name(leaf.goal.symbol.name)) in scope.job.unusable:
+    if (name := instance_name(leaf.goal.symbol.name)) in scope.job.around.unusable:
         return unusable(scope.job, name, span)
     return Failure(NoInstance(span, found.report(), _fix(scope, leaf.goal)))
 
@@ -90,10 +91,10 @@ def instance_name(class_name: str) -> str:
 
 def _fix(scope: Scope, goal: v.Con) -> str:
     owner, text = goal.symbol, show(scope, goal)
-    argument = scope.head(goal.arguments[0]) if goal.arguments else goal
+    argument = scope.whnf(goal.arguments[0]) if goal.arguments else goal
     data = v.data_type(argument)
     if isinstance(argument, v.Rigid) or (len(goal.arguments) > 1 and contents(scope.reducer, goal).free):
-        is_instance = any(isinstance(each, Instance) for each in scope.job.declared)
+        is_instance = any(isinstance(each, Instance) for each in scope.job.declared.symbols)
         return f"ask the caller for it: add `[{text}]` " + (
             "after the instance's head" if is_instance else "to the signature"
         )

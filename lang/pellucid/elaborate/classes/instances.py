@@ -36,7 +36,7 @@ def declare_instance(job: Job, node: tree.Instance) -> tuple[Instance, Scope]:
     def head(scope: Scope) -> v.Value:
         written = check_type(scope, node.head)[1]
         force(job)
-        if not isinstance(v.data_type(reduced := scope.head(written)), Class):
+        if not isinstance(v.data_type(reduced := scope.whnf(written)), Class):
             raise Failure(NotAClass(node.head.span, show(scope, written)))
         return reduced
 

@@ -19,7 +19,7 @@ from pellucid.core.evaluation import evaluate, field_type, result_of
 from pellucid.core.readback import contents
 from pellucid.core.symbols import Class, Dependency, Instance
 from pellucid.core.unification import Unifier, attempt
-from pellucid.core.variables import Unknown, Variable
+from pellucid.core.variables import Metavariable, Place, Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.classes import ConflictingInstances
 from pellucid.elaborate.namespace import first_form
@@ -56,7 +56,7 @@ class Search:
     best: list[Instance] = field(default_factory=list)
     # The dependencies that filled in unknown arguments of the goal.
     improved_by: list[Dependency] = field(default_factory=list)
-    arguments: list[Search | Unknown] = field(default_factory=list)
+    arguments: list[Search | Metavariable] = field(default_factory=list)
     repeats: Search | None = None
     weight: int = 1
 
@@ -146,17 +146,17 @@ class _Table:
 
 
 def _search(scope: Scope, goal: v.Value, depth: int, table: _Table) -> Search:
-    goal = scope.head(goal)
+    goal = scope.whnf(goal)
     assert isinstance(goal, v.Con)
     node = Search(scope, goal, depth)
     node.improved_by = _improve(scope, goal, table.span, depth)
     steps = scope.job.work.steps
-    unknowns, size = contents(scope.reducer, goal).unknowns, steps - scope.job.work.steps
+    metas, size = contents(scope.reducer, goal).metas, steps - scope.job.work.steps
     table.largest = table.largest or size + _MOST_GROWTH
     alike = table.solved.setdefault((goal.symbol, size), [])
     if depth > limits.INSTANCE_DEPTH or size > table.largest:
         node.outcome = "too deep"
-    elif unknowns:
+    elif metas:
         node.outcome = "waiting"
     elif earlier := next((each for each in alike if matches(scope, each.goal, goal)), None):
         node.outcome, node.repeats, node.weight = "found", earlier, earlier.weight
@@ -176,7 +176,7 @@ def _dictionary(root: Search, shared: list[Search], span: Span) -> t.Term:
     def term(node: Search) -> t.Term:
         node, below = node.repeats or node, len(variables)
         if variable := variables.get(node):
-            return t.Var(root.scope.size + below - variable.level - 1, variable)
+            return t.Var(root.scope.size + below - variable.place.level - 1, variable)
         if node.given:
             return _shifted(node.given.term, below)
         (instance,) = node.best
@@ -185,7 +185,7 @@ def _dictionary(root: Search, shared: list[Search], span: Span) -> t.Term:
 
     steps: list[t.Term] = []
     for node in shared:
-        variable = Variable("", node.goal, "instance", level=root.scope.size + len(steps), depth=root.scope.depth)
+        variable = Variable("", node.goal, "instance", place=Place(root.scope.size + len(steps), root.scope.depth))
         steps.append(t.Let(t.Bind(variable), None, term(node), span))
         variables[node] = variable
     return t.Block(steps, term(root)) if steps else term(root)
@@ -199,7 +199,7 @@ def _shifted(given: t.Term, distance: int) -> t.Term:
 
 
 def _improve(scope: Scope, goal: v.Con, span: Span, depth: int) -> list[Dependency]:
-    """Solve the unknowns that the class's dependencies determine, and give those that did."""
+    """Solve the metavariables that the class's dependencies determine, and give those that did."""
     useful: list[Dependency] = []
     waiting = list(goal.symbol.dependencies) if isinstance(goal.symbol, Class) else []
     while ready := next((each for each in waiting if _is_known(scope, goal, each.given)), None):
@@ -223,15 +223,15 @@ def _determine(scope: Scope, goal: v.Con, dependency: Dependency, span: Span, de
         # Two modules that do not import each other may each have declared one.
         require_agreement(scope, other, matching[0], dependency, span)
     for instance in matching[:1]:
-        unknowns, head = instantiated(scope, instance)
+        metas, head = instantiated(scope, instance)
         Unifier(scope.reducer).unify(_at(head, given), _at(goal, given))
-        context = [scope.head(each.unknown.type) for each in unknowns]
+        context = [scope.whnf(each.meta.type) for each in metas]
         context = [each for each in context if isinstance(v.data_type(each), Class)]
         for needed in context * len(context):
             if isinstance(needed, v.Con) and not _is_known(scope, head, dependency.determined):
                 _improve(scope, needed, span, depth + 1)
         if _is_known(scope, head, dependency.determined):
-            scope.job.used.add(instance)
+            scope.job.findings.used.add(instance)
             attempt(scope.reducer, partial(Unifier(scope.reducer).unify, _at(head, both), _at(goal, both)))
 
 
@@ -242,9 +242,9 @@ def require_agreement(scope: Scope, one: Instance, other: Instance, dependency: 
         return
     determined = [_at(each, dependency.determined) for each in heads]
     # They have to be equal as they stand, so making them equal must solve nothing more.
-    before = [{flex.unknown for flex in contents(scope.reducer, each).unknowns} for each in determined]
+    before = [{flex.meta for flex in contents(scope.reducer, each).metas} for each in determined]
     are_equal = attempt(scope.reducer, partial(Unifier(scope.reducer).unify, *determined))
-    if not are_equal or any(unknown.solution for unknown in before[0] | before[1]):
+    if not are_equal or any(meta.solution for meta in before[0] | before[1]):
         raise Failure(ConflictingInstances(span, one.name, other.name, one.owner.written(dependency)))
 
 
@@ -254,7 +254,7 @@ def _at(goal: v.Value, positions: tuple[int, ...]) -> v.Value:
 
 
 def _is_known(scope: Scope, goal: v.Value, positions: tuple[int, ...]) -> bool:
-    return not contents(scope.reducer, _at(goal, positions)).unknowns
+    return not contents(scope.reducer, _at(goal, positions)).metas
 
 
 def _from_scope(node: Search) -> bool:
@@ -276,9 +276,11 @@ def given_for(scope: Scope, goal: v.Con) -> Given | None:
 
 
 def givens_of(scope: Scope) -> list[Given]:
-    types = [(each, scope.head(each.type)) for each in scope.dictionaries]
+    types = [(each, scope.whnf(each.type)) for each in scope.dictionaries]
     givens = [
-        Given(t.Var(scope.size - each.level - 1, each), type, ()) for each, type in types if isinstance(type, v.Con)
+        Given(t.Var(scope.size - each.place.level - 1, each), type, ())
+        for each, type in types
+        if isinstance(type, v.Con)
     ]
     for given in givens:
         owner = given.type.symbol
@@ -286,7 +288,7 @@ def givens_of(scope: Scope) -> list[Given]:
             scope.reducer.spend()
             record = owner.constructors[0]
             for position in owner.superclass_positions:
-                inner = scope.head(field_type(record, given.type, evaluate(given.term, scope.env), position))
+                inner = scope.whnf(field_type(record, given.type, evaluate(given.term, scope.env), position))
                 assert isinstance(inner, v.Con)
                 givens.append(Given(t.Project(given.term, record, position), inner, (*given.inside, given.type)))
     return givens
@@ -307,18 +309,18 @@ def _from_instances(node: Search, table: _Table) -> None:
         node.outcome = "ambiguous" if node.best else "no instance"
         return
     (instance,) = node.best
-    unknowns, head = instantiated(scope, instance)
+    metas, head = instantiated(scope, instance)
     Unifier(scope.reducer).unify(head, goal)
-    for parameter, unknown in zip(instance.parameters, unknowns, strict=True):
+    for parameter, meta in zip(instance.parameters, metas, strict=True):
         if parameter.plicity == "implicit":
-            node.arguments.append(unknown.unknown)
+            node.arguments.append(meta.meta)
             continue
-        node.arguments.append(below := _search(scope, unknown.unknown.type, node.depth + 1, table))
+        node.arguments.append(below := _search(scope, meta.meta.type, node.depth + 1, table))
         node.weight += below.weight
         if below.outcome != "found":
             node.outcome = below.outcome
             return
-    scope.job.used.add(instance)
+    scope.job.findings.used.add(instance)
     node.outcome = "found"
 
 
@@ -326,7 +328,7 @@ def instances_of(scope: Scope, goal: v.Con, *, narrowed: bool = True) -> list[In
     """The instances of the goal's class; if `narrowed`, only those whose first argument has the right form."""
     job, owner = scope.job, goal.symbol
     assert isinstance(owner, Class)
-    job.sought.add(owner.name)
+    job.findings.sought.add(owner.name)
     form, found = first_form(scope.reducer, goal), []
     for namespace in reversed(job.namespace.reachable()):
         by_form = namespace.instances.get(owner, {})
@@ -336,16 +338,16 @@ def instances_of(scope: Scope, goal: v.Con, *, narrowed: bool = True) -> list[In
 
 
 def instantiated(scope: Scope, instance: Instance) -> tuple[list[v.Flex], v.Value]:
-    """An instance's head, with an unknown for each of its parameters."""
-    unknowns, type = [], instance.type
+    """An instance's head, with a metavariable for each of its parameters."""
+    metas, type = [], instance.type
     while isinstance(type, v.Pi):
-        unknowns.append(v.Flex(scope.unknown(type.domain), scope.env))
-        type = result_of(type, unknowns[-1])
-    return unknowns, type
+        metas.append(v.Flex(scope.meta(type.domain), scope.env))
+        type = result_of(type, metas[-1])
+    return metas, type
 
 
 def matches(scope: Scope, pattern: v.Value, goal: v.Value, *, or_may: bool = False) -> bool:
-    """With `or_may`, an equation that waits on an unknown counts as a match."""
+    """With `or_may`, an equation that waits on a metavariable counts as a match."""
     unifier = Unifier(scope.reducer)
     return attempt(scope.reducer, lambda: unifier.unify(pattern, goal), keep=False) and (or_may or not unifier.blocked)
 

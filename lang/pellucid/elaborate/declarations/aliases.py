@@ -36,7 +36,7 @@ def declare_alias(job: Job, node: tree.Alias) -> Function:
     scope = header.scope
     kind: v.Value = v.TYPE
     family = infer(scope, written) if isinstance(written, tree.Name | tree.Field | tree.Call) else None
-    if family and isinstance(scope.head(family.type), v.Pi) and makes_types(scope, family.type):
+    if family and isinstance(scope.whnf(family.type), v.Pi) and makes_types(scope, family.type):
         body, kind = family
         require_total(scope, body, written.span, "a type may only compute what is total")
     else:

@@ -24,8 +24,9 @@ from pellucid.elaborate.expressions.functions import lambda_term, owned_sort, pr
 from pellucid.elaborate.judgements import Inferred, check_type
 from pellucid.elaborate.names import require_distinct
 from pellucid.elaborate.problems import finish, force
-from pellucid.elaborate.scope import Job, Scope, Typed
+from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed
 from pellucid.syntax import tree
 
 DataNode = tree.TypeDeclaration | tree.RecordDeclaration
@@ -105,7 +106,7 @@ def _signature(job: Job, data: DataType, node: tree.Constructor) -> Signature:
             return v.Con(data, tuple(map(v.Rigid, given)))
         written = check_type(scope, node.result)[1]
         force(job)
-        if v.data_type(built := scope.head(written)) is not data:
+        if v.data_type(built := scope.whnf(written)) is not data:
             raise Failure(WrongResult(node.result.span, data.name, show(scope, written)))
         return built
 
@@ -118,7 +119,7 @@ def _signature(job: Job, data: DataType, node: tree.Constructor) -> Signature:
 
 def _require_plain_fields(data: DataType, signature: Signature, node: tree.Constructor) -> None:
     assert isinstance(signature.result, v.Con)
-    shown = [signature.scope.head(each) for each in signature.result.arguments]
+    shown = [signature.scope.whnf(each) for each in signature.result.arguments]
     in_header = [each.variable if isinstance(each, v.Rigid) and not each.spine else None for each in shown]
     for field in signature.parameters:
         if field.mode != "value":

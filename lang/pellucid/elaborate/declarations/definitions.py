@@ -81,16 +81,16 @@ def define_against(scope: Scope, function: Function, node: tree.Def, type: v.Val
         # An annotation may call the method's type variables by names of its own.
         if name not in aliases and stands_for_parameter(scope, name):
             aliases[name] = variable = free_variable(name, scope.fresh_type(span))
-            variable.definition = v.known(v.Flex(inside.unknown(variable.type), inside.env))
+            variable.definition = v.known(v.Flex(inside.meta(variable.type), inside.env))
         return aliases.get(name)
 
-    job.implicit_parameter = alias
+    job.inside.implicit_parameter = alias
     try:
         bound = bind_parameters(inside, node.parameters, hidden.result, node.name.span, named=True)
         if node.result:
             equate(bound.scope, check_type(bound.scope, node.result)[1], bound.result, node.result.span)
     finally:
-        job.implicit_parameter = None
+        job.inside.implicit_parameter = None
     function.parameters, function.result = function.parameters + hidden.parameters + bound.parameters, bound.result
     function.type = function_type(job.scope(), function.parameters, bound.result)
     if node.body is None:

@@ -22,7 +22,7 @@ def check_extern(scope: Scope, function: Function) -> None:
         raise Failure(NotTotal(function.span, f"`{function.name}` is marked `@total`", "it calls Python", ""))
     waiting, seen = [function.type], set[DataType]()
     while waiting:
-        type = scope.head(waiting.pop())
+        type = scope.whnf(waiting.pop())
         data, problem = v.data_type(type), ""
         if isinstance(type, v.Pi):
             if type.parameter.plicity != "explicit" or type.parameter.erased:

@@ -95,7 +95,11 @@ def members_of(node: tree.Declaration) -> list[tree.Declaration]:
 
 
 def elaborate_declaration(job: Job, node: tree.Declaration) -> Declaration:
-    draft, definitions, typing = _Draft(node, job), list[Definition](), Typing({}, frozenset(), [], job.holes, True)
+    draft, definitions, typing = (
+        _Draft(node, job),
+        list[Definition](),
+        Typing({}, frozenset(), [], job.findings.holes, True),
+    )
     heading = Span(node.span.source, node.span.start, node.span.start + len(node.span.text.partition("\n")[0]))
     with draft.reporting(heading):
         try:
@@ -104,16 +108,18 @@ def elaborate_declaration(job: Job, node: tree.Declaration) -> Declaration:
             raise Failure(*all_errors(job, node, failure)) from None
         for define in bodies:
             define()
-        hole = next((each.name for each in job.holes), None)
-        hole = hole or min((each.hole for each in job.used if isinstance(each, Symbol) and each.hole), default=None)
-        for symbol in [*job.declared, *draft.bodies]:
+        hole = next((each.name for each in job.findings.holes), None)
+        hole = hole or min(
+            (each.hole for each in job.findings.used if isinstance(each, Symbol) and each.hole), default=None
+        )
+        for symbol in [*job.declared.symbols, *draft.bodies]:
             symbol.hole = hole
         if not draft.failed:
             definitions, typing = _finished(draft, heading)
-    used = frozenset(each for each in job.used.difference(job.declared) if isinstance(each, Symbol))
+    used = frozenset(each for each in job.findings.used.difference(job.declared.symbols) if isinstance(each, Symbol))
     return Declaration(
-        node, heading, draft.members, job.declared, definitions, frozenset(draft.inferred), typing,
-        used, frozenset(job.unsealed), draft.cases, job.spans, tuple(draft.errors), draft.failed,
+        node, heading, draft.members, job.declared.symbols, definitions, frozenset(draft.inferred), typing,
+        used, frozenset(job.findings.unsealed), draft.cases, job.spans, tuple(draft.errors), draft.failed,
     )  # fmt: skip
 
 
@@ -187,7 +193,7 @@ def _note(draft: _Draft, node: tree.Declaration, symbol: Symbol) -> None:
 
 def _define(draft: _Draft, function: Function, body: Callable[[], t.Term]) -> None:
     job = draft.job
-    draft.cases[function] = job.cases = []
+    draft.cases[function] = job.findings.cases = []
     with draft.reporting(function.span or draft.node.span), recovering(job):
         term = body()
         finish(job)
@@ -211,7 +217,7 @@ def _define_instance(draft: _Draft, scope: Scope, instance: Instance, node: tree
         _define(draft, function, body)
         if not function.total:
             draft.inferred.add(function)
-        if function in draft.bodies and not _mentioned(draft.bodies[function]) & set(draft.job.declared):
+        if function in draft.bodies and not _mentioned(draft.bodies[function]) & set(draft.job.declared.symbols):
             # It stands on its own, so a law among the later methods can already compute with it.
             function.body = draft.bodies[function]
             obstacles = Group(draft.job.namespace, draft.bodies).obstacles(function, frozenset())

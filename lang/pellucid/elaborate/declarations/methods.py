@@ -44,11 +44,13 @@ def with_receiver(node: tree.Def) -> tree.Def:
 
 @contextmanager
 def _self_as(job: Job, data: DataType, header: list[Variable]) -> Iterator[None]:
-    job.self_type = lambda scope: t.applied(t.Global(data), data.parameters, [scope.mention(each) for each in header])
+    job.inside.self_type = lambda scope: t.applied(
+        t.Global(data), data.parameters, [scope.mention(each) for each in header]
+    )
     try:
         yield
     finally:
-        job.self_type = None
+        job.inside.self_type = None
 
 
 def declare_methods(job: Job, data: DataType, node: DataNode) -> list[tuple[Function, Callable[[], t.Term]]]:
@@ -110,7 +112,7 @@ def _declare(job: Job, data: DataType, node: tree.Def) -> tuple[Function, Callab
 
 
 def _register_drop(scope: Scope, data: DataType, function: Function, node: tree.Def) -> None:
-    result = scope.head(function.result)
+    result = scope.whnf(function.result)
     own = function.parameters[len(data.parameters) :]
     if (
         not has_receiver(node)

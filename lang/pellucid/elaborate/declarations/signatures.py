@@ -1,7 +1,7 @@
 """Signatures, and the implicit parameters that their short names stand for.
 
 In `def first(v : Vec(a, succ(n))) : a` nobody declared `a` or `n`. Each becomes a variable when it is first seen, with
-an unknown for its type. Once the whole signature has been checked, their types are known, and the signature is
+a metavariable for its type. Once the whole signature has been checked, their types are known, and the signature is
 read back with each of them bound as early as its type allows.
 """
 
@@ -17,7 +17,7 @@ from pellucid.core.printing import unused_name
 from pellucid.core.readback import InScope, contents
 from pellucid.core.solving import assign
 from pellucid.core.symbols import Constructor
-from pellucid.core.variables import Variable
+from pellucid.core.variables import OUTERMOST, Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.names import Incomplete
 from pellucid.elaborate.errors.types import AmbiguousType
@@ -78,28 +78,28 @@ class FreeNames:
         def variable(name: str, span: Span) -> Variable | None:
             return None if unless_defined and job.visible(name) else self.variable(name, span)
 
-        outer, job.implicit_parameter = job.implicit_parameter, variable
+        outer, job.inside.implicit_parameter = job.inside.implicit_parameter, variable
         try:
             yield
             force(job)
         finally:
-            job.implicit_parameter = outer
+            job.inside.implicit_parameter = outer
 
     def generalise(self, types: list[v.Value], taken: set[str]) -> None:
         """What is still unknown in these types becomes a variable too: `x` in `Equal(x, x)` is of any type `a`."""
         reducer = self.scope.reducer
         for type in types:
-            for flex in contents(reducer, type).unknowns:
-                if flex.unknown.solution is None:
-                    kind = v.TYPE if isinstance(reducer.head(flex.unknown.type), v.Sort) else flex.unknown.type
-                    name = unused_name(flex.unknown.name or "a", lambda n: n in taken or n in self.variables)
+            for flex in contents(reducer, type).metas:
+                if flex.meta.solution is None:
+                    kind = v.TYPE if isinstance(reducer.whnf(flex.meta.type), v.Sort) else flex.meta.type
+                    name = unused_name(flex.meta.name or "a", lambda n: n in taken or n in self.variables)
                     self.variables[name] = variable = free_variable(name, kind)
-                    assign(reducer, flex.unknown, t.Free(variable))
+                    assign(reducer, flex.meta, t.Free(variable))
                     types.append(kind)
 
 
 def free_variable(name: str, type: v.Value) -> Variable:
-    return Variable(name, type, "implicit", erased=True, level=0, positional=False)
+    return Variable(name, type, "implicit", erased=True, place=OUTERMOST)
 
 
 def elaborate_signature(
@@ -143,7 +143,7 @@ def _needed(free: FreeNames, parameters: list[Variable], result: v.Value) -> lis
 class _Binder(InScope):
     """Binds the variables of a checked signature anew, in their final order."""
 
-    keeps_stand_ins = False
+    keeps_skolems = False
 
     def __init__(self, outer: Scope, span: Span) -> None:
         super().__init__(outer.reducer)
@@ -184,10 +184,10 @@ class _Binder(InScope):
             value = v.Rigid(new, value.spine)
         return super().variable(value, level)
 
-    def unknown(self, value: v.Flex, level: int) -> t.Term:
+    def meta(self, value: v.Flex, level: int) -> t.Term:
         # A `_` that only the body can fill in. It moves to the new scope.
-        old = next((each for each in self.scope.job.unknowns if each.unknown is value.unknown), None)
+        old = next((each for each in self.scope.job.unsolved.metas if each.meta is value.meta), None)
         span, what = (old.span, old.what) if old else (self.where, "a part of this signature")
-        new = self.scope.fresh(value.unknown.type, span, what, value.unknown.name)
-        self.scope.job.stated.append((new, span, what))
-        return self.spine(t.Meta(new.unknown, level - self.scope.size), value.spine, level)
+        new = self.scope.fresh(value.meta.type, span, what, value.meta.name)
+        self.scope.job.unsolved.stated.append((new, span, what))
+        return self.spine(t.Meta(new.meta, level - self.scope.size), value.spine, level)

@@ -6,7 +6,7 @@ from pellucid.core import values as v
 from pellucid.core.definitions import Statement
 from pellucid.core.evaluation import entries
 from pellucid.core.outlines import outline_of
-from pellucid.core.variables import Variable
+from pellucid.core.variables import OUTERMOST, TopLevel, Variable
 from pellucid.elaborate.budget import within_limits
 from pellucid.elaborate.expressions.blocks import statement
 from pellucid.elaborate.expressions.discards import discarded
@@ -14,7 +14,8 @@ from pellucid.elaborate.judgements import infer
 from pellucid.elaborate.names import mention, resolve
 from pellucid.elaborate.problems import finish
 from pellucid.elaborate.salvage import recovering
-from pellucid.elaborate.scope import Job, Scope, Typed
+from pellucid.elaborate.scope import Job, Scope
+from pellucid.elaborate.state import Typed
 from pellucid.elaborate.zonking import conclude
 from pellucid.syntax import tree
 
@@ -32,7 +33,9 @@ def elaborate_statement(job: Job, node: tree.Statement, *, shown: bool) -> State
                 term, type = infer_alone(scope, node)
             else:
                 term, type = discarded(scope, node, infer_alone)
-            job.stated += [(each.type, each.span or node.span, f"the whole type of `{each.name}`") for each in bound]
+            job.unsolved.stated += [
+                (each.type, each.span or node.span, f"the whole type of `{each.name}`") for each in bound
+            ]
             finish(job)
         zonker, typing = conclude(job, node.span)
         _make_global(scope, variables, bound)
@@ -53,10 +56,7 @@ def _make_global(scope: Scope, variables: list[Variable], bound: list[Variable])
         is_itself = isinstance(value, v.Rigid) and value.variable is variable
         if known := scope.reducer.refinements.get(variable) if is_itself else value:
             variable.definition = v.known(known)
-        variable.positional, variable.level, variable.depth = False, 0, 0
-    for variable in bound:
-        variable.link = (
-            None
-            if variable.erased
-            else ir.Global(variable.name, "", variable.name, variable.span, variable.owned, variable.mutable)
-        )
+        variable.place = OUTERMOST
+    for variable in [each for each in bound if not each.erased]:
+        name = variable.name
+        variable.top = TopLevel(ir.Global(name, "", name, variable.span, variable.owned, variable.mutable))

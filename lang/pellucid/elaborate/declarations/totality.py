@@ -7,7 +7,7 @@ total if its methods, taken as one mutual group, are.
 from dataclasses import dataclass, field
 
 from pellucid import reports
-from pellucid.check.purity import Obstacle, Survey
+from pellucid.check.purity import Obstacle, ObstacleSearch
 from pellucid.check.termination import Call, endless_call, recursive_calls
 from pellucid.check.universes.consistency import cycle_as_obstacle
 from pellucid.check.universes.schemes import infer_scheme
@@ -38,7 +38,7 @@ class Group:
         return [each for each in self.bodies if isinstance(each, Instance)]
 
     def obstacles(self, function: Function, trusted: frozenset[Function]) -> list[Obstacle]:
-        survey = Survey(0, trusted)
+        survey = ObstacleSearch(0, trusted)
         survey.in_definition = True
         obstacles = survey.look(self.bodies[function])
         function.opaque = survey.leaves_early

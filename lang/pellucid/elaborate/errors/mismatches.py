@@ -21,7 +21,7 @@ _AFTER_OPERATOR = re.compile(r"(?:[-+*/<]|(?<!-)>|[=!<>]=)\s*\Z")
 
 
 def mismatch(scope: Scope, span: Span, found: v.Value, expected: v.Value, reason: Mismatch | None) -> Diagnostic:
-    """With no `reason`, the equation was still waiting on an unknown when the job ended."""
+    """With no `reason`, the equation was still waiting on a metavariable when the job ended."""
     wanted, got = show(scope, expected), show(scope, found)
     if reason is None:
         what = f"the unknown parts of `{got}`, which has to be `{wanted}`"
@@ -50,7 +50,7 @@ def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
         return "the type would have to contain itself"
     if isinstance(reason, Escapes):
         name = reason.variable.name
-        if reason.variable.stands_for:
+        if reason.variable.provenance.skolem_of:
             return f"{_stand_in(reason.variable)}, and that cannot leave its block"
         return f"`{name}` is known only inside this branch or block, so it cannot escape in the type of the result"
     if isinstance(reason, FitsOnlyHere):
@@ -59,8 +59,8 @@ def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
     assert isinstance(reason, Different)
     found, expected = show(scope, reason.found), show(scope, reason.expected)
     variables = [each for side in (reason.found, reason.expected) for each in contents(scope.reducer, side).free]
-    if stand_ins := [variable for variable in variables if variable.stands_for and not variable.definition]:
-        return f"{_stand_in(stand_ins[0])}, which equals no other"
+    if skolems := [variable for variable in variables if variable.provenance.skolem_of and not variable.definition]:
+        return f"{_stand_in(skolems[0])}, which equals no other"
     if shows_helper(scope, v.Tuple((reason.found, reason.expected))):
         return ""
     if found == expected:
@@ -69,14 +69,14 @@ def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
         side.variable for side in (reason.found, reason.expected) if isinstance(side, v.Rigid) and is_hidden(side)
     ]
     if origins := [
-        f"`{each.name}` is hidden in `{each.part_of.span.text}`"
+        f"`{each.name}` is hidden in `{each.provenance.part_of.span.text}`"
         for each in hidden
-        if isinstance(each.part_of, Expression)
+        if isinstance(each.provenance.part_of, Expression)
     ]:
         return f"{' and '.join(origins)}; a hidden type or index equals nothing but itself"
     for side in (reason.found, reason.expected):
         if isinstance(side, v.Call) and len(side.arguments) == len(side.function.parameters):
-            scope.head(side)
+            scope.whnf(side)
             waits = scope.reducer.waiting_for
             until = f" until more is known about `{show(scope, waits)}`" if isinstance(waits, v.Rigid) else ""
             return f"`{found}` is not `{expected}`: `{show(scope, side)}` does not reduce{until}"
@@ -85,7 +85,7 @@ def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
 
 def is_hidden(value: v.Value) -> bool:
     """Whether it is an implicit argument of a matched constructor, which the program has not named."""
-    return isinstance(value, v.Rigid) and value.variable.part_of is not None and value.variable.span is None
+    return isinstance(value, v.Rigid) and value.variable.provenance.part_of is not None and value.variable.span is None
 
 
 def _stand_in(variable: Variable) -> str:
@@ -93,7 +93,7 @@ def _stand_in(variable: Variable) -> str:
 
 
 def _fix(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> str:
-    found, expected = scope.head(found), scope.head(expected)
+    found, expected = scope.whnf(found), scope.whnf(expected)
     pair = (v.data_type(found), v.data_type(expected))
     is_returned = _AFTER_RETURN.search(span.source.text, max(span.start - 20, 0), span.start)
     if is_returned and isinstance(expected, v.Con) and expected.arguments and scope.job.visible("pure"):
@@ -122,4 +122,4 @@ def _fix(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> str:
 
 
 def _is_tuple_of_types(scope: Scope, type: v.Value) -> bool:
-    return isinstance(type, v.Tuple) and all(isinstance(scope.head(item), v.Sort) for item in type.items)
+    return isinstance(type, v.Tuple) and all(isinstance(scope.whnf(item), v.Sort) for item in type.items)

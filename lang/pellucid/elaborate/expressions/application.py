@@ -1,6 +1,6 @@
 """Applying something to arguments, and inserting the ones that nobody wrote.
 
-An implicit parameter gets an unknown, and a constraint gets a goal for instance search. The result type is compared
+An implicit parameter gets a metavariable, and a constraint gets a goal for instance search. The result type is compared
 with the expected one *before* the arguments are checked, so that `some(2)` can learn that its `2` is a `Nat`.
 """
 
@@ -27,8 +27,9 @@ from pellucid.elaborate.expressions.keys import require_key
 from pellucid.elaborate.judgements import package_expected
 from pellucid.elaborate.names import require_distinct, similar
 from pellucid.elaborate.problems import equate, follow_up, retry
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed
 from pellucid.python.runtime.builtins import PRINTING
 from pellucid.source import Span
 from pellucid.syntax import tree
@@ -48,9 +49,9 @@ class Use:
 
 
 def apply(scope: Scope, function: Typed, use: Use, expected: v.Value | None) -> Typed:
-    if not use.arguments and not use.named and not isinstance(scope.head(function.type), v.Pi):
+    if not use.arguments and not use.named and not isinstance(scope.whnf(function.type), v.Pi):
         return function
-    start = len(scope.job.problems)
+    start = len(scope.job.unsolved.problems)
     head = t.bare(function.term)
     call = _Call(scope, use, function.type, head.symbol if isinstance(head, t.Global) else None)
     call.take_arguments(expected)
@@ -91,7 +92,7 @@ class _Call:
         # The first of the arrows that were written together with the latest one.
         first: v.Pi | None = None
         while True:
-            arrow = scope.head(self.type)
+            arrow = scope.whnf(self.type)
             if not isinstance(arrow, v.Pi):
                 if taken == len(written):
                     break
@@ -101,7 +102,7 @@ class _Call:
                 given = named.pop(parameter.name, None)
                 self._place(arrow, given) if given else self._insert(arrow)
             elif taken < len(written):
-                if isinstance(self.symbol, DataType) and isinstance(scope.head(arrow.domain), v.Flex):
+                if isinstance(self.symbol, DataType) and isinstance(scope.whnf(arrow.domain), v.Flex):
                     self._keep_generic(arrow.domain, written)
                 if parameter.mentioned and expected:
                     self._look_ahead(arrow, len(written) - taken, expected)
@@ -127,7 +128,7 @@ class _Call:
         """`Equal(f, g)` is about two generic functions as a whole, since nothing says at which type to take them."""
         scope = self.scope
         variables = [scope.find(each.text) if isinstance(each, tree.Name) else None for each in written]
-        types = [scope.head(each.type) for each in variables if each]
+        types = [scope.whnf(each.type) for each in variables if each]
         generic = [each for each in types if isinstance(each, v.Pi) and each.parameter.plicity == "implicit"]
         if len(generic) == len(written) > 1:
             equate(scope, generic[0], domain, self.use.span)
@@ -153,7 +154,7 @@ class _Call:
         if parameter.plicity == "implicit":
             what = f"the implicit argument `{parameter.name}` of `{self.use.name}`"
             value = flex = scope.fresh(arrow.domain, span, what, parameter.name)
-            term: t.Term = t.Meta(flex.unknown)
+            term: t.Term = t.Meta(flex.meta)
             self._keep_owners_out(arrow, flex, span)
         else:
             term = dictionary_for(scope, arrow.domain, span)
@@ -162,7 +163,7 @@ class _Call:
 
     def _place(self, arrow: v.Pi, node: tree.Expr) -> None:
         argument = self.scope.delay(None, arrow.domain, node.span)
-        if isinstance(self.scope.head(arrow.domain), v.Sort):
+        if isinstance(self.scope.whnf(arrow.domain), v.Sort):
             argument.type = v.OWNED
             self._keep_owners_out(arrow, argument, node.span)
         self.waiting.append((len(self.arguments), node, argument))
@@ -173,7 +174,7 @@ class _Call:
     def _keep_owners_out(self, arrow: v.Pi, type: v.Value, span: Span) -> None:
         """A parameter of sort `Type` may be copied by the callee. One that data only stores takes an owner as well."""
         scope, symbol, position, name = self.scope, self.symbol, len(self.parameters), arrow.parameter.name
-        kind = scope.head(arrow.domain)
+        kind = scope.whnf(arrow.domain)
         if isinstance(symbol, DataType) and symbol.known is Known.DICT and position == 0:
             require_key(scope, type, span, generic=True)
         if (
@@ -228,10 +229,10 @@ class _Call:
         scope, use = self.scope, self.use
         self.check_waiting()
         retry(scope.job)
-        type = scope.head(self.type)
+        type = scope.whnf(self.type)
         if isinstance(type, v.Flex):
             domain, result = scope.fresh_type(use.span), scope.fresh_type(use.span)
-            type = v.Pi(Variable("", domain), domain, scope.env, t.Meta(result.unknown, 1))
+            type = v.Pi(Variable("", domain), domain, scope.env, t.Meta(result.meta, 1))
             equate(scope, self.type, type, use.span)
         if isinstance(type, v.Pi):
             return type
@@ -246,7 +247,7 @@ class _Call:
     def try_result(self, expected: v.Value) -> bool:
         """Learn from the expected type. If it does not fit, the error waits until the arguments have filled it in."""
         scope = self.scope
-        if not self.waiting or isinstance(scope.head(expected), v.Sort) or package_expected(scope, expected):
+        if not self.waiting or isinstance(scope.whnf(expected), v.Sort) or package_expected(scope, expected):
             return False
         unifier = Unifier(scope.reducer)
         if not attempt(scope.reducer, lambda: unifier.unify(self.type, expected)):

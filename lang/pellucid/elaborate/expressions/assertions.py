@@ -38,7 +38,7 @@ def assertion(scope: Scope, node: tree.Assert) -> t.Assert:
         if not term.eq:
             _require_structure(scope, type, condition)
 
-    scope.job.last_checks.append(choose_equality)
+    scope.job.tally.last_checks.append(choose_equality)
     return term
 
 
@@ -47,19 +47,19 @@ def _eq_of(scope: Scope, type: v.Value, span: Span, differ: bool) -> t.Term | No
     job, owner = scope.job, scope.job.library(Known.EQ)
     assert isinstance(owner, Class)
     (eq,) = owner.methods
-    before, job.used = job.used, set()
+    before, job.findings.used = job.findings.used, set()
     found = search(scope, v.Con(owner, (type,)), span)
-    needed, job.used = job.used, before
+    needed, job.findings.used = job.findings.used, before
     if found.outcome in ("ambiguous", "too deep"):
         raise failure_of(found, span)
     if not found.term:
         return None
     if differ:
         needed |= {eq, job.library(Known.NOT)}
-        job.unsealed -= needed
+        job.findings.unsealed -= needed
     else:
-        job.unsealed |= needed - job.used
-    job.used |= needed
+        job.findings.unsealed |= needed - job.findings.used
+    job.findings.used |= needed
     return t.App(t.Global(eq, span), eq.parameters, [InScope(scope.reducer).term(type, scope.size), found.term], span)
 
 

@@ -8,7 +8,8 @@ from pellucid.elaborate.expressions.calls import call
 from pellucid.elaborate.judgements import rule
 from pellucid.elaborate.library_names import import_for
 from pellucid.elaborate.names import is_bound
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.syntax import tree
 from pellucid.syntax.walking import children
 

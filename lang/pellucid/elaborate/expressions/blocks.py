@@ -13,13 +13,14 @@ from pellucid.elaborate.names import require_case
 from pellucid.elaborate.patterns.matching import column_of, destructure
 from pellucid.elaborate.patterns.rewrites import as_rewrite, rewrite
 from pellucid.elaborate.salvage import bound_by, with_unknown
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.syntax import tree
 
 
 @rule(tree.Block)
 def _block(outer: Scope, node: tree.Block, expected: v.Value | None) -> Typed:
-    # An unknown made outside the block cannot be solved with anything inside it, so nothing escapes.
+    # A metavariable made outside the block cannot be solved with anything inside it, so nothing escapes.
     type = goal = expected or outer.fresh_type(node.span)
     scope, steps = outer.inside_block(), []
     last = node.statements[-1] if node.statements else None

@@ -11,7 +11,8 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.owners import BorrowEscapes, WrongMode
 from pellucid.elaborate.expressions.payloads import boxes_around, innermost, through_boxes
 from pellucid.elaborate.judgements import Inferred, check, coerce, elaborate, infer, rule
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.syntax import tree
 
 
@@ -27,7 +28,7 @@ def _receiver(scope: Scope, node: Receiver, expected: v.Value | None) -> Typed:
 
 @rule(tree.Borrow)
 def _borrow(scope: Scope, node: tree.Borrow, expected: v.Value | None) -> Typed:
-    is_type = expected is not None and isinstance(scope.head(expected), v.Sort)
+    is_type = expected is not None and isinstance(scope.whnf(expected), v.Sort)
     if is_type:
         check(scope, node.operand, v.OWNED)
     raise Failure(
@@ -37,7 +38,7 @@ def _borrow(scope: Scope, node: tree.Borrow, expected: v.Value | None) -> Typed:
 
 def check_argument(scope: Scope, node: tree.Expr, mode: tree.Mode, type: v.Value) -> t.Term:
     if mode == "value":
-        if isinstance(node, tree.Borrow) and not isinstance(scope.head(type), v.Sort):
+        if isinstance(node, tree.Borrow) and not isinstance(scope.whnf(type), v.Sort):
             raise Failure(WrongMode(node.span, "takes its argument by value", "a borrow", node.operand.span.text))
         return check(scope, node, type)
     if isinstance(node, Receiver):

@@ -20,7 +20,8 @@ from pellucid.elaborate.interfaces.protocols import boxed_type
 from pellucid.elaborate.judgements import Inferred, infer, rule
 from pellucid.elaborate.names import members_of, refuse_private_member, resolve, similar
 from pellucid.elaborate.namespace import Origin, Visible
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -28,8 +29,8 @@ _LONGEST_NAME = 40
 
 
 def call(scope: Scope, function: tree.Expr, use: Use, expected: v.Value | None) -> Typed:
-    if isinstance(function, tree.Name) and function.text == SELF and scope.job.self_type:
-        return apply(scope, Typed(scope.job.self_type(scope), v.TYPE), use, expected)
+    if isinstance(function, tree.Name) and function.text == SELF and scope.job.inside.self_type:
+        return apply(scope, Typed(scope.job.inside.self_type(scope), v.TYPE), use, expected)
     found = None if _starts_with_self(function) else resolve(scope, function)
     if isinstance(found, list):
         return _call_symbol(scope, found, use, expected)
@@ -56,8 +57,8 @@ def _call_symbol(scope: Scope, found: list[Visible], use: Use, expected: v.Value
 
 
 def _call_value(scope: Scope, function: Typed, where: Span, use: Use, expected: v.Value | None) -> Typed:
-    if use.arguments and known_as(scope.head(function.type)) is Known.BOXED_CALLABLE:
-        scope.job.typed.append(function)
+    if use.arguments and known_as(scope.whnf(function.type)) is Known.BOXED_CALLABLE:
+        scope.job.tally.typed.append(function)
         return open_callable(scope, function, use, where, expected)
     return apply(scope, function, use, expected)
 
@@ -77,9 +78,9 @@ def _member_call(scope: Scope, call: _MemberCall, expected: v.Value | None) -> T
 
 
 def _call_member(scope: Scope, target: Typed, node: tree.Field, use: Use, expected: v.Value | None) -> Typed:
-    name, where, type = node.name.text, node.target.span, scope.head(target.type)
+    name, where, type = node.name.text, node.target.span, scope.whnf(target.type)
     if isinstance(type, v.Sort):
-        return _call_static(scope, scope.head(scope.delay(*target, where)), node, use, expected)
+        return _call_static(scope, scope.whnf(scope.delay(*target, where)), node, use, expected)
     if isinstance(type, v.Flex) and use.arguments:
         return when_known(scope, type, where, _MemberCall(use.span, target, node, use), None)
     methods = {} if isinstance(type, v.Flex) else methods_of(scope, type)
@@ -109,7 +110,7 @@ def _call_static(scope: Scope, type: v.Value, node: tree.Field, use: Use, expect
         raise Failure(
             UnknownMember(node.name.span, name, similar(name, members), node.target.span.text, "constructor or method")
         )
-    scope.job.used.add(data)
+    scope.job.findings.used.add(data)
     if isinstance(members[name], Function):
         given = zip(data.parameters, InScope(scope.reducer).terms(type.arguments, scope.size), strict=True)
         header = [

@@ -15,8 +15,9 @@ from pellucid.core.symbols import DataType
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.discards import LeadingMinus, UnusedAction, UnusedComparison, UnusedResult, UnusedValue
 from pellucid.elaborate.judgements import infer
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.lexer import Token, tokenize
@@ -41,28 +42,30 @@ def _watch_discarded(scope: Scope, node: tree.Expr, typed: Typed) -> None:
     """Whether anything is lost depends on the type, which may not be known yet."""
 
     def look() -> None:
-        type = scope.head(typed.type)
+        type = scope.whnf(typed.type)
         if isinstance(type, v.Flex | v.Anything) or (isinstance(type, v.Tuple) and not type.items):
             return
         if (following := _token_after(node.span)) and following.kind == "-":
             raise Failure(_leading_minus(node.span.source, following.span.start, "the value before it"))
         last = node.statements[-1] if isinstance(node, tree.Block) and node.statements else node
         if known_as(type) is not Known.RESULT and _is_lost_action(scope, type):
-            scope.job.warnings.append(UnusedAction(last.span, show(scope, type)))
+            scope.job.findings.warnings.append(UnusedAction(last.span, show(scope, type)))
         elif known_as(type) is Known.RESULT:
-            scope.job.warnings.append(UnusedResult(last.span, show(scope, type)))
+            scope.job.findings.warnings.append(UnusedResult(last.span, show(scope, type)))
         elif not may_have_effect(scope.reducer, _final(typed, node), type):
             compares = isinstance(last, tree.Binary) and last.operator.text == "=="
-            scope.job.warnings.append((UnusedComparison if compares else UnusedValue)(last.span, show(scope, type)))
+            scope.job.findings.warnings.append(
+                (UnusedComparison if compares else UnusedValue)(last.span, show(scope, type))
+            )
 
-    scope.job.afterwards.append(look)
+    scope.job.unsolved.afterwards.append(look)
 
 
 def _is_lost_action(scope: Scope, type: v.Value) -> bool:
     """Whether it is of the monad that the function is in, where a `<-` would have run it."""
     if not scope.returns or not (scope.find("bind") or scope.job.visible("bind")):
         return False
-    match type, scope.head(scope.returns):
+    match type, scope.whnf(scope.returns):
         case v.Con(symbol=DataType() as data, arguments=[_, *_]), v.Con() as result:
             return result.symbol is data and not is_owned(scope.reducer, type)
         case v.Rigid(spine=[_, *_]) as action, v.Rigid() as result:

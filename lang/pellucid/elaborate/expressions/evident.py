@@ -40,11 +40,11 @@ def evident_forms(scope: Scope, node: tree.Expr) -> set[Form]:
 
 def _settled(scope: Scope, type: v.Value) -> Form:
     """Where a type variable is the argument's type, no concrete parameter fits."""
-    return "variable" if isinstance(scope.head(type), v.Rigid) else form_of(scope.reducer, type)
+    return "variable" if isinstance(scope.whnf(type), v.Rigid) else form_of(scope.reducer, type)
 
 
 def _variable(scope: Scope, name: str) -> Variable | None:
-    return scope.find(name) or (scope.job.variables.get(name) if scope.job.sees_variables else None)
+    return scope.find(name) or (scope.job.around.variables.get(name) if scope.job.around.sees_variables else None)
 
 
 def _results(scope: Scope, name: str, count: int) -> set[Form]:

@@ -18,8 +18,9 @@ from pellucid.elaborate.errors.types import NeedsParameter, NotAClass, TooManyPa
 from pellucid.elaborate.judgements import check, check_type, rule
 from pellucid.elaborate.names import qualifier, require_case, require_distinct, resolve
 from pellucid.elaborate.problems import equate
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -45,9 +46,9 @@ def declare_parameter(scope: Scope, node: tree.Parameter) -> tuple[Variable, t.T
     elif node.type:
         term, type = check_type(scope, node.type)
     else:
-        type = unknown = scope.fresh_type(node.span, f"the type of `{name or '_'}`")
-        term = t.Meta(unknown.unknown)
-    if node.plicity == "instance" and not isinstance(v.data_type(scope.head(type)), Interface):
+        type = meta = scope.fresh_type(node.span, f"the type of `{name or '_'}`")
+        term = t.Meta(meta.meta)
+    if node.plicity == "instance" and not isinstance(v.data_type(scope.whnf(type)), Interface):
         raise Failure(NotAClass(node.span, show(scope, type)))
     erased = node.erased or node.plicity == "implicit"
     return Variable(name, type, node.plicity, erased, node.mode, node.span), term
@@ -145,7 +146,7 @@ def bind_parameters(
     require_distinct(parameter.name for parameter in written or ())
     first: v.Pi | None = None
     while True:
-        arrow = scope.head(type)
+        arrow = scope.whnf(type)
         node = waiting[-1] if waiting else None
         if isinstance(arrow, v.Pi) and arrow.parameter.plicity != "explicit" and not _binds(node, arrow):
             parameter = arrow.parameter.like(arrow.domain)
@@ -179,11 +180,11 @@ def _binds(node: tree.Parameter | None, arrow: v.Pi) -> bool:
 
 
 def _arrow_for(outer: Scope, scope: Scope, node: tree.Parameter, type: v.Value, whole: v.Value) -> v.Pi:
-    arrow = scope.head(type)
+    arrow = scope.whnf(type)
     if isinstance(arrow, v.Flex) and node.plicity == "explicit":
         domain, result = scope.fresh_type(node.span), scope.fresh_type(node.span)
         binder = Variable("", domain, erased=node.erased, mode=node.mode)
-        arrow = v.Pi(binder, domain, scope.env, t.Meta(result.unknown, 1))
+        arrow = v.Pi(binder, domain, scope.env, t.Meta(result.meta, 1))
         equate(scope, arrow, type, node.span)
     if arrow is v.ANYTHING:
         raise Failure()
@@ -193,7 +194,7 @@ def _arrow_for(outer: Scope, scope: Scope, node: tree.Parameter, type: v.Value, 
 
 
 def _unit(scope: Scope, node: tree.Parameter, arrow: v.Pi) -> Variable:
-    if isinstance(scope.head(arrow.domain), v.Con | v.Pi | v.Rigid):
+    if isinstance(scope.whnf(arrow.domain), v.Con | v.Pi | v.Rigid):
         raise Failure(NeedsParameter(node.span, show(scope, arrow)))
     equate(scope, v.UNIT, arrow.domain, node.span)
     return unit_parameter()
@@ -219,7 +220,7 @@ def _lambda(scope: Scope, node: tree.Lambda, expected: v.Value | None) -> Typed:
         raise Failure(
             Incomplete(node.span, "this `fn`", "a parameter that is not implicit", "fn({a : Type}, x : a) -> … end")
         )
-    if expected and isinstance(scope.head(expected), v.Pi):
+    if expected and isinstance(scope.whnf(expected), v.Pi):
         bound = bind_parameters(scope, node.parameters, expected, node.span)
         return Typed(lambda_term(bound.parameters, check_body(bound.scope, node.body, bound.result)), expected)
     return _infer_lambda(scope, node)
@@ -236,9 +237,9 @@ def _infer_lambda(outer: Scope, node: tree.Lambda) -> Typed:
     result = scope.fresh_type(node.span, "the result type of this function")
     body = check_body(scope, node.body, result)
     for type in [*[parameter.type for parameter in parameters], result]:
-        for flex in contents(scope.reducer, type).unknowns:
-            if flex.unknown.solution is None:
-                narrow(scope.reducer, flex.unknown, outer.size, outer.depth, outer.env)
+        for flex in contents(scope.reducer, type).metas:
+            if flex.meta.solution is None:
+                narrow(scope.reducer, flex.meta, outer.size, outer.depth, outer.env)
     return Typed(lambda_term(parameters, body), function_type(outer, parameters, result))
 
 

@@ -30,7 +30,7 @@ def variables_in_view(scope: Scope) -> list[Variable]:
         variable = entry.variable
         is_alias = not (isinstance(value, v.Rigid) and value.variable is variable)
         if variable.plicity == "instance":
-            seen[f"[{variable.level}]"] = variable
+            seen[f"[{variable.place.level}]"] = variable
         elif variable.name not in ("", "_") and (entry.name or not is_alias):
             seen.setdefault(variable.name, variable)
     return list(seen.values())[::-1]
@@ -58,9 +58,9 @@ def _solutions(scope: Scope, goal: v.Value, shown: list[Variable]) -> list[str]:
         return []
     variables = [each for each in shown if scope.find(each.name) is each and each.mode == "value" and not each.changes]
     usable = [each for each in reversed(variables) if not each.erased]
-    data, in_scope = v.data_type(scope.head(goal)), {entry.variable for entry in scope.entries()}
+    data, in_scope = v.data_type(scope.whnf(goal)), {entry.variable for entry in scope.entries()}
     constructors = [each for each in data.by_name.values() if not each.private] if data and data.complete else []
-    own = [each for each in scope.job.declared if type(each) is Function and each.total and each.parameters]
+    own = [each for each in scope.job.declared.symbols if type(each) is Function and each.total and each.parameters]
     callees: list[Variable | Symbol] = [
         *usable,
         *constructors,
@@ -76,13 +76,13 @@ def _solutions(scope: Scope, goal: v.Value, shown: list[Variable]) -> list[str]:
 
 def _fits(scope: Scope, goal: v.Value, variables: list[Variable]) -> list[str]:
     """What has the goal's type, or would have once it is given arguments."""
-    wanted, job = scope.head(goal), scope.job
+    wanted, job = scope.whnf(goal), scope.job
     if isinstance(wanted, v.Flex | v.Anything):
         return []
     data = v.data_type(wanted)
     symbols: list[Constructor | Function] = [*data.constructors] if data and data.kind == "type" else []
-    symbols += [each for each in job.declared if type(each) is Function and each.parameters]
-    candidates = [*variables, *(job.variables.values() if job.sees_variables else ()), *symbols]
+    symbols += [each for each in job.declared.symbols if type(each) is Function and each.parameters]
+    candidates = [*variables, *(job.around.variables.values() if job.around.sees_variables else ()), *symbols]
     found = [
         (each.name, arguments)
         for each in candidates
@@ -103,31 +103,31 @@ def _ways_to_call(scope: Scope, callee: Variable | Symbol, variables: list[Varia
     return [
         {position: part}
         for position, parameter in enumerate(callee.parameters)
-        if parameter.plicity == "explicit" and isinstance(whole := scope.head(v.Rigid(parameter)), v.Con)
+        if parameter.plicity == "explicit" and isinstance(whole := scope.whnf(v.Rigid(parameter)), v.Con)
         for part in variables
         if part in contents(scope.reducer, whole).free
-        and v.data_type(scope.head(part.type)) is v.data_type(scope.head(parameter.type))
+        and v.data_type(scope.whnf(part.type)) is v.data_type(scope.whnf(parameter.type))
     ]
 
 
 def _arguments_needed(scope: Scope, type: v.Value, goal: v.Value, given: dict[int, Variable]) -> list[str] | None:
     arguments: list[str] = []
     for position in count():
-        arrow = scope.head(type)
+        arrow = scope.whnf(type)
         is_hidden = isinstance(arrow, v.Pi) and arrow.parameter.plicity != "explicit"
         if not is_hidden and position > max(given, default=-1) and matches(scope, type, goal, or_may=True):
             return arguments
         if not isinstance(arrow, v.Pi):
             break
         part = given.get(position)
-        type = result_of(arrow, v.Rigid(part) if part else v.Flex(scope.unknown(arrow.domain), scope.env))
+        type = result_of(arrow, v.Rigid(part) if part else v.Flex(scope.meta(arrow.domain), scope.env))
         arguments += [] if is_hidden else [part.name if part else "_"]
     return None
 
 
 def _skeleton(scope: Scope, hole: str, variable: Variable) -> str | None:
     """A `case` on a variable that has not been taken apart yet, with a hole for each constructor that is possible."""
-    data = v.data_type(scope.head(variable.type))
+    data = v.data_type(scope.whnf(variable.type))
     if (
         not data
         or data.kind != "type"

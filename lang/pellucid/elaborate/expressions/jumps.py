@@ -10,7 +10,8 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.names import Misplaced
 from pellucid.elaborate.judgements import check, elaborate, rule
 from pellucid.elaborate.names import is_bound
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
 from pellucid.syntax.parser import parse_expression

@@ -17,12 +17,12 @@ def require_key(scope: Scope, key: v.Value, span: Span, *, generic: bool) -> Non
     def check() -> None:
         waiting = [key]
         while waiting:
-            part = scope.head(waiting.pop())
+            part = scope.whnf(waiting.pop())
             if isinstance(part, v.Tuple):
                 waiting += part.items
-            elif isinstance(part, v.Rigid) and (generic or not part.variable.positional):
+            elif isinstance(part, v.Rigid) and (generic or not part.variable.place.positional):
                 continue
             elif v.data_type(part) not in _KEYS and part is not v.ANYTHING:
                 raise Failure(BadKey(span, show(scope, key)))
 
-    scope.job.last_checks.insert(0, check)
+    scope.job.tally.last_checks.insert(0, check)

@@ -16,8 +16,9 @@ from pellucid.elaborate.expressions.literals import expected_data
 from pellucid.elaborate.judgements import check, rule
 from pellucid.elaborate.names import mention
 from pellucid.elaborate.problems import equate
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed
 from pellucid.syntax import tree
 
 
@@ -32,7 +33,7 @@ def list_shape(scope: Scope, expected: v.Value | None) -> tuple[Constructor, Con
 
 @rule(tree.List)
 def _list(scope: Scope, node: tree.List, expected: v.Value | None) -> Typed:
-    wanted = expected and scope.head(expected)
+    wanted = expected and scope.whnf(expected)
     if isinstance(wanted, v.Con) and known_as(wanted) is Known.ARRAY:
         items = [check(scope, item, wanted.arguments[0]) for item in node.items]
         return Typed(effects.Collection(node.span, "Array", items), wanted)
@@ -44,7 +45,7 @@ def _list(scope: Scope, node: tree.List, expected: v.Value | None) -> Typed:
     item_type = scope.fresh(data.parameters[0].type, node.span, "the type of this list's items", "a")
     if isinstance(wanted, v.Con) and wanted.symbol is data:
         equate(scope, item_type, wanted.arguments[0], node.span)
-    implicit, function = t.Meta(item_type.unknown), mention(scope.job, cons, node.span).term
+    implicit, function = t.Meta(item_type.meta), mention(scope.job, cons, node.span).term
     items = [check(scope, item, item_type) for item in node.items]
     term: t.Term = t.App(t.Global(nil), nil.parameters, [implicit], node.span)
     for item in reversed(items):

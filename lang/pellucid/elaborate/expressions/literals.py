@@ -15,15 +15,16 @@ from pellucid.elaborate.expressions.holes import goal_of
 from pellucid.elaborate.judgements import check, check_type, infer, rule
 from pellucid.elaborate.names import mention
 from pellucid.elaborate.problems import require_total
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed
 from pellucid.host.limits import NESTING
 from pellucid.source import Span
 from pellucid.syntax import tree
 
 
 def expected_data(scope: Scope, expected: v.Value | None) -> DataType | None:
-    return v.data_type(scope.head(expected)) if expected else None
+    return v.data_type(scope.whnf(expected)) if expected else None
 
 
 @rule(tree.Error)
@@ -35,7 +36,7 @@ def _error(scope: Scope, node: tree.Error, expected: v.Value | None) -> Typed:
 def _constant(scope: Scope, node: tree.Constant, expected: v.Value | None) -> Typed:
     data = expected_data(scope, expected) if isinstance(node.value, int) and node.value >= 0 else None
     if data and (naturals := natural_constructors(data)):
-        scope.job.used.add(data)
+        scope.job.findings.used.add(data)
         return Typed(t.Numeral(int(node.value), *naturals, node.span), v.Con(data))
     if data and expected and (shape := position_constructors(data)):
         return _position(scope, int(node.value), shape, expected, node.span)
@@ -70,7 +71,7 @@ def _counted(scope: Scope, node: _Counted, expected: v.Value | None) -> Typed:
 
 @rule(tree.Tuple)
 def _tuple(scope: Scope, node: tree.Tuple, expected: v.Value | None) -> Typed:
-    wanted = expected and scope.head(expected)
+    wanted = expected and scope.whnf(expected)
     if expected and isinstance(wanted, v.Sort):
         return Typed(t.TupleType([check(scope, item, wanted) for item in node.items]), expected)
     if expected and isinstance(wanted, v.Tuple) and len(wanted.items) == len(node.items):
@@ -89,8 +90,10 @@ def _ascription(scope: Scope, node: tree.Ascription, expected: v.Value | None) -
 @rule(tree.Hole)
 def _hole(scope: Scope, node: tree.Hole, expected: v.Value | None) -> Typed:
     type, job = expected or scope.fresh_type(node.span), scope.job
-    job.holes.append(hole := t.Hole(node.name, node.span))
-    job.afterwards.append(lambda: job.warnings.append(OpenHole(node.span, goal_of(scope, node.name, type))))
+    job.findings.holes.append(hole := t.Hole(node.name, node.span))
+    job.unsolved.afterwards.append(
+        lambda: job.findings.warnings.append(OpenHole(node.span, goal_of(scope, node.name, type)))
+    )
     return Typed(hole, type)
 
 
@@ -98,30 +101,30 @@ def _hole(scope: Scope, node: tree.Hole, expected: v.Value | None) -> Typed:
 def _wildcard(scope: Scope, node: tree.Wildcard, expected: v.Value | None) -> Typed:
     type = expected or scope.fresh_type(node.span)
     what = "what this `_` stands for"
-    unknown = scope.fresh(type, node.span, what)
-    if scope.job.implicit_parameter:
-        return Typed(t.Meta(unknown.unknown), type)
+    meta = scope.fresh(type, node.span, what)
+    if scope.job.inside.implicit_parameter:
+        return Typed(t.Meta(meta.meta), type)
 
     def require_solved() -> None:
-        if isinstance(scope.head(unknown), v.Flex) and not scope.job.holes:
+        if isinstance(scope.whnf(meta), v.Flex) and not scope.job.findings.holes:
             raise Failure(AmbiguousType(node.span, what, "write the type out"))
 
-    if isinstance(scope.head(type), v.Sort):
-        scope.job.afterwards.append(require_solved)
-        return Typed(t.Meta(unknown.unknown), type)
+    if isinstance(scope.whnf(type), v.Sort):
+        scope.job.unsolved.afterwards.append(require_solved)
+        return Typed(t.Meta(meta.meta), type)
     # The value may be needed at run time, so it is written out in full, for the later passes to check.
-    written = t.Pending(unknown.unknown)
+    written = t.Pending(meta.meta)
 
     def write_out() -> None:
-        if contents(scope.reducer, unknown).unknowns:
+        if contents(scope.reducer, meta).metas:
             raise Failure(AmbiguousType(node.span, what, "write the value out"))
         reader = InScope(scope.reducer, node.span)
-        reader.keeps_stand_ins = False
-        written.term = reader.term(unknown, scope.size)
+        reader.keeps_skolems = False
+        written.term = reader.term(meta, scope.size)
         require_total(scope, written.term, node.span, "a `_` may only stand for something total")
         if any(isinstance(part, t.App | t.Project) for part in t.subterms(written.term)):
             # Its calls will be made again, and must answer as the types have assumed.
             scope.job.work.relied_on.append(v.Tuple((scope.evaluate(written.term),)))
 
-    scope.job.afterwards.append(write_out)
+    scope.job.unsolved.afterwards.append(write_out)
     return Typed(written, type)

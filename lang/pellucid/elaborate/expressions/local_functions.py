@@ -21,7 +21,8 @@ from pellucid.elaborate.expressions.functions import Bound, bind_parameters, che
 from pellucid.elaborate.judgements import check, rule
 from pellucid.elaborate.names import require_case
 from pellucid.elaborate.problems import require_total
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.syntax import tree
 from pellucid.syntax.walking import children
 
@@ -44,7 +45,7 @@ def _local_def(outer: Scope, node: tree.LocalDef, expected: v.Value | None) -> T
         function = lambda_term(bound.parameters, body)
     if "total" in attributes:
         subject = f"`{name.text}` is marked `@total`"
-        scope.job.afterwards.append(lambda: require_total(scope, function, name.span, subject))
+        scope.job.unsolved.afterwards.append(lambda: require_total(scope, function, name.span, subject))
     variable = Variable(name.text, type, span=name.span)
     variable.definition = scope.delay(function, type, name.span)
     step = t.Let(t.Bind(variable), written, function, definition.span)
@@ -79,11 +80,11 @@ def _may_mention(definition: tree.Def, name: str) -> bool:
 def _type_of(scope: Scope, node: tree.Def) -> v.Value:
     """A signature settles its own problems, and must leave those of the code around it waiting."""
     job = scope.job
-    waiting, job.problems = job.problems, []
+    waiting, job.unsolved.problems = job.unsolved.problems, []
     try:
         return signature_of(scope, node).type
     finally:
-        job.problems = waiting + job.problems
+        job.unsolved.problems = waiting + job.unsolved.problems
 
 
 def _checked(scope: Scope, node: tree.Def, type: v.Value) -> tuple[Bound, t.Term]:
@@ -107,5 +108,5 @@ def _fixed_point(scope: Scope, node: tree.Def, type: v.Value, written: t.Term) -
         if not endless_call(local_calls(itself, function, body), scope.reducer):
             head.symbol = descending
 
-    job.afterwards.append(see_whether_it_ends)
+    job.unsolved.afterwards.append(see_whether_it_ends)
     return t.App(head, recursive.parameters, [written, t.Lam(itself, lambda_term(bound.parameters, body))], name.span)

@@ -19,7 +19,8 @@ from pellucid.elaborate.errors.owners import BadDrop
 from pellucid.elaborate.expressions.application import Use, apply
 from pellucid.elaborate.expressions.borrows import Receiver
 from pellucid.elaborate.names import mention, refuse_private_member
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -45,7 +46,7 @@ def methods_of(scope: Scope, type: v.Value) -> dict[str, Found]:
     """An outer box's own methods hide its payload's."""
     found: dict[str, Found] = {}
     for boxes in count():
-        type = scope.head(type)
+        type = scope.whnf(type)
         found = {each.symbol.name: each for each in _own_methods(scope, type, boxes) if each.receiver} | found
         if known_as(type) is not Known.BOX or not isinstance(type, v.Con):
             return found
@@ -55,7 +56,7 @@ def methods_of(scope: Scope, type: v.Value) -> dict[str, Found]:
 
 def refuse_private_method(scope: Scope, type: v.Value, name: tree.Name) -> None:
     """For a name that is no visible method or field of the type: it may be one that another module keeps private."""
-    while isinstance(type := scope.head(type), v.Con) and (data := v.data_type(type)):
+    while isinstance(type := scope.whnf(type), v.Con) and (data := v.data_type(type)):
         if data.record and any(each.name == name.text for each in data.record.parameters[len(data.parameters) :]):
             return
         refuse_private_member(scope.job, data, name)
@@ -67,7 +68,7 @@ def refuse_private_method(scope: Scope, type: v.Value, name: tree.Name) -> None:
 def _own_methods(scope: Scope, type: v.Value, boxes: int) -> list[Found]:
     reader, module = InScope(scope.reducer), scope.job.namespace.module
     if isinstance(type, v.Con) and type.symbol is BOXED:
-        protocol = scope.head(type.arguments[0])
+        protocol = scope.whnf(type.arguments[0])
         assert isinstance(protocol, v.Con) and isinstance(protocol.symbol, Protocol)
         return [Found(each, reader.terms(protocol.arguments, scope.size), boxes) for each in protocol.symbol.boxed]
     if isinstance(type, v.Con) and (data := v.data_type(type)):
@@ -88,15 +89,15 @@ def call_method(scope: Scope, target: Typed, found: Found, where: Span, use: Use
         fix = "write `drop(x)`, which also ends the variable, so that it is not dropped again"
         raise Failure(BadDrop(use.span, "`drop` cannot be called as a method", fix))
     for _ in range(found.boxes):
-        box = scope.head(target.type)
+        box = scope.whnf(target.type)
         assert isinstance(box, v.Con)
         if found.receiver.mode == "value":
             target = call_method(scope, target, methods_of(scope, box)["into_inner"], where, Use(use.name, where), None)
         else:
             target = Typed(effects.Inside(where, target.term, "contents"), box.arguments[0])
-        scope.job.typed.append(target)
+        scope.job.tally.typed.append(target)
     term, type = mention(scope.job, found.symbol, use.span)
-    scope.job.used.update(filter(None, [v.data_type(scope.head(target.type))]))
+    scope.job.findings.used.update(filter(None, [v.data_type(scope.whnf(target.type))]))
     type = instantiate(type, [scope.evaluate(each) for each in found.hidden])
     function = Typed(t.applied(term, found.symbol.parameters, found.hidden, use.span), type)
     return apply(scope, function, replace(use, arguments=[Receiver(where, target), *use.arguments]), expected)

@@ -22,8 +22,9 @@ from pellucid.elaborate.names import mention
 from pellucid.elaborate.patterns.matching import destructure
 from pellucid.elaborate.patterns.splitting import Column
 from pellucid.elaborate.problems import equate, retry
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
 from pellucid.syntax.walking import descendants
@@ -47,9 +48,9 @@ def assignment(scope: Scope, node: tree.Assign) -> t.Term:
 
 def known_type(scope: Scope, type: v.Value, span: Span) -> v.Value:
     """The type of something whose use depends on what it is, and so cannot wait."""
-    if isinstance(scope.head(type), v.Flex):
+    if isinstance(scope.whnf(type), v.Flex):
         retry(scope.job)
-    if isinstance(type := scope.head(type), v.Flex):
+    if isinstance(type := scope.whnf(type), v.Flex):
         raise Failure(AmbiguousType(span, f"the type of `{span.text}`, which has to be known by here"))
     if type is v.ANYTHING:
         raise Failure()
@@ -60,7 +61,7 @@ def known_type(scope: Scope, type: v.Value, span: Span) -> v.Value:
 def _dict(scope: Scope, node: tree.Dict, expected: v.Value | None) -> Typed:
     key, value = (scope.fresh_type(node.span, f"the type of this dictionary's {part}") for part in ("keys", "values"))
     type = v.Con(scope.job.library_type(Known.DICT), (key, value))
-    if expected and v.data_type(scope.head(expected)) is type.symbol:
+    if expected and v.data_type(scope.whnf(expected)) is type.symbol:
         equate(scope, type, expected, node.span)
     items = [check(scope, part, wanted) for pair in node.pairs for part, wanted in zip(pair, (key, value), strict=True)]
     require_key(scope, key, node.span, generic=False)
@@ -88,7 +89,7 @@ def _index(scope: Scope, node: tree.Index, expected: v.Value | None) -> Typed:
 def _while(scope: Scope, node: tree.While, expected: v.Value | None) -> Typed:
     condition = check(scope.inside_block(), node.condition, BOOL)
     loop = effects.While(node.span, condition, discarded(scope.inside_block(), node.body).term)
-    if expected is None or not _wants_value(scope.head(expected)) or not _is_endless(node, condition):
+    if expected is None or not _wants_value(scope.whnf(expected)) or not _is_endless(node, condition):
         return Typed(loop, v.UNIT)
     # Only a `return` leaves it, so the value after it is never needed.
     never = Use("while", node.span, [tree.Constant(node.span, "this loop does not end")])
@@ -138,10 +139,10 @@ def _try(scope: Scope, node: tree.Try, expected: v.Value | None) -> Typed:
     value = scope.fresh_type(node.span)
     if expected and not package_expected(scope, expected):
         equate(scope, value, expected, node.span)
-    in_option = scope.returns and v.data_type(scope.head(scope.returns)) is option
+    in_option = scope.returns and v.data_type(scope.whnf(scope.returns)) is option
     wanted = v.Con(option, (value,)) if in_option else v.Con(result, (scope.fresh_type(node.span), value))
     found = elaborate(scope, node.operand, wanted)
-    if isinstance(type := scope.head(found.type), v.Flex | v.Anything):
+    if isinstance(type := scope.whnf(found.type), v.Flex | v.Anything):
         coerce(scope, found, type := wanted, node.operand.span)
     if not isinstance(type, v.Con) or not isinstance(data := type.symbol, DataType) or data not in (result, option):
         raise Failure(Unsuitable(node.operand.span, "`?`", "a `Result` or an `Option`", show(scope, type)))
@@ -152,7 +153,7 @@ def _try(scope: Scope, node: tree.Try, expected: v.Value | None) -> Typed:
 
 
 def _return_failure(scope: Scope, returns: v.Value, tried: v.Con, span: Span) -> None:
-    own, errors = scope.head(returns), tried.arguments[:-1]
+    own, errors = scope.whnf(returns), tried.arguments[:-1]
     if isinstance(own, v.Flex):
         equate(scope, v.Con(tried.symbol, (*errors, scope.fresh_type(span))), own, span)
     elif isinstance(own, v.Con) and own.symbol is tried.symbol:

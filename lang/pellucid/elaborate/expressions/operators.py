@@ -13,7 +13,8 @@ from pellucid.elaborate.names import mention, resolve
 from pellucid.elaborate.namespace import Origin, Visible
 from pellucid.elaborate.patterns.matching import conditional
 from pellucid.elaborate.salvage import may_be_bind
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -73,10 +74,10 @@ def _piped(node: tree.Binary) -> tree.Call:
 def _joined(scope: Scope, node: tree.Binary, expected: v.Value | None) -> Typed:
     """`++` joins strings or lists. Once either the result or the left side says which, the rest is checked as that."""
     strings, lists = scope.job.prelude("joined")
-    left, known = node.left, expected and scope.head(expected)
+    left, known = node.left, expected and scope.whnf(expected)
     if not _is_joinable(known, lists.result) and not isinstance(left, tree.List):
         left = Inferred(left.span, typed := infer(scope, left))
-        known = scope.head(typed.type)
+        known = scope.whnf(typed.type)
     use = Use("++", node.span, [left, node.right])
     if isinstance(known, v.Flex) and not isinstance(left, tree.List):
         return call_prelude(scope, "joined", use, expected)

@@ -30,8 +30,9 @@ from pellucid.elaborate.judgements import Inferred, coerce, infer
 from pellucid.elaborate.names import mention, resolve, unusable
 from pellucid.elaborate.namespace import Visible, origin_name
 from pellucid.elaborate.problems import MissingTerm, retry
-from pellucid.elaborate.scope import Scope, Typed, Urgency
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show, signature
+from pellucid.elaborate.state import Typed, Urgency
 from pellucid.syntax import tree
 
 _TAKE_THEIR_TYPE = (tree.Lambda, tree.List, tree.Hole, tree.Wildcard, tree.Tuple, Inferred)
@@ -53,7 +54,7 @@ class Ranked(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
-    """The candidates that nothing beats. It is `blocked` if solving an unknown could change them."""
+    """The candidates that nothing beats. It is `blocked` if solving a metavariable could change them."""
 
     best: list[Symbol]
     blocked: bool
@@ -64,7 +65,7 @@ def call_overloaded(scope: Scope, candidates: list[Visible], use: Use, expected:
     is_structural = any(isinstance(each.symbol, Requirement | Dispatch) for each in candidates)
     if len(candidates) > 1 and not is_structural:
         candidates = _by_result(scope, _by_arity(candidates, len(use.arguments)), len(use.arguments), expected)
-    if len(candidates) == 1 and use.name not in scope.job.unusable and not is_structural:
+    if len(candidates) == 1 and use.name not in scope.job.around.unusable and not is_structural:
         return apply(scope, mention(scope.job, candidates[0].symbol, use.span), use, expected)
     use = replace(use, arguments=[_look_at(scope, argument) for argument in use.arguments])
     if typed := _decide(scope, candidates, use, expected, False):
@@ -94,7 +95,7 @@ def _decide(scope: Scope, candidates: list[Visible], use: Use, type: v.Value | N
     if verdict.best and verdict.blocked and not forced:
         return None
     dispatches = [each.symbol for each in candidates if isinstance(each.symbol, Dispatch)]
-    seen, mapped = map_requirement(scope, [] if verdict.best or scope.job.conforming else dispatches, use)
+    seen, mapped = map_requirement(scope, [] if verdict.best or scope.job.inside.conforming else dispatches, use)
     if mapped:
         return mapped
     raise _undecided(scope, seen, candidates, verdict.best)
@@ -138,10 +139,10 @@ def choose(scope: Scope, candidates: list[Visible], use: Use, expected: v.Value 
     written = len(arguments)
     candidates = _by_result(scope, candidates, written, expected)
     # A function that is passed on is chosen by the arguments that it will be given.
-    rest = expected and scope.head(expected)
+    rest = expected and scope.whnf(expected)
     while isinstance(rest, v.Pi) and len(arguments) < max(outline_of(each.symbol).arity for each in candidates):
         arguments = [*arguments, Inferred(span, Typed(t.UNIT, rest.domain))]
-        rest = scope.head(opened(rest)[1])
+        rest = scope.whnf(opened(rest)[1])
     ranked = [Ranked(each, fits) for each in candidates if (fits := _fits(scope, each.symbol, arguments)) is not None]
     ranked = [each for each in ranked if outline_of(each.candidate.symbol).arity == len(arguments)] or ranked
     winners = [one for one in ranked if all(_at_least_as_good(one, other) for other in ranked)]
@@ -151,10 +152,10 @@ def choose(scope: Scope, candidates: list[Visible], use: Use, expected: v.Value 
     best = [each.candidate.symbol for each in winners or ranked]
     if all(isinstance(each, Requirement) for each in best) and len({outline_of(each) for each in best}) == 1:
         best = best[:1]
-    unknown = [
+    meta = [
         at for at, each in enumerate(arguments) if isinstance(each, Inferred) and _is_unknown(scope, each.typed.type)
     ]
-    blocked = any(len({_parameter(each.candidate.symbol, at) for each in ranked}) > 1 for at in unknown)
+    blocked = any(len({_parameter(each.candidate.symbol, at) for each in ranked}) > 1 for at in meta)
     undetermined = expected is None or _is_unknown(scope, expected)
     awaits_arguments = len(ranked) > 1 and not written and any(outline_of(each).arity for each in best)
     return Verdict(best, blocked or (undetermined and (len(best) > 1 or awaits_arguments)))
@@ -169,7 +170,7 @@ def _at_least_as_good(one: Ranked, other: Ranked) -> bool:
 
 
 def _is_unknown(scope: Scope, type: v.Value) -> bool:
-    return isinstance(scope.head(type), v.Flex)
+    return isinstance(scope.whnf(type), v.Flex)
 
 
 def _by_arity(candidates: list[Visible], count: int) -> list[Visible]:
@@ -239,7 +240,7 @@ def _fits(scope: Scope, symbol: Symbol, arguments: list[tree.Expr]) -> tuple[Fit
         if fits[at] is None and mode != "value" and isinstance(argument, Inferred):
             lends_payload = form_of(scope.reducer, innermost(scope, argument.typed.type)) == _parameter(symbol, at)
             fits[at] = Fit.PACKING if lends_payload else None
-    if not isinstance(symbol, Dispatch) and not scope.job.conforming:
+    if not isinstance(symbol, Dispatch) and not scope.job.inside.conforming:
         fits = [
             _packing(scope, _parameter(symbol, at), arguments[at]) if fit is None else fit
             for at, fit in enumerate(fits)
@@ -269,9 +270,9 @@ def _packing(scope: Scope, parameter: Form, argument: tree.Expr) -> Fit | None:
     type = (
         argument.typed.type if isinstance(argument, Inferred) else INT if isinstance(argument, tree.Constant) else None
     )
-    if type and not contents(scope.reducer, type).unknowns:
+    if type and not contents(scope.reducer, type).metas:
         try:
-            start = len(scope.job.problems)
+            start = len(scope.job.unsolved.problems)
             with scope.job.mistakes.trying():
                 dictionary_for(scope, v.Con(parameter.constraint, (type,)), argument.span)
                 retry(scope.job, start)
@@ -286,7 +287,7 @@ def _fit(scope: Scope, parameter: Form, argument: tree.Expr) -> Fit | None:
     data = parameter if isinstance(parameter, DataType) else None
     match argument:
         case Inferred(typed=Typed(type=type)):
-            suits = isinstance(scope.head(type), v.Flex | v.Anything) or form_of(scope.reducer, type) == parameter
+            suits = isinstance(scope.whnf(type), v.Flex | v.Anything) or form_of(scope.reducer, type) == parameter
         case tree.Constant(value=int(number)):
             if data is INT.symbol:
                 return Fit.DEFAULT
@@ -308,7 +309,7 @@ def _fit(scope: Scope, parameter: Form, argument: tree.Expr) -> Fit | None:
 
 def _undecided(scope: Scope, use: Use, candidates: list[Visible], best: list[Symbol]) -> Failure:
     namespace = scope.job.namespace
-    if use.name in scope.job.unusable:
+    if use.name in scope.job.around.unusable:
         return unusable(scope.job, use.name, use.span)
     arguments = tuple(_describe(scope, _unborrowed(argument)) for argument in use.arguments)
     listed = tuple(

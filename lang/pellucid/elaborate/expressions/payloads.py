@@ -4,12 +4,13 @@ from pellucid.core import effects
 from pellucid.core import values as v
 from pellucid.core.library import Known
 from pellucid.core.primitives import known_as
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.source import Span
 
 
 def payload_type(scope: Scope, type: v.Value) -> v.Value | None:
-    type = scope.head(type)
+    type = scope.whnf(type)
     return type.arguments[0] if isinstance(type, v.Con) and known_as(type) is Known.BOX else None
 
 
@@ -19,7 +20,7 @@ def through_boxes(scope: Scope, typed: Typed, span: Span, leaving: int = 0) -> T
         payload = payload_type(scope, typed.type)
         assert payload
         typed = Typed(effects.Inside(span, typed.term, "contents"), payload)
-        scope.job.typed.append(typed)
+        scope.job.tally.typed.append(typed)
     return typed
 
 
@@ -33,4 +34,4 @@ def boxes_around(scope: Scope, type: v.Value) -> int:
 def innermost(scope: Scope, type: v.Value) -> v.Value:
     while payload := payload_type(scope, type):
         type = payload
-    return scope.head(type)
+    return scope.whnf(type)

@@ -19,8 +19,9 @@ from pellucid.elaborate.expressions.payloads import innermost, through_boxes
 from pellucid.elaborate.judgements import Inferred, check, coerce, elaborate, rule
 from pellucid.elaborate.names import mention, require_distinct, resolve, similar
 from pellucid.elaborate.problems import MissingTerm, retry
-from pellucid.elaborate.scope import Scope, Typed, Urgency
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed, Urgency
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -32,7 +33,7 @@ def record_named(scope: Scope, node: tree.Expr) -> Constructor:
     symbol = found[0].symbol if isinstance(found, list) else None
     if not isinstance(symbol, DataType) or not symbol.record:
         raise Failure(NotARecord(node.span, node.span.text))
-    scope.job.used.add(symbol)
+    scope.job.findings.used.add(symbol)
     return symbol.record
 
 
@@ -50,7 +51,7 @@ def field_of(scope: Scope, target: Typed, node: tree.Field, methods: Sequence[st
     """`methods` are the names of those that the type has, for a suggestion."""
     if (payload := v.data_type(innermost(scope, target.type))) and payload.record:
         target = through_boxes(scope, target, node.target.span)
-    type, name = scope.head(target.type), node.name
+    type, name = scope.whnf(target.type), node.name
     if isinstance(type, v.Flex):
         again = replace(node, target=Inferred(node.target.span, target))
         return when_known(scope, type, node.target.span, again, None)
@@ -68,7 +69,7 @@ def field_of(scope: Scope, target: Typed, node: tree.Field, methods: Sequence[st
         if scope.job.visible(name.text):
             fix = f"`{name.text}` is a function, and no function is called with a dot"
         raise Failure(NoFields(node.span, show(scope, type), name.text, fix))
-    scope.job.used.add(data)
+    scope.job.findings.used.add(data)
     position = position_of(scope, data.record, name)
     value = scope.delay(target.term, type, node.target.span)
     return Typed(
@@ -93,7 +94,7 @@ class FieldUse(MissingTerm):
         return f"which record {show(self.scope, self.record)} is, for {self.node.span.text}"
 
     def build(self, forced: bool) -> t.Term | None:
-        if not isinstance(self.scope.head(self.record), v.Flex):
+        if not isinstance(self.scope.whnf(self.record), v.Flex):
             return coerce(self.scope, elaborate(self.scope, self.node, self.expected), self.type, self.span)
         if forced:
             raise Failure(AmbiguousType(self.span, "which record this is", "give the parameter a type"))
@@ -131,14 +132,14 @@ def _record(scope: Scope, node: tree.Record, expected: v.Value | None) -> Typed:
 @rule(tree.Update)
 def _update(scope: Scope, node: tree.Update, expected: v.Value | None) -> Typed:
     original = elaborate(scope, node.record, None)
-    if isinstance(scope.head(original.type), v.Flex):
+    if isinstance(scope.whnf(original.type), v.Flex):
         again = tree.Update(node.span, Inferred(node.record.span, original), node.fields)
         return when_known(scope, original.type, node.record.span, again, expected)
-    type = scope.head(original.type)
+    type = scope.whnf(original.type)
     data = v.data_type(type)
     if not isinstance(type, v.Con) or not data or not (record := data.record):
         raise Failure(NotARecord(node.record.span, show(scope, type)))
-    scope.job.used.add(data)
+    scope.job.findings.used.add(data)
     require_distinct(name for name, _ in node.fields)
     given = {position_of(scope, record, name): value for name, value in node.fields}
     old = Variable("original", type, definition=scope.delay(original.term, type, node.record.span))
@@ -154,7 +155,7 @@ def _update(scope: Scope, node: tree.Update, expected: v.Value | None) -> Typed:
             _require_kept(inner, node, rest, field_type(record, type, v.Rigid(old), position))
             term = t.Project(inner.mention(old), record, position, node.span)
             value = project(v.Rigid(old), record, position)
-            scope.job.typed.append(Typed(term, rest.domain))
+            scope.job.tally.typed.append(Typed(term, rest.domain))
         arguments.append(term)
         rest = result_of(rest, value)
     builder = _builder(scope, record, given)

@@ -29,7 +29,7 @@ def is_statement(scope: Scope, goal: v.Value) -> bool:
     with suppress(OutOfSteps):
         named = [part.symbol for part in t.subterms(reader.term(goal)) if isinstance(part, t.Global)]
         types = [each for each in named if isinstance(each, DataType) and each.kind == "type"]
-        return not reader.unknowns and bool(reader.free or any(each.indexed or not each.constructors for each in types))
+        return not reader.metas and bool(reader.free or any(each.indexed or not each.constructors for each in types))
     return False
 
 
@@ -65,10 +65,10 @@ class _Search:
     def continuing(self, type: v.Value, written: list[str], implicit: list[v.Value]) -> None:
         """Try every way to go on from these arguments, after which `type` is left."""
         scope, position = self.scope, len(written) + len(implicit)
-        arrow = scope.head(type)
+        arrow = scope.whnf(type)
         if isinstance(arrow, v.Pi) and arrow.parameter.plicity != "explicit":
-            unknown = v.Flex(scope.unknown(arrow.domain), scope.env)
-            return self.continuing(result_of(arrow, unknown), written, [*implicit, unknown])
+            meta = v.Flex(scope.meta(arrow.domain), scope.env)
+            return self.continuing(result_of(arrow, meta), written, [*implicit, meta])
         if position > max(self.given, default=-1):
             self._supposing(type, self.goal, lambda: self._note(written, implicit))
         if isinstance(arrow, v.Pi) and arrow.parameter.mode == "value" and self._could_end_well(arrow):
@@ -84,8 +84,8 @@ class _Search:
 
     def _could_end_well(self, type: v.Value) -> bool:
         scope = self.scope
-        while isinstance(arrow := scope.head(type), v.Pi):
-            type = result_of(arrow, v.Flex(scope.unknown(arrow.domain), scope.env))
+        while isinstance(arrow := scope.whnf(type), v.Pi):
+            type = result_of(arrow, v.Flex(scope.meta(arrow.domain), scope.env))
             if matches(scope, type, self.goal, or_may=True):
                 return True
         return False
@@ -101,5 +101,5 @@ class _Search:
             attempt(self.scope.reducer, go_on, keep=False)
 
     def _note(self, written: list[str], implicit: list[v.Value]) -> None:
-        if not contents(self.scope.reducer, v.Tuple(tuple(implicit))).unknowns:
+        if not contents(self.scope.reducer, v.Tuple(tuple(implicit))).metas:
             self.found.append(written)

@@ -15,8 +15,9 @@ from pellucid.elaborate.expressions.application import Use, apply
 from pellucid.elaborate.expressions.functions import lambda_term
 from pellucid.elaborate.judgements import Inferred, check, coerce, infer
 from pellucid.elaborate.names import mention, require_distinct, resolve
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -35,7 +36,7 @@ def erasing_box(scope: Scope, box: v.Con, use: Use) -> Typed:
     """`box` is the type `Box(P)`."""
     if len(use.arguments) != 1 or use.named:
         raise Failure(Incomplete(use.span, "`new`", "exactly one argument", f"{use.name}(value)"))
-    protocol, payload = scope.head(box.arguments[0]), infer(scope, use.arguments[0])
+    protocol, payload = scope.whnf(box.arguments[0]), infer(scope, use.arguments[0])
     assert isinstance(protocol, v.Con)
     goal = v.Con(protocol.symbol, (*protocol.arguments, payload.type))
     table = Typed(dictionary_for(scope, goal, use.arguments[0].span), goal)
@@ -54,8 +55,8 @@ def owning_callable(outer: Scope, node: tree.Lambda, span: Span, expected: v.Val
         scope = scope.bind(lent[-1], outer.delay(*captured[-1], name.span))
     type: v.Value = outer.fresh_type(node.span)
     box = v.Con(outer.job.library_type(Known.BOXED_CALLABLE), (type,))
-    wanted = expected and outer.head(expected)
-    if isinstance(wanted, v.Con) and wanted.arguments and v.data_type(outer.head(wanted.arguments[-1])) is box.symbol:
+    wanted = expected and outer.whnf(expected)
+    if isinstance(wanted, v.Con) and wanted.arguments and v.data_type(outer.whnf(wanted.arguments[-1])) is box.symbol:
         coerce(outer, Typed(t.UNIT, box), wanted.arguments[-1], span)
     function = check(scope, replace(node, captures=None), type)
     assert isinstance(function, t.Lam)
@@ -64,13 +65,13 @@ def owning_callable(outer: Scope, node: tree.Lambda, span: Span, expected: v.Val
     contents = Typed(
         t.Tuple([each.term for each in captured]), v.Tuple(tuple(each.type for each in captured), is_type=True)
     )
-    outer.job.typed.append(contents)
+    outer.job.tally.typed.append(contents)
     return _allocation(outer, Known.BOXED_FUNCTION, [Typed(lambda_term(lent, function), type), contents], box, span)
 
 
 def _require_one_call(scope: Scope, type: v.Value, node: tree.Lambda) -> None:
     """A callable is borrowed for one call, so that call must supply every parameter of the `fn`."""
-    arrow = scope.head(type)
+    arrow = scope.whnf(type)
     if isinstance(arrow, v.Pi) and arrow.written_arity < len(
         [each for each in node.parameters if each.plicity == "explicit"]
     ):
@@ -80,9 +81,9 @@ def _require_one_call(scope: Scope, type: v.Value, node: tree.Lambda) -> None:
 
 
 def open_callable(scope: Scope, callable: Typed, use: Use, where: Span, expected: v.Value | None) -> Typed:
-    box = scope.head(callable.type)
+    box = scope.whnf(callable.type)
     assert isinstance(box, v.Con)
-    arrow = scope.head(box.arguments[0])
+    arrow = scope.whnf(box.arguments[0])
     if isinstance(arrow, v.Pi) and len(use.arguments) < arrow.written_arity:
         raise Failure(NotCurried(use.span, show(scope, box), "this call leaves some out"))
     function = t.Borrow("&", effects.Inside(where, callable.term, "function"), where, "receiver")

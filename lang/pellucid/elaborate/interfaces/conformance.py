@@ -47,7 +47,7 @@ Finder = Callable[[Scope, Method, list[Variable], v.Value, Span], t.Term]
 def conformance(scope: Scope, goal: v.Con, span: Span, find: Finder) -> Attempt:
     owner, job = goal.symbol, scope.job
     assert isinstance(owner, Interface)
-    if job.conforming >= limits.INSTANCE_DEPTH:
+    if job.inside.conforming >= limits.INSTANCE_DEPTH:
         raise Failure(ConformanceDepth(span, show(scope, goal), limits.INSTANCE_DEPTH))
     rows, witnesses = [], []
     for method in owner.methods:
@@ -90,7 +90,7 @@ def _witness(outer: Scope, method: Method, type: v.Value, span: Span, find: Find
     with scope.job.trying_conformance():
         call = find(scope, method, parameters, type, span)
         finish(scope.job)
-    needed = [each for each in t.subterms(call) if isinstance(each, t.Var) and each.variable.level < outer.size]
+    needed = [each for each in t.subterms(call) if isinstance(each, t.Var) and each.variable.place.level < outer.size]
     use = method_call(call)
     if use and isinstance(use[0], Requirement) and isinstance(given := t.bare(use[1]), t.Var) and len(needed) == 1:
         title = f"the caller's, from [{show(scope, given.variable.type)}]"
@@ -153,6 +153,6 @@ def _evidence(scope: Scope, goal: v.Con, span: Span) -> t.Term:
         return attempt.evidence
     missing = next(each for each in attempt.report.witnesses if not each.met)
     fix = f"declare a function `{missing.name}` of type `{missing.type}`, or open the module that has one"
-    if isinstance(scope.head(goal.arguments[0]), v.Rigid):
+    if isinstance(scope.whnf(goal.arguments[0]), v.Rigid):
         fix = f"ask the caller for it: add `[{show(scope, goal)}]` to the signature"
     raise Failure(NotConforming(span, attempt.report, fix))

@@ -22,8 +22,9 @@ from pellucid.elaborate.expressions.functions import function_type
 from pellucid.elaborate.interfaces.selectors import define_record, new_method, selector, with_header
 from pellucid.elaborate.judgements import check_type, rule
 from pellucid.elaborate.names import require_case, require_distinct, resolve
-from pellucid.elaborate.scope import Job, Scope, Typed
+from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.showing import method_type, show
+from pellucid.elaborate.state import Typed
 from pellucid.syntax import tree
 
 
@@ -61,10 +62,10 @@ def declare_constraint(job: Job, node: tree.Constraint) -> Constraint:
 
 
 def _component(scope: Scope, node: tree.Expr, subject: Variable) -> Constraint:
-    type = scope.head(check_type(scope, node)[1])
+    type = scope.whnf(check_type(scope, node)[1])
     if not isinstance(type, v.Con) or not isinstance(type.symbol, Constraint):
         raise Failure(NotAConstraint(node.span, node.span.text, _instead(v.data_type(type))))
-    if not isinstance(argument := scope.head(type.arguments[0]), v.Rigid) or argument.variable is not subject:
+    if not isinstance(argument := scope.whnf(type.arguments[0]), v.Rigid) or argument.variable is not subject:
         raise Failure(
             Incomplete(node.span, "a component", f"`{subject.name}` as its type", f"{type.symbol.name}({subject.name})")
         )
@@ -145,7 +146,7 @@ def _some(scope: Scope, node: tree.Some, expected: v.Value | None) -> Typed:
     owner = found[0].symbol if isinstance(found, list) else None
     if not isinstance(owner, Constraint):
         raise Failure(NotAConstraint(written.span, written.span.text, _instead(owner)))
-    scope.job.used.add(owner)
+    scope.job.findings.used.add(owner)
     if owner.package is None:
         raise Failure(NotObjectSafe(node.span, safety_report(scope, owner)))
     return Typed(t.Global(owner.package, node.span), v.TYPE)

@@ -18,7 +18,7 @@ def descriptor_of(scope: Scope, type: v.Value, interface: str = "") -> ir.Descri
 def words_of(scope: Scope, type: v.Value, depth: int = 0) -> int:
     """A record's fields are inline, and anything else is one word."""
     scope.reducer.spend()
-    type = scope.head(type)
+    type = scope.whnf(type)
     if not isinstance(type, v.Con) or not isinstance(data := type.symbol, DataType) or depth > _DEEPEST_INLINE:
         return 1
     if data.kind != "record" or not (record := data.record):

@@ -17,8 +17,9 @@ from pellucid.elaborate.expressions.borrows import infer_subject
 from pellucid.elaborate.expressions.functions import function_type, lambda_term
 from pellucid.elaborate.judgements import Inferred, Mention, check, infer
 from pellucid.elaborate.names import mention
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -33,7 +34,7 @@ _BORROWING: dict[Known | None, Known] = {
 
 def element_of(scope: Scope, type: v.Value) -> v.Value | None:
     """The last argument of a type that is itself a type."""
-    type = scope.head(type)
+    type = scope.whnf(type)
     if isinstance(type, v.Rigid) and type.spine and isinstance(last := type.spine[-1], v.Applied):
         return last.argument
     if not isinstance(type, v.Con):
@@ -44,7 +45,7 @@ def element_of(scope: Scope, type: v.Value) -> v.Value | None:
 
 def _holds(scope: Scope, collection: v.Value, package: DataType | None) -> bool:
     element = element_of(scope, collection)
-    while element and v.data_type(scope.head(element)) is not package:
+    while element and v.data_type(scope.whnf(element)) is not package:
         element = element_of(scope, element)
     return element is not None
 
@@ -100,7 +101,7 @@ def _over(scope: Scope, dispatch: Dispatch, variables: list[Variable], position:
     if element is None:
         use = Use(dispatch.name, span, [Mention(span, each) for each in variables])
         return apply(scope, mention(scope.job, dispatch, span), use, None)
-    borrowing = _BORROWING.get(known_as(scope.head(collection.type)))
+    borrowing = _BORROWING.get(known_as(scope.whnf(collection.type)))
     mapper = borrowing if borrowing and is_owned(scope.reducer, collection.type) else Known.FMAP
     item = Variable("item", element, mode="value" if mapper is Known.FMAP else "&")
     inner = scope.bind(item, named=False)

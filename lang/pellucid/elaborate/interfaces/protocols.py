@@ -29,8 +29,9 @@ from pellucid.elaborate.interfaces.selectors import define_record, new_method, s
 from pellucid.elaborate.judgements import Mention, coerce, infer, rule
 from pellucid.elaborate.names import require_case, require_distinct
 from pellucid.elaborate.problems import finish
-from pellucid.elaborate.scope import Job, Scope, Typed
+from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.showing import method_type, show, signature
+from pellucid.elaborate.state import Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -93,7 +94,7 @@ def protocol_with_arguments(scope: Scope, owner: Protocol, node: tree.Expr) -> t
     if len(arguments) != len(names):
         example = owner.name + (f"({', '.join(names)})" if names else "")
         raise Failure(Incomplete(node.span, f"`{owner.name}`", "exactly its own arguments", example))
-    scope.job.used.add(owner)
+    scope.job.findings.used.add(owner)
     return apply(scope, Typed(t.Global(owner, node.span), owner.type), Use(owner.name, node.span, arguments), None).term
 
 
@@ -115,10 +116,10 @@ def boxed_type(scope: Scope, node: tree.Expr, span: Span) -> Typed | None:
             raise Failure(NotBoxable(span, report))
 
     # A protocol may mention its own box, and so be a bound and no more.
-    if owner.complete and owner not in scope.job.declared:
+    if owner.complete and owner not in scope.job.declared.symbols:
         require_boxable()
     elif not owner.being_defined:
-        scope.job.last_checks.insert(0, require_boxable)
+        scope.job.tally.last_checks.insert(0, require_boxable)
     return Typed(t.App(t.Global(BOXED), BOXED.parameters, [protocol_with_arguments(scope, owner, node)], span), v.TYPE)
 
 
@@ -134,9 +135,9 @@ def box_report(scope: Scope, owner: Protocol) -> reports.Safety:
 def calling_method(scope: Scope, required: Method, parameters: list[Variable], result: v.Value, span: Span) -> t.Term:
     """The call of the type's own method, if that matches exactly."""
     receiver, *others = [each for each in parameters if each.plicity == "explicit"]
-    type, name = scope.head(receiver.type), required.name
+    type, name = scope.whnf(receiver.type), required.name
     if v.data_type(type) is BOXED or isinstance(type, v.Rigid):
-        inside = scope.head(type.arguments[0]) if isinstance(type, v.Con) else None
+        inside = scope.whnf(type.arguments[0]) if isinstance(type, v.Con) else None
         if not inside or v.data_type(inside) is not required.owner:
             raise Unmet(
                 f"all that is known of `{show(scope, type)}` is its own protocol, and no table converts to another"
@@ -158,7 +159,7 @@ def calling_method(scope: Scope, required: Method, parameters: list[Variable], r
         finish(scope.job)
     except Failure:
         raise Unmet(f"{different}, and the types must match exactly") from None
-    scope.job.typed.append(Typed(call, result))
+    scope.job.tally.typed.append(Typed(call, result))
     return call
 
 
@@ -166,7 +167,7 @@ def _header(type: v.Value, method: Found, scope: Scope) -> int:
     """How many of a method's parameters come from the header of its type."""
     for _ in range(method.boxes):
         assert isinstance(type, v.Con)
-        type = scope.head(type.arguments[0])
+        type = scope.whnf(type.arguments[0])
     data = v.data_type(type)
     assert data
     return len(data.parameters) + len(data.bounds)
@@ -177,7 +178,7 @@ def _table(scope: Scope, goal: v.Con, span: Span) -> t.Term:
     attempt = conformance(scope, goal, span, calling_method)
     if attempt.evidence:
         return attempt.evidence
-    subject, report = scope.head(goal.arguments[-1]), attempt.report
+    subject, report = scope.whnf(goal.arguments[-1]), attempt.report
     data = v.data_type(subject)
     fix = f"`{report.type}` cannot be given methods; wrap it in a record that has them"
     if data and not data.module and data.kind != "primitive":

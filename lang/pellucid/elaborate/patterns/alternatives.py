@@ -9,7 +9,8 @@ from pellucid.core import values as v
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.errors.names import Misplaced
 from pellucid.elaborate.judgements import rule
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.host.limits import ALTERNATIVES
 from pellucid.syntax import tree
 from pellucid.syntax.walking import children, descendants

@@ -13,7 +13,7 @@ from pellucid.core.library import Known
 from pellucid.core.literals import natural_constructors, position_constructors
 from pellucid.core.primitives import known_as, type_of_constant
 from pellucid.core.symbols import Constructor, DataType
-from pellucid.core.variables import Variable
+from pellucid.core.variables import Provenance, Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.names import Misplaced, Repeated, UnknownMember
 from pellucid.elaborate.errors.patterns import (
@@ -56,7 +56,9 @@ class PatternChecker:
         if not self.is_binder(node, column.type):
             return self._refutable(node, column)
         name = node.name if isinstance(node, tree.NamePattern) else ""
-        variable = Variable(name, column.type, erased=column.erased is not None, span=node.span, part_of=column.origin)
+        variable = Variable(
+            name, column.type, erased=column.erased is not None, span=node.span, provenance=Provenance(column.origin)
+        )
         self.scope, _ = bind_whole(self.scope, variable, column.subject)
         self._note([variable])
         return t.Bind(variable)
@@ -67,7 +69,7 @@ class PatternChecker:
             return isinstance(node, tree.WildcardPattern)
         if is_capitalised(node.name):
             return False
-        data = v.data_type(self.scope.head(type)) if type else None
+        data = v.data_type(self.scope.whnf(type)) if type else None
         if (own := _own_constructors(data).get(node.name)) and not own.fields:
             return False
         found = [each.symbol for each in self.scope.job.visible(node.name) if isinstance(each.symbol, Constructor)]
@@ -75,9 +77,9 @@ class PatternChecker:
 
     def _refutable(self, node: tree.Pattern, column: Column) -> t.Pattern:
         scope = self.scope
-        if isinstance(scope.head(column.type), v.Flex):
+        if isinstance(scope.whnf(column.type), v.Flex):
             retry(scope.job)
-        type = scope.head(column.type)
+        type = scope.whnf(column.type)
         self._at_abstract_type = isinstance(type, v.Rigid | v.Call | v.Suspended)
         if type is v.ANYTHING or isinstance(node, tree.ErrorPattern):
             raise Failure()
@@ -143,7 +145,7 @@ class PatternChecker:
             constructors.append(own[name])
         if constructors:
             return next((each for each in constructors if each.data is data), constructors[0])
-        if name in scope.job.unusable:
+        if name in scope.job.around.unusable:
             raise unusable(scope.job, name, node.span)
         if data and own:
             names = list(own)
@@ -163,10 +165,10 @@ class PatternChecker:
 
     def _expect(self, column: Column, data: DataType, span: Span) -> None:
         scope = self.scope
-        scope.job.used.add(data)
+        scope.job.findings.used.add(data)
         if not data.complete:
             raise Failure(MatchedTooEarly(span, data.name))
-        type = scope.head(column.type)
+        type = scope.whnf(column.type)
         if isinstance(type, v.Flex):
             equate(scope, instance_of(scope, data, span), type, span)
         elif v.data_type(type) is not data:
@@ -175,7 +177,7 @@ class PatternChecker:
             )
 
     def _split(self, column: Column, constructor: Constructor | None, parts: _Parts, span: Span) -> t.Split:
-        type = self.scope.head(column.type)
+        type = self.scope.whnf(column.type)
         types = [each.type for each in constructor.parameters] if constructor else list(getattr(type, "items", ()))
         binders = {at: part for at, part in parts.items() if self.is_binder(part, types[at])}
         names = {
@@ -229,7 +231,7 @@ def _own_constructors(data: DataType | None) -> dict[str, Constructor]:
 
 
 def instance_of(scope: Scope, data: DataType, span: Span) -> v.Con:
-    """A type with unknowns for its arguments."""
+    """A type with metavariables for its arguments."""
     arguments, kind = [], data.type
     while isinstance(kind, v.Pi):
         arguments.append(scope.fresh(kind.domain, span, f"the arguments of `{data.name}` here", kind.parameter.name))

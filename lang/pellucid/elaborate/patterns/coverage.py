@@ -141,7 +141,7 @@ class DecisionTree:
             self.ruled_out.append(here)
             return
         for column in unsplit:
-            data = v.data_type(here.scope.head(column.type))
+            data = v.data_type(here.scope.whnf(column.type))
             if (
                 data
                 and column.erased != "field"
@@ -169,7 +169,7 @@ class DecisionTree:
         assert whole.path
         leaves = [whole._replace(builds=self.root.type)]
         for column in whole.path.parts:
-            if (data := v.data_type(scope.head(column.type))) and data.kind == "type":
+            if (data := v.data_type(scope.whnf(column.type))) and data.kind == "type":
                 scope.reducer.spend(_STEPS_PER_LEAF * len(leaves) * len(data.constructors))
                 leaves = [
                     each._replace(builds=self.root.type)

@@ -24,8 +24,9 @@ from pellucid.elaborate.patterns.erased import erased_parts, unevaluated
 from pellucid.elaborate.patterns.misspellings import refuse_misspellings
 from pellucid.elaborate.patterns.refinements import BranchRecord, CaseRecord, StepRecord
 from pellucid.elaborate.patterns.splitting import Column, as_written, split, subject_of, suppose_guard
-from pellucid.elaborate.scope import Coverage, Scope, Typed
+from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import equation, show
+from pellucid.elaborate.state import Coverage, Typed
 from pellucid.lower.errors import ErasedUse
 from pellucid.source import Span
 from pellucid.syntax import tree
@@ -39,7 +40,7 @@ def column_of(scope: Scope, subject: Typed, span: Span) -> Column:
 
 def _computed(scope: Scope, expected: v.Value | None) -> v.Value | None:
     """A type that a branch chooses is never owned: code that cannot see which branch would copy it."""
-    return v.TYPE if expected and isinstance(scope.head(expected), v.Sort) else expected
+    return v.TYPE if expected and isinstance(scope.whnf(expected), v.Sort) else expected
 
 
 @rule(tree.Case)
@@ -47,7 +48,7 @@ def _case(scope: Scope, node: tree.Case, expected: v.Value | None) -> Typed:
     job, subject = scope.job, infer_subject(scope, node.subject)
     goal = _computed(scope, expected) or scope.fresh_type(node.span, "the type of this `case`")
     record = CaseRecord(scope, node, goal, DecisionTree(column_of(scope, subject, node.subject.span)))
-    job.cases.append(record)
+    job.findings.cases.append(record)
     match = t.Match(subject.term, [], "case", node.span)
     branches = expanded(node.branches, lambda name: PatternChecker(scope).is_binder(name, None))
     for written in branches:
@@ -55,23 +56,25 @@ def _case(scope: Scope, node: tree.Case, expected: v.Value | None) -> Typed:
         try:
             pattern = checker.check(written.pattern, record.tree.root)
         except Impossible:
-            job.warnings.append(ImpossibleBranch(written.pattern.span, str(equation(checker.scope, checker.facts[-1]))))
+            job.findings.warnings.append(
+                ImpossibleBranch(written.pattern.span, str(equation(checker.scope, checker.facts[-1])))
+            )
             record.branches.append(BranchRecord(written, checker, None))
             continue
         except Failure as failure:
             recover(scope, written, failure)
             continue
         lend_to_pattern(checker.scope, subject.term, pattern, copies=not isinstance(node.subject, tree.Borrow))
-        outer_calls, job.equal_calls = job.equal_calls, []
-        record.branches.append(BranchRecord(written, checker, job.equal_calls))
+        outer_calls, job.findings.equal_calls = job.findings.equal_calls, []
+        record.branches.append(BranchRecord(written, checker, job.findings.equal_calls))
         guard = check(checker.scope, written.guard, BOOL) if written.guard else None
         inner = suppose_guard(checker.scope, guard, written.guard.span) if guard and written.guard else checker.scope
         match.branches.append(t.Branch(pattern, guard, check(inner, written.body, goal)))
-        job.equal_calls = outer_calls
+        job.findings.equal_calls = outer_calls
     if len(record.branches) == len(branches):
-        job.afterwards.append(lambda: _cover(record, match))
+        job.unsolved.afterwards.append(lambda: _cover(record, match))
     if len(branches) > len(node.branches):
-        job.afterwards.append(lambda: without_repeats(job.warnings))
+        job.unsolved.afterwards.append(lambda: without_repeats(job.findings.warnings))
     return Typed(match, goal)
 
 
@@ -87,11 +90,11 @@ def _cover(record: CaseRecord, match: t.Match) -> None:
     possible = [branch.node for branch in record.branches if branch.possible]
     for number, written in enumerate(possible):
         if number not in decisions.reached:
-            record.scope.job.warnings.append(
+            record.scope.job.findings.warnings.append(
                 ShadowedBranch(written.pattern.span, _misspelling(record, possible[:number]))
             )
     subject = _erasing(decisions, match.subject, node.subject.span)
-    record.scope.job.coverage[match] = Coverage(decisions.reached, not decisions.ruled_out, subject)
+    record.scope.job.tally.coverage[match] = Coverage(decisions.reached, not decisions.ruled_out, subject)
 
 
 def _erasing(decisions: DecisionTree, subject: t.Term, span: Span) -> t.Term:
@@ -120,7 +123,7 @@ def _missing(error: type[MissingCases], span: Span, decisions: DecisionTree, rem
 
 def _misspelling(record: CaseRecord, earlier: list[tree.Branch]) -> str:
     """A misspelt constructor is a variable, and matches everything."""
-    data = v.data_type(record.scope.head(record.tree.root.type))
+    data = v.data_type(record.scope.whnf(record.tree.root.type))
     names = [constructor.name for constructor in data.constructors] if data else []
     for pattern in (branch.pattern for branch in earlier):
         if isinstance(pattern, tree.NamePattern) and pattern.name not in names:
@@ -148,9 +151,9 @@ def destructure(
         decisions.grow(scope, [(pattern, False)])
         if decisions.missing:
             raise Failure(_missing(RefutablePattern, node.span, decisions, ()))
-        scope.job.coverage[step] = Coverage({0}, not decisions.ruled_out, _erasing(decisions, value, node.span))
+        scope.job.tally.coverage[step] = Coverage({0}, not decisions.ruled_out, _erasing(decisions, value, node.span))
 
-    scope.job.afterwards.append(cover)
+    scope.job.unsolved.afterwards.append(cover)
     return checker.scope, step
 
 
@@ -159,7 +162,7 @@ def _if(scope: Scope, node: tree.If, expected: v.Value | None) -> Typed:
     if node.otherwise:
         goal = _computed(scope, expected) or scope.fresh_type(node.span, "the type of this `if`")
         return conditional(scope, node.condition, node.then, node.otherwise, goal, "if", node.span)
-    if expected and isinstance(scope.head(expected), v.Con | v.Pi | v.Rigid):
+    if expected and isinstance(scope.whnf(expected), v.Con | v.Pi | v.Rigid):
         check(scope, node.condition, BOOL)
         raise Failure(MissingElse(node.span, show(scope, expected)))
     nothing = Inferred(node.span, Typed(t.UNIT, v.UNIT))
@@ -180,7 +183,7 @@ def conditional(
     column, branches = Column(subject_of(scope, subject, BOOL, condition.span), BOOL), []
     record = StepRecord(scope, "if", condition.span, BOOL, goal)
     if style == "if":
-        scope.job.cases.append(record)
+        scope.job.findings.cases.append(record)
     for constructor, body in ((TRUE, then), (FALSE, otherwise)):
         supposition = split(scope, column, constructor, {})
         inner = supposition.scope if supposition.possible else scope

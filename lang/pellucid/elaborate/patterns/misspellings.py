@@ -40,7 +40,7 @@ def _near_misses(scope: Scope, variable: Variable) -> list[Constructor]:
     name = variable.name
     if len(name) < _SHORTEST_NAME or name.startswith("_") or not variable.span or variable.erased:
         return []
-    data = v.data_type(scope.head(variable.type))
+    data = v.data_type(scope.whnf(variable.type))
     constructors = data.by_name.values() if data and data.complete else ()
     return [
         each

@@ -7,7 +7,8 @@ from pellucid.elaborate.errors.names import Repeated
 from pellucid.elaborate.expressions.borrows import infer_subject, lend_to_pattern
 from pellucid.elaborate.judgements import check, rule
 from pellucid.elaborate.patterns.matching import column_of, destructure
-from pellucid.elaborate.scope import Scope, Typed
+from pellucid.elaborate.scope import Scope
+from pellucid.elaborate.state import Typed
 from pellucid.syntax import tree
 
 

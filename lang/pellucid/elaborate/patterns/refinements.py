@@ -73,7 +73,7 @@ class CaseRecord:
         learned = worded.equations()
         if branch.equal_calls is None:
             return reports.BranchRefinement(_text(pattern), pattern.span, False, learned, (), "", "", "", ())
-        stuck = [call for call in map(inner.head, branch.equal_calls) if isinstance(call, v.Call)]
+        stuck = [call for call in map(inner.whnf, branch.equal_calls) if isinstance(call, v.Call)]
         bindings = [binding(inner, each) for each in [*branch.checker.named.values(), *_changed(outer, inner)]]
         stuck = [call for call in stuck if not shows_helper(inner, call)]
         return reports.BranchRefinement(

@@ -18,7 +18,9 @@ def as_rewrite(scope: Scope, node: tree.Statement) -> tree.Rewrite | None:
     """`rewrite (proof)` reads as a call, and is one if the program has a function of that name."""
     match node:
         case tree.Call(function=tree.Name(text="rewrite"), arguments=[proof], named=[]):
-            is_defined = scope.find("rewrite") or "rewrite" in scope.job.variables or scope.job.visible("rewrite")
+            is_defined = (
+                scope.find("rewrite") or "rewrite" in scope.job.around.variables or scope.job.visible("rewrite")
+            )
             return None if is_defined else tree.Rewrite(node.span, proof)
     return node if isinstance(node, tree.Rewrite) else None
 
@@ -33,7 +35,7 @@ def rewrite(scope: Scope, node: tree.Rewrite, goal: v.Value) -> tuple[Scope, t.T
         return scope, step
     refl = _reflexivity(scope, type)
     if refl is None:
-        raise Failure() if scope.head(type) is v.ANYTHING else Failure(NotAnEquation(span, show(scope, type)))
+        raise Failure() if scope.whnf(type) is v.ANYTHING else Failure(NotAnEquation(span, show(scope, type)))
     supposition = split(scope, Column(None, type, erased="subject"), refl, {})
     inner = supposition.scope
     for fact in supposition.facts:
@@ -41,14 +43,16 @@ def rewrite(scope: Scope, node: tree.Rewrite, goal: v.Value) -> tuple[Scope, t.T
             raise Failure(RewritesInCircles(span, equation(inner, fact)))
         if fact.impossible:
             raise Failure(NeverMatches(span, str(equation(inner, fact))))
-    scope.job.cases.append(StepRecord(scope, "rewrite", span, type, goal, [(refl.name, inner, supposition.facts)]))
+    scope.job.findings.cases.append(
+        StepRecord(scope, "rewrite", span, type, goal, [(refl.name, inner, supposition.facts)])
+    )
     pattern = t.Split(refl, supposition.variables, [None] * len(supposition.variables), span, erased=True)
     return inner, t.Let(pattern, None, step, node.span)
 
 
 def _reflexivity(scope: Scope, type: v.Value) -> Constructor | None:
     """An equation is any type like `Equal`: its one constructor holds nothing but what the indices show."""
-    data = v.data_type(scope.head(type))
+    data = v.data_type(scope.whnf(type))
     if not data or not data.complete or not data.indexed or len(data.constructors) != 1:
         return None
     (constructor,) = data.constructors

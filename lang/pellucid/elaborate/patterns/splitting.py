@@ -15,7 +15,7 @@ from pellucid.core.indices import Fact, unify_indices
 from pellucid.core.primitives import BOOL, TRUE
 from pellucid.core.printing import unused_name
 from pellucid.core.symbols import Constructor
-from pellucid.core.variables import Rewrite, Variable
+from pellucid.core.variables import Provenance, Rewrite, Variable
 from pellucid.elaborate.scope import Scope
 from pellucid.source import Span
 from pellucid.syntax import tree
@@ -56,7 +56,7 @@ def subject_of(scope: Scope, term: t.Term, type: v.Value, span: Span) -> Subject
     term = t.bare(term)
     if isinstance(term, t.Borrow):
         return subject_of(scope, term.target, type, span)
-    if isinstance(term, t.Tuple) and isinstance(product := scope.head(type), v.Tuple):
+    if isinstance(term, t.Tuple) and isinstance(product := scope.whnf(type), v.Tuple):
         items = zip(term.items, product.items, strict=True)
         return tuple([subject_of(scope, item, own, getattr(item, "span", None) or span) for item, own in items])
     if isinstance(term, t.Var | t.Free):
@@ -98,7 +98,7 @@ def split(
 
     A program that chooses among constructors is not made to rely on a function, unless that is `to_refute` one.
     """
-    type = scope.head(column.type)
+    type = scope.whnf(column.type)
     if constructor is None:
         assert isinstance(type, v.Tuple)
         return _split_tuple(scope, column, type, names)
@@ -113,11 +113,12 @@ def split(
         name = names.get(position)
         hidden = unused_name(declared.name, scope.shows) if declared.plicity == "implicit" else ""
         variable = declared.like(rest.domain, name.text if name else hidden)
-        variable.part_of, variable.erased = column.origin, declared.erased or column.erased is not None
+        variable.provenance, variable.erased = Provenance(column.origin), declared.erased or column.erased is not None
         variable.span = name.span if name else None
         value: v.Value = v.Rigid(variable)
         if position in constructor.forced:
-            value = variable.forced_to = type.arguments[constructor.forced[position]]
+            value = type.arguments[constructor.forced[position]]
+            variable.provenance = Provenance(column.origin, value)
             if constructor.data.indexed and not isinstance(scope.reducer.resolve(value), v.Rigid):
                 facts.append(Fact(v.Rigid(variable), value, "solved"))
         scope = scope.bind(variable, value, named=name is not None)
@@ -149,7 +150,9 @@ def _split_tuple(scope: Scope, column: Column, type: v.Tuple, names: dict[int, t
     variables, columns, values = [], [], []
     for position, (item, subject) in enumerate(zip(type.items, subjects, strict=True)):
         name = names.get(position)
-        variable = Variable(name.text if name else "", item, span=name.span if name else None, part_of=column.origin)
+        variable = Variable(
+            name.text if name else "", item, span=name.span if name else None, provenance=Provenance(column.origin)
+        )
         scope, value = bind_whole(scope, variable, subject, named=name is not None)
         part = Column(subject or value, item, column.origin, column.erased)
         columns.append(as_written(part, column.items[position], column.erased_parts) if column.items else part)

@@ -28,7 +28,7 @@ class PatternWording:
         bound = takewhile(lambda entry: entry is not outer.locals, inner.entries())
         unwritten = [entry.variable for entry in bound if entry.name is None][::-1]
         self._unwritten = set(unwritten)
-        self._solved = {each for each in unwritten if each in inner.reducer.refinements or each.forced_to}
+        self._solved = {each for each in unwritten if each in inner.reducer.refinements or each.provenance.forced_to}
         self._facts = [each for each in facts if not self._is_a_link(each)]
         gone = self._solved.difference(map(_solves, self._facts))
         self._names = _plainer_names(inner, [each for each in unwritten if each not in self._solved], gone)

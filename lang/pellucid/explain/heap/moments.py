@@ -167,11 +167,11 @@ class Moments:
 
     def _variables(self) -> Iterator[tuple[Root, bool]]:
         for name, variable in self.session.variables.current.items():
-            if name.rstrip("?!'") not in self._words or not variable.link:
+            if name.rstrip("?!'") not in self._words or not variable.top.link:
                 continue
             if variable not in self._types:
                 self._types[variable] = type_text(self.session, variable)
-            root, key = variable_root(self.session, variable, self._types[variable]), (None, variable.link)
+            root, key = variable_root(self.session, variable, self._types[variable]), (None, variable.top.link)
             if variable.owned and (root.value is None or root.value is GONE or key == self._leaving):
                 state = (
                     self._gone[key].state if key in self._gone else "dropped" if root.state == "dropped" else "moved"

@@ -44,5 +44,5 @@ def variable_root(session: Session, variable: Variable, type: str = "") -> Root:
     state = session.variables.state(variable)[0]
     if variable not in session.variables.held or state == "dropped":
         return Root(variable.name, type, GONE, state)
-    value = session.program.value(variable.link) if variable.link else Verbatim("<erased>")
+    value = session.program.value(variable.top.link) if variable.top.link else Verbatim("<erased>")
     return Root(variable.name, type, value.contents if isinstance(value, Ref) else value, state)

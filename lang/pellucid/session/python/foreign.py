@@ -99,7 +99,7 @@ class Boundary:
     def shape(self, type: v.Value) -> Shape:
         scope = Job(self.namespace).scope()
         with limits.deep_recursion():
-            type = scope.head(type)
+            type = scope.whnf(type)
             data, text = v.data_type(type), show(scope, type)
         if data in _PRIMITIVES:
             return _PRIMITIVES[data]
@@ -109,7 +109,7 @@ class Boundary:
             parameters = []
             while isinstance(type, v.Pi):
                 parameters += [self.shape(type.domain)] if type.parameter.plicity != "implicit" else []
-                type = scope.head(opened(type)[1])
+                type = scope.whnf(opened(type)[1])
             return (
                 boundary.FunctionShape(text, parameters, self.shape(type), self.program.guarded)
                 if parameters

@@ -36,8 +36,8 @@ class PythonView(ModuleType):
             raise Failure(replace(error, span=None))
         if variable and variable.owned:
             raise Failure(OwnerForPython(None, name))
-        if variable and variable.link:
-            value = boundary.program.value(variable.link)
+        if variable and variable.top.link:
+            value = boundary.program.value(variable.top.link)
             return to_python(value.contents if isinstance(value, Ref) else value, boundary.shape(variable.type))
         symbols = self._callable(name)
         if not symbols:
