@@ -61,7 +61,6 @@ class Visitor:
         return self.notebook
 
     def open(self, path):
-        self.page.evaluate("async () => { await jupyterapp.serviceManager.sessions.shutdownAll() }")
         self.notebook.command("docmanager:open", path=path)
         self.notebook.wait_for_kernel()
         return self.notebook
@@ -115,29 +114,39 @@ def test_an_exercise_is_still_solved_after_a_reload_and_a_new_release(visitor, h
             (host[1] / "files" / name).write_bytes((notebooks_folder() / name).read_bytes())
 
 
-def outputs(notebook):
-    """Without the timings, and with printed text in one piece, however it was sent."""
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and VARIES not in cell.metadata.get("tags", ()):
-            printed = "".join(each.text for each in cell.outputs if each.output_type == "stream")
-            shown = [each.get("data") or each.traceback for each in cell.outputs if each.output_type != "stream"]
-            yield cell.source, cell.execution_count, printed, [each for each in shown if each != BLANK_BAR]
+RUN_ON_A_NEW_KERNEL = """async (cells) => {
+    const kernel = await jupyterapp.serviceManager.kernels.startNew({ name: "pellucid" });
+    for (const cell of cells) {
+        cell.outputs = [];
+        const run = kernel.requestExecute({ code: cell.source }, true, { cellId: cell.id });
+        run.onIOPub = ({ header, content }) => void cell.outputs.push({ output_type: header.msg_type, ...content });
+        await run.done;
+    }
+    await kernel.shutdown();
+    return cells;
+}"""
+
+
+def outputs(cell):
+    """Printed text is in one piece, however it was sent. A progress bar depends on the time."""
+    printed = "".join(each.text for each in cell.outputs if each.output_type == "stream")
+    shown = [each for each in cell.outputs if "data" in each and "transient" not in each and each.data != BLANK_BAR]
+    errors = [each.traceback for each in cell.outputs if each.output_type == "error"]
+    return errors if VARIES in cell.metadata.get("tags", ()) else (errors, printed, [each.data for each in shown])
 
 
 def test_every_lesson_gives_the_outputs_of_the_installed_kernel(visitor, tmp_path):
     shutil.copytree(notebooks_folder(), tmp_path, dirs_exist_ok=True)
     visitor.arrive()
     for file in sorted(tmp_path.glob("*.ipynb")):
-        installed = nbformat.read(file, as_version=4)
+        lesson = nbformat.read(file, as_version=4)
+        cells = [cell for cell in lesson.cells if cell.cell_type == "code"]
+        on_site = nbformat.from_dict(visitor.page.evaluate(RUN_ON_A_NEW_KERNEL, cells))
         # Playwright has this thread's event loop.
         with ThreadPoolExecutor() as thread:
-            assert thread.submit(execute, installed, tmp_path, lambda cell: None).result() is None
-        notebook = visitor.open(file.name)
-        notebook.command("notebook:clear-all-cell-outputs")
-        notebook.run_all()
-        on_site = nbformat.from_dict(notebook.page.evaluate(f"{PANEL}.model.toJSON()"))
-        for found, expected in zip(outputs(on_site), outputs(installed), strict=True):
-            assert found == expected, file.name
+            assert thread.submit(execute, lesson, tmp_path, lambda cell: None).result() is None
+        for found, expected in zip(on_site, cells, strict=True):
+            assert outputs(found) == outputs(expected), f"{file.name}: {expected.source}"
 
 
 def test_stop_interrupts_a_loop_and_restarts_what_it_cannot_interrupt(visitor):
