@@ -17,6 +17,10 @@ async function describe(view: EditorView, pointer: number, side: -1 | 1): Promis
     ask(view, "hover", position),
     hasMistake ? ask(view, "cursor", position) : null,
   ]);
+  // The panel says all there is about the hole with the cursor, and a tooltip would cover its buttons.
+  const { head } = view.state.selection.main;
+  const holes = problems.filter(({ problem }) => problem.severity === "hole");
+  if (view.hasFocus && holes.some(({ from, to }) => from <= head && head <= to)) return null;
   const parts = problems.map(({ problem }) =>
     element("div", `pellucid-problem pellucid-problem-${problem.severity}`, ...prose(problem.message)),
   );
@@ -34,7 +38,8 @@ async function describe(view: EditorView, pointer: number, side: -1 | 1): Promis
   ranges.push(view.state.wordAt(position) ?? { from: position, to: position + 1 });
   const pos = Math.min(position, Math.max(...ranges.map(({ from }) => from)));
   const end = Math.max(position, Math.min(...ranges.map(({ to }) => to)));
-  return { pos, end, create: () => ({ dom }) };
+  // Below, it would cover the panel.
+  return { pos, end, above: true, create: () => ({ dom }) };
 }
 
 // A cell clips whatever reaches out of it.
