@@ -9,6 +9,10 @@ import os
 from hypothesis import HealthCheck, settings
 from hypothesis.database import DirectoryBasedExampleDatabase
 
+from pellucid_kernel.settings import collect_garbage_rarely
+
+collect_garbage_rarely()
+
 pytest_plugins = ["recheck.plugin"]
 
 settings.register_profile(

@@ -40,7 +40,7 @@ def save_notebook(*texts, **metadata):
 
 
 def test_run_prints_only_what_the_program_prints(pellucid):
-    Path("main.pel").write_bytes('\ufeffprintln("é")\r\n1 + 2'.encode())
+    Path("main.pel").write_bytes('\ufeffprintln("é")\r\nlet _ = 1 + 2'.encode())
     assert pellucid("run", "main.pel") == (0, "é\n", "")
 
 

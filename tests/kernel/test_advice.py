@@ -50,7 +50,6 @@ SAYS = {
         "show = <fn Show(String).show>",
     ),
     "an operator after a valid `=`": (["def f(n : Int) : Int do mut t = 0; t += n; t end"], "there is no `+=`"),
-    "a function that the prelude lacks": (["min(1, 2)"], "if x < y do x else y end"),
     "an index into a tuple": (["def f(p : (a, b)) : a do p[0] end"], "`let (x, y) = p`"),
     "types in an assertion": (["assert some(Int) == some(String)"], "types are erased"),
     "a method of one of Python's own types": (

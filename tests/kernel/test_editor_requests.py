@@ -36,7 +36,7 @@ def ask(client, request, marked):
         ("1 + desk_l‸()", ["1 + desk_lamp()"]),
         ("lamp.wa‸", ["lamp.watts", "lamp.warmth"]),
         ("verd‸", ["verdict"]),
-        ("import Data.Equ‸", ["import Data.Equal"]),
+        ("import Data.Equ‸", ["import Data.Equal", "import Data.Equal.Chain"]),
         ("def f(quota : Int) : Int do quota‸", ["def f(quota : Int) : Int do quota"]),
         ("def f(quota : Int) : Int do 1 end\nquota‸", []),
         ('("🎉🎉", desk_l‸)', ['("🎉🎉", desk_lamp)']),

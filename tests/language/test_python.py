@@ -41,7 +41,7 @@ def test_functions_take_and_give_python_values(library):
 
 
 def test_constructors_take_no_erased_arguments(library):
-    assert library.whnf(library.vcons(7, library.vnil())) == 7
+    assert library.head(library.vcons(7, library.vnil())) == 7
     assert library.norm(library.Point(1, 2)) == 3
 
 
@@ -60,8 +60,8 @@ def test_recursion_is_as_deep_as_in_pellucid(library):
         lambda m: m.adder(1)("2"),
         lambda m: m.norm(m.zero()),
         lambda m: m.Point("1", 2),
-        lambda m: m.whnf(m.vnil()),
-        lambda m: m.whnf(m.vcons("7", m.vnil())),
+        lambda m: m.head(m.vnil()),
+        lambda m: m.head(m.vcons("7", m.vnil())),
     ],
 )
 def test_a_wrong_value_is_stopped_at_the_border(library, call):

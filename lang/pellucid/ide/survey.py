@@ -44,7 +44,7 @@ class Survey:
             (node, scope, table.types.get(node))
             for table in self.tables.values()
             for node, scope in reversed(table.scopes.items())
-            if node.span.start <= offset <= node.span.end and type(node).__module__ == tree.__name__
+            if node.span.start <= offset <= node.span.end and type(node).__module__.startswith(tree.__name__)
         ]
         return sorted(rows, key=lambda row: row[0].span.end - row[0].span.start)
 

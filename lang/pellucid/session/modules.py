@@ -12,6 +12,7 @@ from pellucid.elaborate.errors.names import PrivateName, UnknownMember
 from pellucid.elaborate.library_names import LIBRARY, module_name
 from pellucid.elaborate.names import similar
 from pellucid.elaborate.namespace import Import, Namespace
+from pellucid.host import limits
 from pellucid.session.bindings import Bindings
 from pellucid.session.cells import Cell
 from pellucid.session.editing import Edit
@@ -31,6 +32,11 @@ class Module:
     source: Source
     namespace: Namespace
     imports: list[tree.Import]
+    catalogue: Catalogue
+
+
+_LIBRARY_MODULES: dict[str, Module] = {}
+"""Like the prelude, each is checked once and shared by every session."""
 
 
 def _check(
@@ -42,7 +48,8 @@ def _check(
     elaborator = Elaborator(Entries(namespace, catalogue), importer)
     cell = Cell(Edit(elaborator, Visit(name=source.name)), Variables(Bindings(elaborator), elaborator.memo))
     cell.check(items)
-    return Module(source, namespace, [item for item in items if isinstance(item, tree.Import)]), cell.diagnostics
+    imports = [item for item in items if isinstance(item, tree.Import)]
+    return Module(source, namespace, imports, catalogue), cell.diagnostics
 
 
 def check_prelude() -> tuple[Namespace, Catalogue]:
@@ -134,14 +141,19 @@ class Loader:
         return self._modules[name].namespace
 
     def _current(self, name: str, source: Source, in_library: bool) -> Module:
-        known = self._modules.get(name)
-        if known and known.source.text == source.text:
-            before = {each.module for each in known.namespace.imports}
-            if {self._load(each.path) for each in known.imports} == before:
-                return known
-        namespace = Namespace(name, self.home.prelude, in_library, self.home.allow_python, self.home.patience)
-        module, warnings = _check(source, namespace, self.catalogue, self.imported)
+        for known in (self._modules.get(name), _LIBRARY_MODULES.get(name) if in_library else None):
+            if known and known.source.text == source.text and known.namespace.prelude is self.home.prelude:
+                before = {each.module for each in known.namespace.imports}
+                if {self._load(each.path) for each in known.imports} == before:
+                    self.catalogue.update(known.catalogue)
+                    return known
+        patience = limits.REDUCTION_STEPS if in_library else self.home.patience
+        namespace = Namespace(name, self.home.prelude, in_library, self.home.allow_python, patience)
+        module, warnings = _check(source, namespace, Catalogue(), self.imported)
+        self.catalogue.update(module.catalogue)
         self.warnings += warnings
+        if in_library:
+            _LIBRARY_MODULES[name] = module
         return module
 
     def _read(self, path: tree.Name) -> tuple[Source, bool]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Protocol, assert_never
 
 from pellucid.check.universes import values as u
 from pellucid.check.universes.conversion import Knowledge
@@ -115,10 +115,15 @@ def infer(context: Context, term: t.Term) -> u.Value:
         case effects.For():
             check(context, term.subject, u.UNFOLLOWED)
             infer(_enter(context, term.pattern, u.Var(u.UNFOLLOWED), u.UNFOLLOWED), term.body)
-        case _:
+        case (
+            t.Free() | t.Solved() | t.Closed() | t.Marked() | t.Unevaluated() | t.Borrow() | t.Assert() | t.Evidence()
+            | effects.Effect()
+        ):  # fmt: skip
             for part in term.children():
                 check(context, part, u.UNFOLLOWED)
             return u.UNFOLLOWED
+        case _:
+            assert_never(term)
     return u.NO_LEVELS
 
 
