@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := pytest -n 2 -rfEs
+PYTEST := pytest -n 2 --dist worksteal -rfEs
 EXTENSION := kernel/labextension
 BUILT_EXTENSION := kernel/pellucid_kernel/labextensions
 CONDA_PYTHON := .venv/newest/bin/python
@@ -40,7 +40,7 @@ test-newest: | $(filter $(CONDA_PYTHON),$(NEWEST_PYTHON))
 	$(NEWEST_PYTHON) -m venv "$$scratch"; \
 	"$$scratch/bin/python" -m pip install --quiet --editable '.[test]'; \
 	"$$scratch/bin/python" -m compileall -q lang kernel/pellucid_kernel tiers; \
-	"$$scratch"/bin/$(PYTEST) tests/language tests/kernel
+	"$$scratch"/bin/$(PYTEST) -m "not slow" tests/language tests/kernel
 
 bench: .venv/installed-dev compiled
 	$(BIN)/python -m benchmarks

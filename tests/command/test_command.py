@@ -121,6 +121,7 @@ def started(name):
 
 
 @pytest.mark.parametrize("name", ["main.pel", "book.ipynb"])
+@pytest.mark.slow
 def test_control_c_ends_a_run_quietly(name):
     Path("main.pel").write_text(ENDLESS)
     save_notebook('println("line")', ENDLESS)

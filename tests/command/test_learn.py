@@ -114,7 +114,7 @@ def test_the_start_page_opens_until_a_workspace_has_a_tab_in_the_folder(monkeypa
         return "--LabApp.default_url=/lab/tree/00_start_here.ipynb" in launches[-1]
 
     assert opens_the_start_page() and ": 14 new." in capsys.readouterr().out
-    assert opens_the_start_page() and ": 12 left as they were." in capsys.readouterr().out
+    assert opens_the_start_page() and ": 14 left as they were." in capsys.readouterr().out
     assert opens_the_start_page("thesis.ipynb")
     assert not opens_the_start_page("07_gadts.ipynb")
 

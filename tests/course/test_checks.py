@@ -164,6 +164,7 @@ def test_a_failing_item_shows_what_it_printed(notebook, check):
     assert "the rest is left out" in ran.shown and ran.printed == ""
 
 
+@pytest.mark.slow
 def test_a_check_stops_at_the_first_runaway_recursion(notebook, check):
     notebook.run("def up(n : Int) : Int do 1 + up(n) end")
     shown = check("assert up(0) == 0\nassert up(1) == 1\nup : Int -> Int").shown

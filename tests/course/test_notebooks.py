@@ -53,6 +53,7 @@ def test_every_notebook_has_a_source():
     assert sorted(notebooks_folder().glob("*.ipynb")) == [built(source) for source in COURSE.sources()]
 
 
+@pytest.mark.slow
 def test_the_built_in_course_is_verified(capsys, monkeypatch):
     monkeypatch.setattr(cli, "collect_garbage_rarely", lambda: None)
     status, (said, problems) = cli.main(["course", "verify"]), capsys.readouterr()
@@ -66,6 +67,7 @@ def test_the_notebook_runs_untouched_and_is_up_to_date(source):
 
 
 @each_lesson
+@pytest.mark.slow
 def test_running_it_twice_with_its_solutions_passes_every_check_and_gives_the_stored_answers(source, tmp_path):
     lesson = read_lesson(source)
     save({tmp_path / name: text for name, text in lesson.modules.items()})

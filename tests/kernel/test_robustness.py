@@ -46,6 +46,7 @@ def client(kernel):
 
 
 @pytest.mark.parametrize("lesson", Course(LESSONS).sources(), ids=lambda source: source.stem)
+@pytest.mark.slow
 def test_a_half_typed_lesson_cell_gets_replies(lesson, client, folder):
     save({folder / name: text for name, text in read_lesson(lesson).modules.items()})
     built = nbformat.read(notebooks_folder() / f"{lesson.stem}.ipynb", as_version=4)
@@ -103,6 +104,7 @@ def busy_cell(turn):
     ][turn % 4]
 
 
+@pytest.mark.slow
 def test_interrupts_at_random_moments_leave_the_session_consistent(kernel, client):
     result_of(client, TALLY)
     result_of(client, COUNTED)
@@ -181,6 +183,7 @@ PAST_A_LIMIT = {
 
 
 @pytest.mark.parametrize("what", PAST_A_LIMIT)
+@pytest.mark.slow
 def test_what_passes_a_limit_is_refused_under_a_memory_cap(client, what):
     if what == "memory" and sys.platform != "linux":
         pytest.skip("only Linux can cap the kernel's memory")

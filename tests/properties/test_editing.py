@@ -144,6 +144,8 @@ def test_every_answer_is_that_of_a_fresh_run(seed):
     Learner(seed).work(20)
 
 
-def test_the_edits_reach_stale_variables():
-    (learner := Learner(1)).work(30)
+@settings(max_examples=1)
+@given(st.just(1))
+def test_the_edits_reach_stale_variables(seed):
+    (learner := Learner(seed)).work(30)
     assert learner.times_stale
