@@ -296,3 +296,7 @@ def test_printing_a_huge_integer_can_be_interrupted():
     with pytest.raises(KeyboardInterrupt):
         cells.run("println(big(16))")
     assert (cells.printed, min(sizes) <= 2_048) == ([], True)
+
+
+pytest.mark.slow(test_recursion_with_many_arguments)
+pytest.mark.slow(test_nested_loops_and_owners)

@@ -82,10 +82,13 @@ def _rewritten(known: Known, term: Term) -> Term | None:
 def _stuck_calls(items: tuple[tuple[s.Name, Term], ...]) -> list[tuple[Term, Term, Known]]:
     """Each call where it is stuck now, with its result and all else that is known. The latest is first."""
     calls = []
-    for name, result in reversed(items):
+    for at, (name, result) in reversed(list(enumerate(items))):
         if isinstance(name, s.Call):
             others = {each: value for each, value in items if each is not name}
-            for call, value in _implied(others, name.term, result, is_pattern=name.is_pattern):
+            # A pattern may take apart what an earlier equation has already shown the call to be.
+            shown = head(dict(items[:at]), name.term) if name.is_pattern else name.term
+            subject = shown if is_constructed(shown) else name.term
+            for call, value in _implied(others, subject, result, is_pattern=name.is_pattern):
                 if not (isinstance(call, s.Var) and mentions(others, value, call.name)):
                     calls.append((call, value, others))
     return calls

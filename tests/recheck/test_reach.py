@@ -25,11 +25,13 @@ def test_each_declaration_and_statement_is_counted():
     assert plugin.counts - before == {"declarations checked": 2, "statements checked": 1}
 
 
-def test_the_rules_import_nothing_from_pellucid():
+def test_the_rules_import_nothing_from_the_checker():
     importing = {
         each.stem for each in HERE.glob("[!_]*.py") if re.search(r"(from|import) pellucid", each.read_text("utf-8"))
     }
-    assert importing == {"translation", "opacity", "declarations", "plugin", "test_corruptions", "test_reach"}
+    translating = {"translation", "opacity", "declarations", "universes", "plugin", "test_corruptions", "test_reach"}
+    # The rules share only the representation of characters, and the builtins on text.
+    assert importing == translating | {"patterns", "computation"}
 
 
 # What matters here is that the second checker agrees, which every test requires.

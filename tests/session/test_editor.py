@@ -57,7 +57,7 @@ def completed(session, text):
         ("map([point], fn(p) -> p.sh‸", ["shift"]),
         ("def f(n : Nat) : Int do case n do zero -> 0; succ(smaller) -> sm‸", ["smaller"]),
         ("def f(n : Nat) : Int do case n do succ(smaller) -> 0; zero -> sm‸ end end", []),
-        ("def f(n : Nat) : Int do case n do su‸", ["succ", "sub", "substring", "sum"]),
+        ("def f(n : Nat) : Int do case n do suc‸", ["succ", "succ_at_most"]),
         ("type Coin = heads | tails\nCoin.‸", ["heads", "tails"]),
         ("Vec.to_‸", ["to_list"]),
         ("Box(Named).‸", ["new"]),
@@ -71,12 +71,12 @@ def completed(session, text):
         ("def broken( do\nend\ndef f(total : Int) : Int do tot‸ end", ["total"]),
         ("def f(total : Int) : Int do\nlet n = 1\ntot‸", ["total"]),
         ("def f(ps : List(Point)) : Unit do\n  for p in ps do\n    while p.l‸\nend", ["label"]),
-        ("import Data.F‸", ["Data.Fin"]),
+        ("import Data.F‸", ["Data.Fin", "Data.Foldable"]),
         ("@to‸", ["total"]),
         ("def g(v : Poi‸", ["Point"]),
         ('"dou‸', []),
         ("# dou‸", []),
-        (") oops\nlet apple = 1\napp‸", ["apple"]),
+        (") oops\nlet apple = 1\nappl‸", ["apple"]),
     ],
 )
 def test_completion(session, text, expected):

@@ -307,7 +307,8 @@ class Eraser:
         captured = [inner.locals[each] for each in lifted.captured]
         parameters = [inner.bind(each) for each in lifted.parameters if is_passed(each)]
         body, ownership = inner.body(lifted.body), Ownership()
-        ownership.lifted(captured, parameters, body)
+        with ownership.accounting():
+            ownership.lifted(captured, parameters, body)
         code = Drops(ownership).function(parameters, body, {link})
         self.lifted_drops |= ownership.drops or inner.lifted_drops
         assert term.span
