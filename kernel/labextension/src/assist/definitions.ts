@@ -4,7 +4,7 @@ import { EditorView } from "@codemirror/view";
 
 import { element } from "../elements";
 import { ask, seatOf } from "./assistant";
-import { showInPanel } from "./panel";
+import { pinInPanel } from "./panel";
 
 export const GO_TO_DEFINITION_LABEL = "Go to definition";
 
@@ -12,7 +12,7 @@ export const GO_TO_DEFINITION_LABEL = "Go to definition";
 export async function goToDefinition(view: EditorView, position: number): Promise<void> {
   const definition = await ask(view, "definition", position);
   if (definition?.kind === "library") {
-    showInPanel(view, [element("b", "", definition.name), element("pre", "", definition.excerpt)]);
+    pinInPanel(view, [element("b", "", definition.name), element("pre", "", definition.excerpt)]);
   } else if (definition) {
     await seatOf(view)?.assistant.subject.reveal(definition);
   }

@@ -22,7 +22,21 @@ const field = StateField.define<HTMLElement | null>({
   provide: (content) => showPanel.from(content, (dom) => dom && (() => ({ dom }))),
 });
 
-export function showInPanel(view: EditorView, parts: HTMLElement[]): void {
+const pin = StateEffect.define();
+
+const pinned = StateField.define<boolean>({
+  create: () => false,
+  update: (was, { effects, selection, docChanged }) =>
+    effects.some((each) => each.is(pin)) || (was && !selection && !docChanged),
+});
+
+/** What the user asked for stays until the cursor moves or leaves, whatever answers arrive meanwhile. */
+export function pinInPanel(view: EditorView, parts: HTMLElement[]): void {
+  view.dispatch({ effects: pin.of(null) });
+  showInPanel(view, parts);
+}
+
+function showInPanel(view: EditorView, parts: HTMLElement[]): void {
   if (parts.length === 0 && !view.state.field(field)) return;
   view.dispatch({ effects: setContent.of(parts.length > 0 ? element("div", "pellucid-panel", ...parts) : null) });
 }
@@ -58,7 +72,7 @@ class CursorFollower {
     const { head } = view.state.selection.main;
     const problems = view.hasFocus ? problemsAt(view.state, head) : [];
     const answer = problems.length > 0 ? await ask(view, "cursor", head) : null;
-    if (timer !== this.timer) return;
+    if (timer !== this.timer || (view.hasFocus && view.state.field(pinned))) return;
     if (!answer?.goal && !answer?.actions.length) return showInPanel(view, []);
     const headlines = problems.map(({ problem }) => element("div", "", ...prose(problem.message.split("\n")[0] ?? "")));
     showInPanel(view, [...(answer.goal ? goalLines(answer.goal) : headlines), ...actionButtons(view, answer.actions)]);
@@ -91,4 +105,4 @@ const keys = keymap.of([
   { key: "Enter", run: pressChosen },
 ]);
 
-export const panel = [field, ViewPlugin.fromClass(CursorFollower), Prec.highest(keys)];
+export const panel = [field, pinned, ViewPlugin.fromClass(CursorFollower), Prec.highest(keys)];
