@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache
 from typing import assert_never
 
 from pellucid.core import effects
@@ -65,7 +65,10 @@ _NOTHING = _Flow()
 
 
 def _union(flows: Iterable[_Flow]) -> _Flow:
-    return reduce(_Flow.__or__, flows, _NOTHING)
+    union = _NOTHING
+    for flow in flows:
+        union = union if flow is _NOTHING or flow is union else union | flow
+    return union
 
 
 def _flow(taint: Taint | None, reliance: Reliance | None = None) -> _Flow:
@@ -78,6 +81,8 @@ class Flows:
     def __init__(self, hazard: Hazard, types: Types, span: Span, needed: Sequence[Variable] = ()) -> None:
         self.hazard, self.types, self.span, self.needed = hazard, dict(types), span, needed
         self.conducts: dict[Function, Conduct] = {}
+        # Only when one of these grows can another round find more.
+        self.consulted: set[Function] = set()
         self.held: dict[Variable, _Flow] = {}
         self.relied_on: dict[Variable, Reliance] = {}
         # Where something is relied on, and those of these places at which a hole arrives.
@@ -119,6 +124,7 @@ class Flows:
         return grew
 
     def _conduct(self, function: Function) -> Conduct:
+        self.consulted.add(function)
         return self.conducts.get(function) or self.hazard.conduct_of(function)
 
     def _function(self, function: Function, body: t.Term) -> None:
@@ -138,7 +144,7 @@ class Flows:
             Holding(old.gives.taint or named(result.taint), old.gives.relying or result.relying),
             frozenset(at for at, each in enumerate(parameters) if each in result.sources),
         )
-        self.grew |= self.conducts[function] != old
+        self.grew |= function in self.consulted and self.conducts[function] != old
 
     def _body(self, parameters: list[Variable], body: t.Term) -> _Flow:
         """What a function gives to its caller, in any way."""
@@ -150,7 +156,7 @@ class Flows:
 
     def term(self, term: t.Term) -> _Flow:
         flow = self._term(term)
-        if taint := self.hazard.of_construct(term):
+        if type(term) is not t.Var and (taint := self.hazard.of_construct(term)):
             self._reached(_flow(taint))
         return flow if flow is _NOTHING or term not in self.types else self._typed(flow, self.types[term])
 
@@ -169,7 +175,8 @@ class Flows:
         return flow
 
     def _reached(self, flow: _Flow) -> _Flow:
-        self.reach |= flow
+        if flow is not _NOTHING:
+            self.reach |= flow
         return flow
 
     def _term(self, term: t.Term) -> _Flow:
@@ -179,7 +186,7 @@ class Flows:
                 return self._reached(self._variable(term.variable))
             case t.App() | t.Global():
                 return self._call(term)
-            case t.Meta() | t.Solved():
+            case t.Solved() | t.Meta():
                 return self._solution(term)
             case t.Lam():
                 return self._lambda(term)
@@ -246,7 +253,8 @@ class Flows:
     def _solution(self, term: t.Meta | t.Solved) -> _Flow:
         """An implicit argument does not run, but a pattern can show that it equals something that does."""
         flow = self._hidden(solution := term.solution or t.UNIT, solution, term.type)
-        flow = _union([flow, *[self.term(each) for each in term.substitution or ()]])
+        for each in term.substitution or ():
+            flow |= self.term(each)
         return self._typed(flow, term.type, erased=True)
 
     def _hidden(self, name: t.Term | Variable, term: t.Term, type: v.Value) -> _Flow:

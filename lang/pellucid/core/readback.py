@@ -35,12 +35,11 @@ class ReadBack:
         if type(value) is v.Con:
             arguments = self.arguments(value.symbol.parameters, value.arguments, level)
             return t.applied(t.Global(value.symbol), value.symbol.parameters, arguments)
-        match value:
-            case v.Rigid() if value.variable in self.levels:
-                index = level - self.levels[value.variable] - 1
-                return self.spine(t.Var(index, value.variable), value.spine, level)
-            case v.Rigid():
+        if type(value) is v.Rigid:
+            if value.variable not in self.levels:
                 return self.variable(value, level)
+            return self.spine(t.Var(level - self.levels[value.variable] - 1, value.variable), value.spine, level)
+        match value:
             case v.Flex():
                 return self.meta(value, level)
             case v.Call():
@@ -93,7 +92,7 @@ class ReadBack:
 
     def _reduced(self, value: v.Value) -> v.Value:
         reducer = self.reducer
-        while True:
+        while type(value) is not v.Con:
             value = reducer.resolve(value)
             if self.unfold and type(value) is not v.Numeral:
                 return reducer.whnf(value)
@@ -104,6 +103,7 @@ class ReadBack:
             if not (refined or type(value) is v.Suspended) or (reduced := reducer.step(value)) is None:
                 return value
             value = reduced
+        return value
 
     def _stuck_match(self, match: t.Match, env: v.Env, level: int) -> t.Term:
         subject = self.term(evaluate(match.subject, env), level)

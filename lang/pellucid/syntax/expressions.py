@@ -9,7 +9,7 @@ from typing import Any
 
 from pellucid.diagnostics import Failure
 from pellucid.source import Span
-from pellucid.syntax import cover, errors, literals, sugar, tree
+from pellucid.syntax import cover, errors, literals, operators, sugar, tree
 from pellucid.syntax.characters import Char
 from pellucid.syntax.cover import Cover, expression
 from pellucid.syntax.lexer import Token
@@ -17,8 +17,6 @@ from pellucid.syntax.mistakes import refuse
 
 Parts = list[Any]
 """Tokens and finished nodes in the order of the rule, with `None` for an optional part that is absent."""
-
-_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">="})
 
 
 @dataclass(slots=True)
@@ -118,15 +116,8 @@ class ExpressionBuilder:
     def arrow(self, parts: Parts) -> tree.Arrow:
         return tree.Arrow(extent(parts), cover.parameters(parts[0], bare_is_type=True), expression(parts[2]))
 
-    def binary(self, parts: Parts) -> tree.Binary:
-        left, operator, right = parts
-        return tree.Binary(left.span.to(right.span), name_of(operator), expression(left), expression(right))
-
-    def comparison(self, parts: Parts) -> tree.Expr:
-        left, operator, _ = parts
-        if isinstance(left, tree.Binary) and left.operator.text in _COMPARISONS:
-            return refuse(errors.ChainedComparison(operator.span, left.operator.text, operator.text), extent(parts))
-        return self.binary(parts)
+    def operation(self, parts: Parts) -> Cover:
+        return operators.grouped(parts[0], zip(map(name_of, parts[1::2]), parts[2::2], strict=True))
 
     def unary(self, parts: Parts) -> tree.Expr:
         operator, operand = parts

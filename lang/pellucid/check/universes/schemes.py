@@ -84,17 +84,19 @@ def _body_of(function: Function) -> t.Term | None:
 
 
 def _parts(terms: Iterable[t.Term]) -> Iterator[t.Term]:
-    """With the solutions of metavariables, and each shared part once."""
+    """With the solutions of metavariables, without the bound variables, and each shared part once."""
     waiting, seen, frame = list(terms), set[object](), _Plain(Level())
     for term in waiting:
-        key = term.value if isinstance(term, t.Closed) else term
-        if key not in seen:
+        key = term.value if type(term) is t.Closed else term
+        if type(term) is not t.Var and key not in seen:
             seen.add(key)
             yield term
             waiting += _inside(term, frame)
 
 
 def _inside(term: t.Term, frame: u.Frame) -> list[t.Term]:
+    if type(term) is t.App:
+        return term.children()
     behind = u.behind(term, u.EMPTY, frame)
     given = term.substitution or [] if isinstance(term, t.Meta | t.Solved) else []
     return [behind[0], *given] if behind else term.children()
