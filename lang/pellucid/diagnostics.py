@@ -6,14 +6,13 @@ templates over those fields and its properties. Nothing is laid out until someon
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from os.path import commonprefix
 from textwrap import dedent
 from typing import ClassVar, Literal, NamedTuple
 
 from pellucid.reports import Conformance, Equation, Goal, Safety, SearchTree, Totality
 from pellucid.reports.owners import OwnerChart
 from pellucid.reports.record import Record
-from pellucid.source import Source, Span
+from pellucid.source import Source, Span, shared_start
 
 Explanation = SearchTree | Goal | tuple[Equation, ...] | Totality | Conformance | Safety | OwnerChart
 
@@ -35,8 +34,8 @@ class Replacement(NamedTuple):
     @staticmethod
     def between(old: Source, new: str, *, shown: bool = True) -> "Replacement":
         """The least that turns one text into the other."""
-        start = len(commonprefix([old.text, new]))
-        kept = len(commonprefix([old.text[start:][::-1], new[start:][::-1]]))
+        start = shared_start(old.text, new)
+        kept = shared_start(old.text[start:][::-1], new[start:][::-1])
         return Replacement(Span(old, start, len(old.text) - kept), new[start : len(new) - kept], shown)
 
     @property

@@ -64,3 +64,9 @@ class Span(NamedTuple):
 
     def to(self, last: "Span") -> "Span":
         return Span(self.source, self.start, last.end)
+
+
+def shared_start(one: str, other: str) -> int:
+    """How many characters two texts have in common at their start."""
+    differences = (at for at, (mine, theirs) in enumerate(zip(one, other, strict=False)) if mine != theirs)
+    return next(differences, min(len(one), len(other)))

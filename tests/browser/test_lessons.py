@@ -29,12 +29,23 @@ def test_a_learner_runs_a_lesson_and_completes_a_name(jupyter):
     expect(notebook.output(refinements).locator(".pellucid-view")).to_contain_text("n = succ(k)")
     expect(notebook.marks).to_have_count(0)
 
-    notebook.retype(notebook.find("def add("), "def addition(n : Nat, m : Nat) : Nat do m end")
+    notebook.retype(notebook.find("def add("), "def addition : Int do 1 end; def additive : Int do 2 end")
     user = notebook.find("vappend([1, 2], [3])")
-    notebook.retype(user, '("🎉", addit')
+    notebook.retype(user, "(12345, addit")
+    notebook.page.keyboard.press("Tab")
+    offers = notebook.page.locator(".jp-Completer-item")
+    expect(offers).to_contain_text(["addition", "additive"])
+    expect(offers).to_have_count(2)
+    offers.first.click()
+    expect(notebook.editor(user)).to_have_text("(12345, addition")
+
+
+def test_a_name_is_completed_after_an_emoji(jupyter):
+    notebook = jupyter.notebook("def addition : Int do 1 end; def additive : Int do 2 end", "")
+    notebook.retype(1, '("🎉", addit')
     notebook.page.keyboard.press("Tab")
     notebook.page.locator(".jp-Completer-item", has_text="addition").click()
-    expect(notebook.editor(user)).to_have_text('("🎉", addition')
+    expect(notebook.editor(1)).to_have_text('("🎉", addition')
 
 
 def test_a_passed_exercise_stays_passed_when_an_earlier_cell_runs_again(jupyter):

@@ -50,7 +50,8 @@ function word(stream: StringStream, previous: string): Token {
   if (previous !== "." && isKeyword(text, stream, previous)) return { kind: text, style: "keyword" };
   if (previous === "def") return { kind: "NAME", style: "variableName.definition" };
   if (text === "true" || text === "false") return { kind: "NAME", style: "bool" };
-  return { kind: "NAME", style: /^\p{Lu}/u.test(text) ? "propertyName" : null };
+  // Without a style a name is no token to JupyterLab's completer, which would then offer all the cell's other tokens.
+  return { kind: "NAME", style: /^\p{Lu}/u.test(text) ? "propertyName" : "variableName" };
 }
 
 function isKeyword(text: string, rest: StringStream, previous: string): boolean {

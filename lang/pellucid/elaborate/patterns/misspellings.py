@@ -1,7 +1,6 @@
 """A misspelt constructor is a variable, and so matches everything. This finds the variables that must be such."""
 
 from dataclasses import replace
-from os.path import commonprefix
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
@@ -12,6 +11,7 @@ from pellucid.elaborate.errors.names import UnknownMember
 from pellucid.elaborate.patterns.coverage import DecisionTree
 from pellucid.elaborate.patterns.splitting import Column
 from pellucid.elaborate.scope import Scope
+from pellucid.source import shared_start
 
 _SHORTEST_NAME = 3
 # One slip is allowed, and two in a name this long. Two in a short one would take `left` for `leaf`.
@@ -52,7 +52,7 @@ def _near_misses(scope: Scope, variable: Variable) -> list[Constructor]:
 
 def _within(one: str, other: str, slips: int) -> bool:
     """Whether so many letters added, left out, changed or swapped turn one word into the other."""
-    same = len(commonprefix([one, other]))
+    same = shared_start(one, other)
     one, other = one[same:], other[same:]
     if one == other or not slips or abs(len(one) - len(other)) > slips:
         return one == other
