@@ -121,4 +121,4 @@ def comparisons(folder: Path) -> Iterator[Comparison]:
         partial(checking.in_pellucid, folder, checking.PELLUCID + _TALL, f"height(proxy({{n = {levels}}}))")
         for levels in (25, 5)
     ]
-    yield Comparison("An instance that needs another twice, 25 levels", tall, [Peer("5 levels", short, 5)])
+    yield Comparison("An instance that needs another twice, 25 levels", tall, [Peer("5 levels", short, 6)])

@@ -22,7 +22,7 @@ def require_copyable(
     """`because` completes "… is owned, but"."""
 
     def check() -> None:
-        if is_owned(scope.reducer, type) and not (unless and unless()):
+        if not (unless and unless()) and is_owned(scope.reducer, type):
             raise Failure(NotCopyable(span, show(scope, type), because, fix))
 
     scope.job.tally.last_checks.append(check)

@@ -183,6 +183,11 @@ class _Call:
             or self._prints
         ):
             return
+
+        def is_no_type() -> bool:
+            """Its kind may be found only later. To ask whether an index is owned would compute that index again."""
+            return not makes_types(scope, kind)
+
         if isinstance(symbol, Constructor | DataType):
             data, at = (
                 (symbol.data, symbol.forced.get(position)) if isinstance(symbol, Constructor) else (symbol, position)
@@ -192,10 +197,11 @@ class _Call:
                 if at in data.uniform
                 else f"`{name}` here is copyable"
             )
-            require_copyable(scope, type, span, because, "", lambda: at in data.stores)
+            require_copyable(scope, type, span, because, "", lambda: at in data.stores or is_no_type())
         else:
             fix = f"a type variable accepts an owner if it is declared `{name} : Owned`, or bounded by a protocol"
-            require_copyable(scope, type, span, f"`{self.use.name}` may copy values of its type `{name}`", fix)
+            because = f"`{self.use.name}` may copy values of its type `{name}`"
+            require_copyable(scope, type, span, because, fix, is_no_type)
 
     @property
     def _prints(self) -> bool:
