@@ -1,6 +1,8 @@
 """The `pellucid` command. Each subcommand is a module in `commands`, which is imported only when it is asked for."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -20,6 +22,8 @@ _PASSING_FLAGS_ON = ("learn", "repl")
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parse(list(sys.argv[1:] if argv is None else argv))
     collect_garbage_rarely()
+    # Python's last collections would be a tenth of a short run, to free what the end of the process frees anyway.
+    atexit.register(gc.freeze)
     terminal.use_utf8()
     try:
         status = _run(arguments)
