@@ -139,9 +139,10 @@ class Writer:
         jumps = [lambda: "break", lambda: "continue"] * self.in_loop
         jumps += [lambda: f"return ok({self.owner(self.returns, depth - 1)})"] * bool(self.returns)
         jump = self.random.choice(jumps)
-        with self.scope():
-            if jump is jumps[-1] and self.returns:
-                # Leaving the function, it may move even what a loop around it could not.
+        returns = jump is jumps[-1] and bool(self.returns)
+        with self.scope(), self.jumping(self.in_loop and not returns):
+            if returns:
+                # Sure to leave the function, it may move even what a loop around it could not.
                 self.variables = [each._replace(movable=each.movable or each.held) for each in self.variables]
             body = self.block(depth, jump)
         self.moved = before
