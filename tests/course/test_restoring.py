@@ -45,3 +45,21 @@ def test_what_a_student_derives_in_a_provided_cell_is_kept():
     assignment = [cell("p1=@derive Eq\ntype T = t"), cell("a1"), cell("c1")]
     cells = restored([cell("p1=@derive Eq, Show\ntype T = t"), cell("a1"), cell("c1")], assignment)
     assert [each.source for each in cells] == ["@derive Eq\ntype T = t", "@derive Eq, Show\ntype T = t", "a1", "c1"]
+
+
+PROVIDED, ANSWER, CHECK = "def one : Int do 1 end", "def two : Int do one + one end", "%%check two\nassert two == 2"
+
+
+@pytest.mark.parametrize(
+    ("submitted", "graded"),
+    [
+        pytest.param([f"p1={PROVIDED}\n{ANSWER}"], [f"{PROVIDED}\n{ANSWER}"], id="added to the provided cell"),
+        pytest.param([f"p1={PROVIDED.replace('1', '1 + 0')}\n{ANSWER}"], [], id="which was changed too"),
+        pytest.param([f"c1={ANSWER}\n\n{CHECK}"], [ANSWER], id="above the check"),
+        pytest.param([f"a1={ANSWER}\n\n{CHECK}"], [ANSWER, CHECK], id="merged with the check"),
+    ],
+)
+def test_an_answer_counts_in_a_cell_that_was_meant_for_something_else(submitted, graded):
+    assignment = [cell(f"p1={PROVIDED}"), cell("a1"), cell(f"c1={CHECK}")]
+    cells = restored([cell(word) for word in submitted], assignment)
+    assert [each.source for each in cells] == [PROVIDED, *graded, CHECK]

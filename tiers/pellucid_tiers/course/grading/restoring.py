@@ -19,9 +19,12 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from pellucid.diagnostics import Failure
 from pellucid.source import Source
 from pellucid.syntax.parser import parse_program
+from pellucid_kernel.cells import cell_source, leads, magic_lines, without_magics
 from pellucid_tiers.course.editions import NBGRADER_SCHEMA
 
 Resources = dict[str, Any]
+
+_DERIVING = re.compile(r"@derive\s+[\w.]+(?:\s*,\s*[\w.]+)*")
 
 
 class SubmissionExporter(NotebookExporter):
@@ -41,7 +44,8 @@ class RestoreAssignment(NbGraderPreprocessor):
 def restored(submitted: list[NotebookNode], assignment: list[NotebookNode]) -> list[NotebookNode]:
     """`assignment` has the cells that nbgrader knows, in order, with a stub for each answer and with hidden tests."""
     originals = {_origin(cell): cell for cell in assignment}
-    cells = _rejoined([_bare(cell) for cell in submitted if not _is_outdated(cell, originals)])
+    cells = [_bare(cell) for cell in submitted if not _is_outdated(cell, originals)]
+    cells = _rejoined([piece for cell in cells for piece in _unmerged(cell, originals)])
     for name, original in originals.items():
         copies = [cell for cell in cells if _origin(cell) == name]
         if copies:
@@ -80,7 +84,8 @@ def _new_cell(kind: str, source: str, about: dict[str, object]) -> NotebookNode:
 
 def _bare(cell: NotebookNode) -> NotebookNode:
     """Without outputs, or a tag such as `skip-execution`."""
-    bare = _new_cell(cell.get("cell_type", "code"), cell.get("source") or "", {"grade_id": _origin(cell)})
+    text = cell_source(cell.get("source") or "", "a cell").text
+    bare = _new_cell(cell.get("cell_type", "code"), text, {"grade_id": _origin(cell)})
     if bare.cell_type == "markdown" and "attachments" in cell:
         bare.attachments = cell.attachments
     return bare
@@ -103,6 +108,18 @@ def _is_outdated(cell: NotebookNode, originals: dict[str, NotebookNode]) -> bool
         case {"metadata": {"nbgrader": {"grade_id": str(name), "locked": True}}}:
             return name not in originals
     return False
+
+
+def _unmerged(cell: NotebookNode, originals: dict[str, NotebookNode]) -> list[NotebookNode]:
+    """Code that shares a cell with a check below it gets a cell of its own."""
+    source = Source("a cell", cell.source if cell.cell_type == "code" else "")
+    check = next((line for line in magic_lines(source, 0) if line.name.text == "%%check"), None)
+    if not check or leads(check, source, 0):
+        return [cell]
+    name, at = _origin(cell), check.name.start
+    origins = ("", name) if name in originals and _is(originals[name], "grade") else (name, "")
+    texts = source.text[:at].rstrip(), source.text[at:]
+    return [_new_cell("code", text, {"grade_id": origin}) for text, origin in zip(texts, origins, strict=True)]
 
 
 def _rejoined(cells: list[NotebookNode]) -> list[NotebookNode]:
@@ -137,15 +154,29 @@ def _settle_answer(cells: list[NotebookNode], copies: list[NotebookNode], origin
 
 
 def _settle_locked(cells: list[NotebookNode], copies: list[NotebookNode], original: NotebookNode) -> None:
-    """A copy that was made into something else is the student's own. So is the cell itself, if it only derives more."""
+    """A copy that was made into something else is the student's own. So is a provided cell that was only added to."""
     first, *others = copies
     cells[:] = [cell for cell in cells if cell not in others or cell.source != first.source]
-    derives = first.source != original.source and _underived(first.source) == _underived(original.source)
-    cells[cells.index(first) : cells.index(first) + 1] = [original, *[first] * derives]
+    is_own = first.cell_type == original.cell_type == "code" and _only_adds(first.source, original.source)
+    cells[cells.index(first) : cells.index(first) + 1] = [original, *[first] * is_own]
 
 
-def _underived(text: str) -> list[str]:
-    return re.sub(r"@derive\s+[\w.]+(?:\s*,\s*[\w.]+)*", "", text).split()
+def _only_adds(written: str, provided: str) -> bool:
+    """Whether it has more in it, such as an answer or a class to derive, and all that was provided is as it was."""
+    now, before = _items(written), _items(provided)
+    return bool(now and before is not None and written != provided and all(each in now for each in before))
+
+
+def _items(text: str) -> list[list[str]] | None:
+    """The words of each, without what it derives. A check, or code that does not parse, has none."""
+    source = Source("a cell", text)
+    if any(line.name.text == "%%check" for line in magic_lines(source, 0)):
+        return None
+    try:
+        items = parse_program(without_magics(source, 0))
+    except Failure:
+        return None
+    return [_DERIVING.sub("", item.span.text).split() for item in items]
 
 
 def _place_check(cells: list[NotebookNode], check: NotebookNode, assignment: list[NotebookNode]) -> None:
