@@ -1,5 +1,6 @@
 """What `pellucid site` publishes, and what it refuses. tests/browser has the site itself."""
 
+import shutil
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import nbformat
 import pytest
 
 from pellucid_tiers import cli, terminal
+from pellucid_tiers.checks.items import PUBLIC_CHECK
 from pellucid_tiers.course.editions import notebook_for
 from pellucid_tiers.course.lesson import read_lesson
 from pellucid_tiers.course.rehearsal import rehearse
@@ -38,8 +40,9 @@ def publish(path, tmp_path):
     return {each.relative_to(tmp_path / "files").as_posix(): each.read_text(encoding="utf-8") for each in files}
 
 
-@pytest.mark.parametrize("part", [".", "learner"])
+@pytest.mark.parametrize("part", [".", "learner", "../copy"])
 def test_learner_notebooks_are_published_without_the_tests_that_grading_hides(course, editions, tmp_path, part):
+    shutil.copytree(course / "learner", tmp_path / "copy")
     published = publish(course / part, tmp_path)
     assert set(published) == {"ps1.ipynb", "cards/deck.pel"}
     assert HIDDEN in editions["learner"] and HIDDEN not in published["ps1.ipynb"]
@@ -47,8 +50,8 @@ def test_learner_notebooks_are_published_without_the_tests_that_grading_hides(co
     assert "assert score([]) == 0" in check and "\n# seal ps1:" in check
 
 
-def test_a_learner_notebook_that_its_graded_edition_does_not_match_is_refused(course, editions, tmp_path):
-    (course / "learner/ps1.ipynb").write_text(editions["learner"].replace("== 21", "==  21"), encoding="utf-8")
+def test_a_learner_notebook_that_does_not_say_what_is_public_is_refused(course, editions, tmp_path):
+    (course / "learner/ps1.ipynb").write_text(editions["learner"].replace(PUBLIC_CHECK, "other"), encoding="utf-8")
     with pytest.raises(terminal.UsageError, match="build the course again"):
         publish(course, tmp_path)
 

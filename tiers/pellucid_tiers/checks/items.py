@@ -17,6 +17,8 @@ from pellucid_tiers.checks.errors import BadCheck
 
 Kind = Literal["assert", "setup", "type", "total", "rejects", "prints"]
 
+# The key, in a cell's metadata, of the check's text without its hidden tests.
+PUBLIC_CHECK = "pellucid_public_check"
 HIDDEN_TESTS = re.compile(r"^[ \t]*### BEGIN HIDDEN TESTS.*\n((?s:.*?))^[ \t]*### END HIDDEN TESTS.*\n?", re.MULTILINE)
 
 _LEAD = re.compile(

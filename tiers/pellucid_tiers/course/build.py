@@ -50,7 +50,7 @@ class Course:
         """The text of every file that the lesson gives. Only the learner's notebook has outputs."""
         seals, files = rehearse(lesson), {}
         for edition, folder in self.folders(lesson).items():
-            notebook = notebook_for(lesson, seals, edition)
+            notebook = notebook_for(lesson, seals, edition, is_graded=not self.is_built_in)
             if edition == "learner":
                 self._fill_in_outputs(lesson, notebook)
             files[folder / f"{lesson.name}.ipynb"] = nbformat.writes(notebook) + "\n"

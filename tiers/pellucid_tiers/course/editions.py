@@ -12,7 +12,7 @@ from typing import Literal
 from nbformat import NotebookNode, v4
 
 from pellucid_tiers import kernelspec
-from pellucid_tiers.checks.items import HIDDEN_TESTS
+from pellucid_tiers.checks.items import HIDDEN_TESTS, PUBLIC_CHECK
 from pellucid_tiers.checks.seal import Seal
 from pellucid_tiers.course.answers import solved, stub
 from pellucid_tiers.course.hints import has_hints, with_hints_folded
@@ -26,11 +26,12 @@ NBGRADER_SCHEMA = 3
 _FENCE = re.compile(r"^([ >]*(?:`{3,}|~{3,}))pellucid *$", re.MULTILINE)
 
 
-def notebook_for(lesson: Lesson, seals: dict[str, Seal], edition: Edition) -> NotebookNode:
+def notebook_for(lesson: Lesson, seals: dict[str, Seal], edition: Edition, *, is_graded: bool = True) -> NotebookNode:
+    """A lesson `is_graded` if its hidden tests are secrets."""
     # Each cell of the source becomes any number of cells.
     places = [[deepcopy(cell)] for cell in lesson.cells]
     for exercise in lesson.exercises:
-        _lay_out(places, exercise, seals[exercise.name], edition)
+        _lay_out(places, exercise, seals[exercise.name], edition, is_graded)
     cells = [cell for place in places for cell in place]
     for cell in cells:
         if cell.cell_type == "markdown":
@@ -45,7 +46,9 @@ def notebook_for(lesson: Lesson, seals: dict[str, Seal], edition: Edition) -> No
     return notebook
 
 
-def _lay_out(places: list[list[NotebookNode]], exercise: Exercise, seal: Seal, edition: Edition) -> None:
+def _lay_out(
+    places: list[list[NotebookNode]], exercise: Exercise, seal: Seal, edition: Edition, is_graded: bool
+) -> None:
     (answer,), (check,) = places[exercise.answer], places[exercise.check]
     for position in exercise.wrong:
         places[position] = []
@@ -55,6 +58,9 @@ def _lay_out(places: list[list[NotebookNode]], exercise: Exercise, seal: Seal, e
         check.metadata["nbgrader"] = _for_nbgrader(exercise.name, grade=True, locked=True, points=exercise.points)
         answer.metadata["nbgrader"] = _for_nbgrader(f"{exercise.name}-answer", solution=True)
         return
+    if is_graded and HIDDEN_TESTS.search(check.source):
+        # The markers go, so this is how a site knows what it may publish, wherever the notebook is copied to.
+        check.metadata[PUBLIC_CHECK] = "\n".join([HIDDEN_TESTS.sub("", check.source).rstrip(), str(seal)])
     check.source = "\n".join([HIDDEN_TESTS.sub(r"\1", check.source).rstrip(), str(seal)])
     solution = solved(answer.source)
     answer.source = solution if edition == "solutions" else stub(answer.source)

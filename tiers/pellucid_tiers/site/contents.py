@@ -3,11 +3,12 @@
 import json
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from pellucid_tiers import terminal
-from pellucid_tiers.checks.items import HIDDEN_TESTS
+from pellucid_tiers.checks.items import HIDDEN_TESTS, PUBLIC_CHECK
 
 _SELF_STUDY = ("learner", "solutions")
 _SECRET = re.compile(rb"BEGIN\W+(HIDDEN\W+TESTS|SOLUTION)", re.IGNORECASE)
@@ -36,36 +37,32 @@ def copy_contents(folder: Path, target: Path, site: Path) -> list[Path]:
             )
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(folder / name, target / name)
-        if name.suffix == ".ipynb" and (graded := _graded_edition((folder / name).resolve())):
-            _remove_hidden_tests(target / name, graded)
+        if name.suffix == ".ipynb":
+            _remove_hidden_tests(target / name, (folder / name).resolve())
     notebooks = sorted([each for each in names if each.suffix == ".ipynb"], key=lambda each: (len(each.parts), each))
     if not notebooks:
         raise terminal.UsageError(f"there are no notebooks in {folder}")
     return notebooks
 
 
-def _graded_edition(notebook: Path) -> Path | None:
-    graded = notebook.parent.parent / "source" / notebook.stem / notebook.name
-    return graded if notebook.parent.name in _SELF_STUDY and graded.is_file() else None
-
-
-def _remove_hidden_tests(file: Path, graded: Path) -> None:
+def _remove_hidden_tests(file: Path, original: Path) -> None:
     """A notebook for self-study shows, without their markers, the tests that its graded edition hides."""
     notebook = _read(file)
-    for original in ["".join(cell["source"]) for cell in _read(graded)["cells"]]:
-        if HIDDEN_TESTS.search(original):
-            check = original.rpartition("\n# graded seal")[0] + "\n"
-            shown, public = [HIDDEN_TESTS.sub(kept, check).rstrip() for kept in (r"\1", "")]
-            copies = [cell for cell in notebook["cells"] if shown in "".join(cell["source"])]
-            if not copies:
-                raise terminal.UsageError(f"{file.name} and {graded} differ in a check; build the course again")
-            for cell in copies:
-                cell.update(source="".join(cell["source"]).replace(shown, public), outputs=[], execution_count=None)
-    file.write_text(json.dumps(notebook, indent=1), encoding="utf-8")
+    checks = [cell for cell in notebook["cells"] if PUBLIC_CHECK in cell.get("metadata", {})]
+    for cell in checks:
+        cell.update(source=cell["metadata"].pop(PUBLIC_CHECK), outputs=[], execution_count=None)
+    graded = original.parent.parent / "source" / original.stem / original.name
+    if original.parent.name in _SELF_STUDY and graded.is_file():
+        secret = [cell for cell in _read(graded)["cells"] if HIDDEN_TESTS.search("".join(cell["source"]))]
+        if len(secret) > len(checks):
+            raise terminal.UsageError(f"{file.name} and {graded} differ in a check; build the course again")
+    if checks:
+        file.write_text(json.dumps(notebook, indent=1), encoding="utf-8")
 
 
 def _read(file: Path) -> Any:
-    try:
-        return json.loads(file.read_bytes())
-    except ValueError:
-        raise terminal.UsageError(f"{file.name} cannot be read as a notebook; build the course again") from None
+    with suppress(ValueError):
+        match json.loads(file.read_bytes()):
+            case {"cells": list(cells)} as notebook if all(isinstance(cell, dict) for cell in cells):
+                return notebook
+    raise terminal.UsageError(f"{file.name} cannot be read as a notebook; mend it, or leave it out")
