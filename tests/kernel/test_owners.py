@@ -84,6 +84,33 @@ record Bag do size : Int; def f(&self, a : &mut Array(Int)) : Unit do ## [borrow
   println(self.size)                                                  ## borrows mutably
 end end                                                               ## borrows mutably
 """,
+    "leaving a function early": """
+def f(a : Array(Int), o : Option(Int)) : Option(Int) do ## [owns]
+  if a.len() == 0 do                                    ## [lent]
+    return none                                         ## [dropped]
+  end                                                   ## owns
+  let n = o?                                            ## [maybe dropped]
+  println(n)                                            ## owns
+  return some(n)                                        ## [dropped]
+end                                                     ## dropped
+""",
+    "leaving a loop early": """
+def f(o : Option(Array(Int))) : Unit do ##
+  while true do                         ##
+    let a : Array(Int) = []             ## [owns]
+    if true do                          ## owns
+      break                             ## [dropped]
+    end                                 ## owns
+  end                                   ## [dropped]
+end                                     ##
+""",
+    "what is not left behind": """
+def f(o : Option(Array(Int))) : Option(Array(Int)) do ##
+  let a = o?                                          ## [owns]
+  while true do break end                             ## owns
+  return some(a)                                      ## [moved]
+end                                                   ## moved
+""",
     "statements": """
 mut a : Array(Int) = [] ## [owns]
 a.push(1)               ## [lent mutably]
@@ -114,6 +141,21 @@ end                     ##
 def f(a : Array(Array(Int))) : Int do ## [owns]
   eat(a[0])                           ## owns [refused]
 end                                   ##
+""",
+    "not-copyable": """
+def f(a : Array(Int)) : Int do ## [owns]
+  let n = a.len()              ## [lent]
+  if n > 0 do                  ## owns
+    length([a] ++ [])          ## owns
+  else 0 end                   ##
+end                            ##
+""",
+    "borrow-escape": """
+def f(a : Array(Int)) : Int do ## [owns]
+  println(a)                   ## [lent]
+  let kept = &a                ## owns [refused]
+  kept.len()                   ##
+end                            ##
 """,
     "not-mutable": """
 def f() : Unit do ##

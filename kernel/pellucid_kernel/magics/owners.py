@@ -1,11 +1,9 @@
 """`%%owners`: what the check of moves and borrows found, line by line."""
 
-from dataclasses import replace
-
 from pellucid.diagnostics import Failure
-from pellucid.lower.ownership.errors import OwnershipError
 from pellucid.reports import Result
 from pellucid.reports.owners import OwnerChart
+from pellucid.session.charts import chart_of, without_chart
 from pellucid_kernel.magics import Call, magic
 from pellucid_kernel.views import document as doc
 from pellucid_kernel.views.compiler.owners import owners_view
@@ -25,10 +23,7 @@ def owners(call: Call) -> Result | None:
     except Failure as failure:
         call.show(*map(owners_view, charts))
         # A chart that is open above need not come again, folded.
-        errors = [
-            replace(each, chart=None) if isinstance(each, OwnershipError) and each.chart in charts else each
-            for each in failure.diagnostics
-        ]
+        errors = [without_chart(each) if chart_of(each) in charts else each for each in failure.diagnostics]
         raise Failure(*errors) from None
     call.show(*map(owners_view, charts) if charts else [doc.note("The cell has no function, and no owner.")])
     return result

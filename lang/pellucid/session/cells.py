@@ -18,7 +18,7 @@ from pellucid.elaborate.scope import Job
 from pellucid.elaborate.spans import SpanTable
 from pellucid.elaborate.state import Surroundings
 from pellucid.lower.ownership.moves import Moves
-from pellucid.session.charts import charts_of, with_chart
+from pellucid.session.charts import Charting
 from pellucid.session.checking import Checked, CheckedStatement, after_moves
 from pellucid.session.editing import Edit, keys_of
 from pellucid.session.elaborating import errors_of
@@ -122,14 +122,16 @@ class Cell:
         self._taken_back = self.variables.current.begin(self.edit.visit)
         if whole:
             self.edit.take_back(self._later)
+        charting = Charting(items, self.items, self._spare_job)
         for item in items:
+            before = len(self.diagnostics)
             self._item(item)
+            if self._has_failed and self.edit.visit.runs:
+                self.diagnostics[before:] = map(charting.with_chart, self.diagnostics[before:])
             if self._has_failed and len(self.diagnostics) >= MOST_ERRORS:
                 break
-        if self._has_failed and self.edit.visit.runs:
-            self.diagnostics = [with_chart(each, items, self.items) for each in self.diagnostics]
         if self.edit.visit.charts is not None:
-            self.edit.visit.charts += charts_of(self.items, self.diagnostics)
+            self.edit.visit.charts += charting.charts(self.diagnostics)
         if self._has_failed:
             raise Failure(*self._misread.mistakes, *self.diagnostics[:MOST_ERRORS])
         self.edit.finish()
@@ -148,8 +150,11 @@ class Cell:
         unusable = Unusable(entries.unusable() | self.edit.awaiting() | self._failed, self.variables)
         return Job(entries.namespace, Surroundings(self._in_view, is_statement, self._later, unusable))
 
+    def _spare_job(self, item: tree.Item) -> Job:
+        return self.job(is_statement=not isinstance(item, tree.Declaration))
+
     def _job_for(self, item: tree.Item) -> Job:
-        job = self.job(is_statement=not isinstance(item, tree.Declaration))
+        job = self._spare_job(item)
         job.spans = self.tables.get(item, job.spans)
         return job
 
@@ -250,7 +255,7 @@ class Cell:
         from pellucid.session.advice.trials import Trials
 
         def errors_in(other: tree.Item) -> list[Diagnostic]:
-            return errors_of(self.job(is_statement=not isinstance(other, tree.Declaration)), other)
+            return errors_of(self._spare_job(other), other)
 
         return Trials(item, self.edit.entries.namespace, errors_in)
 

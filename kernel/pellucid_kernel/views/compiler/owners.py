@@ -16,7 +16,7 @@ _STANDINGS: dict[Standing, tuple[doc.Tone, str]] = {
     "moved": ("warning", _NOTHING),
     "maybe moved": ("warning", _NOTHING),
     "dropped": ("neutral", _NOTHING),
-    "maybe dropped": ("neutral", _NOTHING),
+    "maybe dropped": ("neutral", "is dropped here on some paths, such as where a `?` leaves"),
     "refused": ("error", ""),
 }
 

@@ -6,16 +6,19 @@ those in blocks that have closed. Where branches join, the ledger has an entry f
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from pellucid import ir
+from pellucid.diagnostics import Diagnostic
 from pellucid.lower.ownership.errors import OwnershipError
 from pellucid.lower.ownership.extents import Extents, nodes_in
 from pellucid.lower.ownership.ledger import LOANS, Ledger, Name
 from pellucid.reports.owners import ChartLine, OnLine, OwnerChart, Standing
 from pellucid.source import Source
 from pellucid.syntax import tree
+from pellucid.syntax.walking import enclosing
 
 MOST_LINES = 120
 MOST_VARIABLES = 12
@@ -38,7 +41,16 @@ class _Life(NamedTuple):
     changes: list[_Change]
 
 
-def function_chart(ledger: Ledger, item: tree.Node, refusal: OwnershipError | None) -> OwnerChart | None:
+class _Exit(NamedTuple):
+    """A jump or a `?` that ends at `at`. It leaves what was declared in `left`, unless that is still `being_bound`."""
+
+    at: int
+    left: range
+    being_bound: list[range]
+    is_certain: bool
+
+
+def function_chart(ledger: Ledger, item: tree.Node, refusal: Diagnostic | None) -> OwnerChart | None:
     """`item` is the declaration that holds the function. One that the compiler wrote has no chart."""
     assert ledger.function and ledger.span
     for node in nodes_in([item]):
@@ -48,7 +60,7 @@ def function_chart(ledger: Ledger, item: tree.Node, refusal: OwnershipError | No
 
 
 def chart(
-    title: str, ledgers: Sequence[Ledger], written: Sequence[tree.Node], refusal: OwnershipError | None
+    title: str, ledgers: Sequence[Ledger], written: Sequence[tree.Node], refusal: Diagnostic | None
 ) -> OwnerChart:
     spans = [each.span.now for each in written]
     source = spans[0].source
@@ -59,7 +71,8 @@ def chart(
     culprit = None
     if refusal and wrong:
         reached = max(reached, wrong.start)
-        root = re.split(r"[.\[]", refusal.name)[0]
+        name = refusal.name if isinstance(refusal, OwnershipError) else re.sub(r"^&(mut )?", "", wrong.text)
+        root = re.split(r"[.\[]", name)[0]
         named = [each for each in lives if each.name.name == root and each.start <= wrong.start < each.end]
         if culprit := max(named, key=lambda each: each.start, default=None):
             culprit.changes.append(_Change(wrong.start, wrong.start, "refused"))
@@ -98,7 +111,49 @@ def _lives(ledgers: Sequence[Ledger], written: Sequence[tree.Node], source: Sour
         for name, fate in ledger.fates.items():
             life = lives[name]
             life.changes.extend([_Change(life.end - 1, life.end, fate)] if fate else [])
-    return [each for each in lives.values() if each.name.span], at
+    named = [each for each in lives.values() if each.name.span]
+    for way_out in sorted(_exits(written), key=lambda each: each.at):
+        for life in named:
+            _drop_on_the_way_out(life, way_out, extents)
+    return named, at
+
+
+def _exits(written: Sequence[tree.Node]) -> Iterator[_Exit]:
+    for root in written:
+        for node in nodes_in([root]):
+            if isinstance(node, tree.Try | tree.Jump):
+                around = enclosing(root, node.span)
+                in_loop = isinstance(node, tree.Jump) and node.kind != "return"
+                kinds = (tree.While, tree.For) if in_loop else (tree.Def, tree.Lambda)
+                left = next((each for each in around if isinstance(each, kinds)), root)
+                binding = [_extent(each.pattern) for each in around if isinstance(each, tree.Let)]
+                # What has code after it in its block is a call of the program's own `return`.
+                block = next((each for each in around if isinstance(each, tree.Block)), None)
+                if isinstance(node, tree.Try) or (block and block.statements[-1:] == [node]):
+                    yield _Exit(node.span.now.end - 1, _extent(left), binding, isinstance(node, tree.Jump))
+
+
+def _extent(node: tree.Node) -> range:
+    return range(node.span.now.start, node.span.now.end)
+
+
+def _drop_on_the_way_out(life: _Life, way_out: _Exit, extents: Extents) -> None:
+    """The ledger has one fate for each owner, at the end of its scope. An early exit drops it then and there."""
+    name, at = life.name, way_out.at
+    if not (isinstance(name, ir.Local) and name.span and name.owned and name.mode == "value"):
+        return
+    declared = name.span.now.start
+    if declared not in way_out.left or any(declared in each for each in way_out.being_bound):
+        return
+    standings = [each.standing for each in life.changes if each.at <= at < each.until and each.at < life.end - 1]
+    if not life.start <= at < life.end - 1 or not standings or standings[-1] in ("moved", "dropped"):
+        return
+    until = extents.end_of_branch(at) if way_out.is_certain else at
+    if way_out.is_certain and extents.end_of_branch(declared) == until:
+        # Nothing gets past this to the end of the scope.
+        life.changes[:], until = [each for each in life.changes if each.at <= at], life.end
+    fate: Standing = "dropped" if way_out.is_certain and standings[-1] != "maybe moved" else "maybe dropped"
+    life.changes.insert(bisect_right(life.changes, at, key=lambda each: each.at), _Change(at, until, fate))
 
 
 def _matters(life: _Life) -> bool:
