@@ -12,6 +12,9 @@ from pellucid.source import Source, Span
 _MAGIC = re.compile(r"^[ \t]*(?P<name>%%?[a-z]\w*)[ \t]*(?P<rest>.*)", re.MULTILINE)
 _BEFORE_COMMENT = re.compile(r'(?:[^"#]+|"(?:[^"\\]|\\.)*+"?)*+')
 _CODE_LINE = re.compile(r"^[^\S\n]*[^\s#]", re.MULTILINE)
+# Many cells start with the same comment, attribute or magic.
+_FIRST_WORDS = re.compile(r"^[^\S\n]*(?!%%|@\w+\s*$|@derive)[^\s#].{0,200}", re.MULTILINE)
+_LONGEST_NAME = 24
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,13 @@ def cell_source(text: str, name: str) -> Source:
     return Source(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def cell_name(count: int | None) -> str:
-    """A cell is called by the number that its prompt shows."""
-    return f"cell[{' ' if count is None else count}]"
+def cell_name(count: int | None, text: str = "") -> str:
+    """A cell is called by the number that its prompt shows, or with none by its first words."""
+    if count is not None:
+        return f"cell[{count}]"
+    line = _FIRST_WORDS.search(text)
+    words = " ".join("".join(filter(str.isprintable, line[0].replace("`", ""))).split()) if line else " "
+    return f"cell[{words if len(words) <= _LONGEST_NAME else words[:_LONGEST_NAME].rsplit(' ', 1)[0] + ' …'}]"
 
 
 def in_order(source: Source, start: int) -> list[MagicLine | Source]:

@@ -17,7 +17,7 @@ from pellucid.diagnostics import Failure
 from pellucid.ide.answers import Place
 from pellucid.ide.document import Document
 from pellucid.reports import Goal
-from pellucid.source import Span
+from pellucid.source import Source, Span
 from pellucid_kernel.cells import cell_name, cell_source
 from pellucid_kernel.reading import parts_of
 from pellucid_kernel.settings import collect_garbage_rarely
@@ -51,10 +51,7 @@ class Checker:
         if not path.is_relative_to(self._root):
             return None
         document, cell, offset = self._document(path), question["cell"], question["offset"]
-        cells = [
-            (each["id"], cell_source(each["text"], path.name if _is_module(path) else cell_name(each["count"])))
-            for each in question["cells"]
-        ]
+        cells = [(each["id"], _source(each, path)) for each in question["cells"]]
         if cell not in dict(cells):
             return None
         document.update(cells)
@@ -87,6 +84,10 @@ class Checker:
 
 def _new_document(path: Path) -> Document:
     return Document(path.parent, None if _is_module(path) else parts_of)
+
+
+def _source(cell: Json, path: Path) -> Source:
+    return cell_source(cell["text"], path.name if _is_module(path) else cell_name(cell["count"], cell["text"]))
 
 
 def _is_module(path: Path) -> bool:

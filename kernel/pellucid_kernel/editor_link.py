@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pellucid.session import standing
+from pellucid.source import Source
 from pellucid_kernel.cells import cell_name, cell_source
 from pellucid_kernel.runner import Runner
 
@@ -20,6 +21,10 @@ class _View:
     counts: dict[str, int | None] = field(default_factory=dict)
     about: object = None
     active: str | None = None
+
+    def source(self, cell: str) -> Source:
+        text = self.texts.get(cell, "")
+        return cell_source(text, cell_name(self.counts.get(cell), text))
 
 
 class EditorLink:
@@ -46,7 +51,7 @@ class EditorLink:
         view.counts |= counts
         is_whole = "order" in data or view is not self._believed
         changed = view.order if is_whole else [cell for cell in texts | counts if cell in notebook.places]
-        sources = {cell: cell_source(view.texts.get(cell, ""), cell_name(view.counts.get(cell))) for cell in changed}
+        sources = {cell: view.source(cell) for cell in changed}
         if is_whole:
             view.texts = {cell: view.texts.get(cell, "") for cell in view.order}
             notebook.arrange(list(sources.items()))

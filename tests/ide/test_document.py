@@ -247,3 +247,9 @@ def test_an_edited_document_says_what_a_fresh_one_says(tmp_path):
 def test_an_import_is_added(editor):
     (action,) = [each for each in editor.type("let a = 1\nsuc‸c(zero)").ask("actions") if each.title.startswith("Add")]
     assert editor.click(action.title).startswith("import Data.Nat") and editor.problems() == []
+
+
+def test_an_owner_that_a_cell_above_moves_is_underlined(tmp_path):
+    editor = Editor(tmp_path).type("let xs : Array(Int) = [1]", "let ys = xs", "ys.len() + xs.len()")
+    assert [editor.problems(at) for at in range(3)] == [[], [], [("xs", "use-after-move")]]
+    assert editor.type("mut xs : Array(Int) = [1]", "drop(xs)", "xs = [2]", "xs.len()").problems() == []

@@ -18,7 +18,7 @@ class Cell:
 
     @property
     def name(self):
-        return cell_name(self.number)
+        return cell_name(self.number, self.text)
 
 
 class Editor:

@@ -202,3 +202,19 @@ class TestMarks:
 
     def test_a_cell_needs_the_assignments_above_it(self, written):
         assert written("mut n = 0", "let other = 1", "n = n + 1", "n", "n = 5").needs(3) == [0, 2]
+
+
+def test_cells_that_have_not_run_are_told_apart_by_their_first_words(tmp_path):
+    editor = Editor(tmp_path, "# Prices\nlet price = 10", "%%trace\nlet total = price * 3 + price * 4", "total")
+    assert "run cell[let price = 10], and then cell[let total = price * 3 + …]" in editor.attempt(2).error
+
+
+def test_a_variable_is_stale_once_a_cell_above_assigns_to_what_it_read(tmp_path):
+    editor = Editor(tmp_path, "mut n = 0", "n = 5", "let m = n * 2", "let k = m", "n = 1", "k")
+    assert editor.run_all().result == "10 : Int"
+    editor.run(4)
+    assert editor.run(5).result == "10 : Int"
+    editor.cells[1].text = "n = 7"
+    editor.run(1)
+    assert (editor.attempt(5).codes, editor.needs(5)) == (["stale"], [2, 3])
+    assert [editor.run(at) for at in (2, 3, 5)][-1].result == "14 : Int"

@@ -69,3 +69,9 @@ def test_the_messages_of_a_real_kernel(tmp_path):
         assert (answer["serial"], answer["needs"], list(answer["outdated"])) == (5, ["b"], ["c"])
         result_of(client, texts["b"], {"cellId": "b"})
         assert result_of(client, "n", {"cellId": "c"}) == "12 : Int"
+
+
+@pytest.mark.parametrize("cell", ["f", None])
+def test_a_slip_in_a_magic_does_not_lose_the_declarations_beside_it(notebook, cell):
+    assert notebook.attempt(f"%nosuch\n{DOUBLE}", cell).codes
+    assert notebook.run("double(2)").result == "4 : Int"

@@ -14,7 +14,9 @@ from functools import partial
 from itertools import count
 
 from pellucid.diagnostics import Diagnostic, Failure
+from pellucid.lower.ownership.moves import Moves
 from pellucid.session.cells import Unbind
+from pellucid.session.checking import after_moves
 from pellucid.session.errors import DeclaredBelow, OutOfScope
 from pellucid.session.pages import Code, Page, Reader
 from pellucid.session.session import Session, Show
@@ -67,6 +69,7 @@ class Notebook:
         same = next((at for at, page in enumerate(self.pages) if pages[at : at + 1] != [page]), len(self.pages))
         del self._read[same:]
         self.pages, self.places = pages, {page.id: at for at, page in enumerate(pages)}
+        self.session.variables.places = self.places
         self._has_lost_cells = True
 
     def write(self, cell: str, source: Source) -> None:
@@ -114,8 +117,22 @@ class Notebook:
         is_heard = not any(isinstance(part, Code) and part.may_fail for part in page.parts)
         said = self._read_parts(page, visit := self._visit(page, runs=is_heard))
         self._read.append((visit, self.session.entries.journal.mark))
+        said += self._moved_above() if is_heard and not visit.failed else ()
         self.tidy()
         return said
+
+    def _moved_above(self) -> Sequence[Diagnostic]:
+        """What a run from the top would refuse in the last cell read, for using an owner that another has moved."""
+        moves, refusals = Moves(), tuple[Diagnostic, ...]()
+        for visit, _ in self._read:
+            after, refusals = moves, ()
+            try:
+                for version in () if visit.failed or visit.may_fail else visit.statements:
+                    after = after_moves(version.statement, after).moves
+                moves = after
+            except Failure as failure:
+                refusals = failure.diagnostics
+        return refusals
 
     def reading_of(self, cell: str) -> Visit | None:
         """Only a cell above the present point has one."""
@@ -193,15 +210,13 @@ class Notebook:
 
     def _finish(self, page: Page, visit: Visit, show: Show | None) -> None:
         """Whatever the cell used to declare and bind, and no longer does, is gone."""
-        if visit.cell is None:
-            return
         if not visit.has_code and not self.is_arranged:
             # A slip in a magic may have kept the code from being read.
             code = next((each for each in page.parts if isinstance(each, Code) and each.end is None), None)
-            with suppress(Failure):
-                cell = self.session.read(code or Code(Source("", ""), 0), visit)
-                self.session.settle(cell, show)
-        if not visit.failed:
+            if code or visit.cell is not None:
+                with suppress(Failure):
+                    self.session.settle(self.session.read(code or Code(Source("", ""), 0), visit), show)
+        if visit.cell is not None and not visit.failed:
             self._checked[page.id] = page.source.text
             for variable in self.session.variables.by_cell.get(visit.cell, ()):
                 self._departed.pop(variable.name, None)

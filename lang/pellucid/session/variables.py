@@ -45,6 +45,8 @@ class Variables:
     drops: set[Span | None] = field(default_factory=set)
     # For each variable, the statements that have changed it since it was bound.
     assigned: dict[Variable, set[Version]] = field(default_factory=dict)
+    # Where each cell stands, if the client has said.
+    places: Mapping[str, int] = field(default_factory=dict)
     _last_run: dict[Hashable, Version] = field(default_factory=dict)
 
     def origin(self, variable: Variable) -> Version:
@@ -142,7 +144,8 @@ class Variables:
 
     def _out_of_date(self, variable: Variable) -> str:
         if variable in self.held:
-            change = self._change_since(self.derivations[variable])
+            derivation = self.derivations[variable]
+            change = self._change_since(derivation) or self._assigned_above(derivation)
             return change and f"it was computed before {change}"
         origin = self.origin(variable)
         if (ran := self._last_run.get(origin.key)) and ran is not origin:
@@ -164,6 +167,24 @@ class Variables:
             for variable, read in step.inputs.items():
                 if self.derivations.get(variable, read).generation is not read.generation:
                     return f"`{variable.name}` was given another value"
+                if read not in found:
+                    found.add(read)
+                    waiting.append(read)
+        return ""
+
+    def _assigned_above(self, derivation: Derivation) -> str:
+        """A `let` is out of date once a cell above it has assigned to what it read. One below it comes later anyway."""
+        found, waiting = {derivation}, [derivation]
+        for step in waiting:
+            place = self.places.get(step.statement.visit.cell or "")
+            if place is None or step.statement.changed:
+                continue
+            for variable, read in step.inputs.items():
+                later = self.derivations.get(variable, read)
+                while later is not read and variable in later.statement.changed:
+                    if self.places.get(later.statement.visit.cell or "", place) < place:
+                        return f"{later.statement.visit.name} changed `{variable.name}`"
+                    later = later.inputs[variable]
                 if read not in found:
                     found.add(read)
                     waiting.append(read)
