@@ -80,3 +80,10 @@ def test_a_reduction_has_the_same_control(notebook):
     assert before == [["plain", "add(succ(n), m)"]]
     assert "".join(text for role, text in after if role == "changed") == "succ(add(n, m))"
     assert (end["badge"], end["notes"][-1][0]) == ("stuck", ["plain", "add(n, m)"])
+
+
+def test_a_small_term_is_stepped_further_than_it_is_listed(notebook):
+    notebook.run(f"{NAT}\n@total\ndef down(n : Nat) : Nat do case n do zero -> zero; succ(k) -> down(k) end end")
+    ran = notebook.run("%steps down(2000)")
+    assert len(script(ran)["steps"]) == 1_001 and "more steps follow" in ran.shown and "\n  101 " not in ran.shown
+    assert len(script(notebook.run("%steps add(2000, 1)"))["steps"]) < 200

@@ -10,7 +10,7 @@ from pellucid_kernel.magics import Call, magic
 from pellucid_kernel.views.compiler.derivation import derivation_view
 from pellucid_kernel.views.compiler.normal_form import normal_form_view
 from pellucid_kernel.views.compiler.stages import core_view, erased_view, pipeline_view, python_view
-from pellucid_kernel.views.compiler.steps import steps_stepper, steps_view
+from pellucid_kernel.views.compiler.steps import MOST_STEPPED, steps_stepper, steps_view
 from pellucid_kernel.views.compiler.syntax_tree import syntax_tree_view
 
 _DOUBLE = "def double([Num(a)], x : a) : a do x + x end\n"
@@ -91,5 +91,5 @@ def normalize(call: Call) -> None:
     f"{_PLUS}%steps plus(2, plus(n, zero))",
 )
 def steps(call: Call) -> None:
-    reduction = queries.steps(call.session, call.argument)
+    reduction = queries.steps(call.session, call.argument, MOST_STEPPED)
     call.cell.runner.show(steps_view(reduction), steps_stepper(reduction))

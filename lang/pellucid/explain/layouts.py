@@ -150,7 +150,7 @@ def _payload(payload: object, words: int) -> tuple[Word, ...]:
     texts = [f"word {at + 1}" for at in range(shown)]
     for parts in _unfoldings(payload):
         if len(parts) == words:
-            texts = [f"{path} = " * bool(path) + as_source(value, _LONGEST_VALUE) for path, value in parts[:shown]]
+            texts = [f"{path} = " * bool(path) + _brief(value) for path, value in parts[:shown]]
         elif len(parts) > words + _MOST_SURPLUS:
             break
     rest = [Word(f"… {words - shown:,} more", "payload", count=words - shown)] if shown < words else []
@@ -176,3 +176,9 @@ def _opened(path: str, value: object) -> list[tuple[str, object]]:
 
 def _is_record(value: object) -> bool:
     return isinstance(value, Data) and value.__variant__.style == "record"
+
+
+def _brief(value: object) -> str:
+    """Every word is drawn as tall as the tallest, so there is no room to say how much is cut."""
+    text = as_source(value, _LONGEST_VALUE)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"

@@ -23,7 +23,7 @@ from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show, show_term, signature
 from pellucid.explain.asking import asking, declarations_named, instance_search, open_term, open_type, symbols_named
 from pellucid.explain.listing import declaration_stages, statement_stages
-from pellucid.explain.stepping import StuckCalls, steps_of
+from pellucid.explain.stepping import MOST_STEPS, StuckCalls, steps_of
 from pellucid.host import limits
 from pellucid.session import describing
 from pellucid.session.checking import Checked, CheckedStatement, check_statement
@@ -132,10 +132,10 @@ def normalize(session: Session, span: Span) -> reports.NormalForm:
         return _normal_form(scope, node)[0]
 
 
-def steps(session: Session, span: Span) -> reports.Reduction:
+def steps(session: Session, span: Span, most: int = MOST_STEPS) -> reports.Reduction:
     with asking(session, span) as (scope, node):
         form, value = _normal_form(scope, node)
-        taken, has_more = steps_of(scope, value)
+        taken, has_more = steps_of(scope, value, most)
         return reports.Reduction(form, tuple(taken), has_more)
 
 

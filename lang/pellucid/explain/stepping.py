@@ -13,6 +13,8 @@ from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
 
 MOST_STEPS = 100
+# Each step reads and prints the whole term, so only a small one is followed further.
+_MOST_PARTS = 150
 _MOST_STUCK = 20
 
 
@@ -23,10 +25,11 @@ class _OneStep(ReadBack):
         super().__init__(scope.reducer)
         self.scope = scope
         self.done: tuple[str, str] | None = None
-        self._hidden = 0
+        self.parts = self._hidden = 0
 
     def term(self, value: v.Value, level: int = 0) -> t.Term:
         value = self._reduced(value)
+        self.parts += not self._hidden
         if isinstance(value, v.Suspended) and (chosen := self._chosen(value)):
             return t.Marked(super().term(chosen, level))
         term = super().term(value, level)
@@ -101,13 +104,13 @@ def _text(scope: Scope, term: t.Term) -> reports.Text:
     return printer.text
 
 
-def steps_of(scope: Scope, value: v.Value) -> tuple[list[reports.Step], bool]:
+def steps_of(scope: Scope, value: v.Value, most: int) -> tuple[list[reports.Step], bool]:
     """The first steps from a value, and whether there are more."""
     steps: list[reports.Step] = []
     while True:
         stepper = _OneStep(scope)
         term = stepper.term(value)
-        if stepper.done is None or len(steps) == MOST_STEPS:
+        if stepper.done is None or len(steps) >= (most if stepper.parts <= _MOST_PARTS else min(most, MOST_STEPS)):
             return steps, stepper.done is not None
         steps.append(reports.Step(_text(scope, term), *stepper.done))
         value = evaluate(term, v.EMPTY)

@@ -10,7 +10,7 @@ const SMALLEST = 0.1;
 const LARGEST = 4;
 
 export interface Limits {
-  /** Until it is zoomed, a diagram shrinks to the width of the window, but not below this scale. */
+  /** Until it is zoomed, a diagram shrinks to fit the window, but not below this scale. */
   legible: number;
   tallest: number;
 }
@@ -64,7 +64,12 @@ export class Viewport {
   }
 
   private get natural(): number {
-    return Math.min(1, Math.max(this.limits.legible, this.node.clientWidth / this.bounds[2]));
+    return Math.min(1, Math.max(this.limits.legible, this.whole));
+  }
+
+  /** The scale at which all of it is in view. */
+  private get whole(): number {
+    return Math.min(this.node.clientWidth / this.bounds[2], this.limits.tallest / this.bounds[3]);
   }
 
   private get scale(): number {
@@ -85,8 +90,7 @@ export class Viewport {
   }
 
   private fit(): void {
-    const whole = Math.min(this.node.clientWidth / this.bounds[2], this.limits.tallest / this.bounds[3]);
-    this.zoom = whole < this.natural ? whole : null;
+    this.zoom = this.whole < this.natural ? this.whole : null;
     this.show(this.bounds);
   }
 

@@ -6,8 +6,9 @@ import { Viewport } from "../diagrams/viewport";
 import type { Move, Picture } from "./script";
 
 const PADDING = 6;
-// A move's arrow bows out to the left of the diagram.
+// A move's arrow bows out to the left of the diagram, or over the top of it.
 const ROOM_FOR_MOVES = 30;
+const ARCH = 24;
 
 export class HeapPanel {
   readonly viewport = new Viewport({ legible: 0.7, tallest: 520 });
@@ -27,7 +28,7 @@ export class HeapPanel {
     pointAt(svg, null);
     boxOf(svg, picture?.subject)?.classList.add("pellucid-subject");
     const [width, height] = picture?.size ?? [1, 1];
-    const bounds: Rectangle = [-ROOM_FOR_MOVES, -PADDING, width + ROOM_FOR_MOVES + PADDING, height + 2 * PADDING];
+    const bounds: Rectangle = [-ROOM_FOR_MOVES, -ARCH, width + ROOM_FOR_MOVES + PADDING, height + ARCH + PADDING];
     this.viewport.show(bounds, picture?.focus ?? []);
   }
 
@@ -57,16 +58,31 @@ function look(part: SVGElement): string {
 }
 
 function moveArrow(move: Move): SVGElement {
-  const [[x1, y1], [x2, y2]] = [leftEdge(move.old), leftEdge(move.new)];
-  const bow = Math.min(x1, x2) - ROOM_FOR_MOVES;
+  const [[, oldTop, , oldHeight], [, newTop, , newHeight]] = [move.old, move.new];
+  const areAbreast = oldTop < newTop + newHeight && newTop < oldTop + oldHeight;
+  const [d, points] = areAbreast ? overTheTop(move) : roundTheLeft(move);
   const arrow = shape("g", { class: "pellucid-move" });
-  arrow.append(
-    shape("path", { d: `M${x1} ${y1}C${bow} ${y1} ${bow} ${y2} ${x2 - 7} ${y2}`, fill: "none" }),
-    shape("polygon", { points: `${x2},${y2} ${x2 - 8},${y2 - 4.5} ${x2 - 8},${y2 + 4.5}` }),
-  );
+  arrow.append(shape("path", { d, fill: "none" }), shape("polygon", { points }));
   return arrow;
 }
 
-function leftEdge([x, y]: Rectangle): [number, number] {
-  return [x, y + 9];
+/** The line and the head. From the side, it would strike through the names of both owners. */
+function overTheTop(move: Move): [string, string] {
+  const foot = ([x, y, width]: Rectangle): [number, number] => [x + width / 4, y];
+  const [[x1, y1], [x2, y2]] = [foot(move.old), foot(move.new)];
+  const top = Math.min(y1, y2) - ARCH;
+  return [
+    `M${x1} ${y1}C${x1} ${top} ${x2} ${top} ${x2} ${y2 - 7}`,
+    `${x2},${y2} ${x2 - 4.5},${y2 - 8} ${x2 + 4.5},${y2 - 8}`,
+  ];
+}
+
+function roundTheLeft(move: Move): [string, string] {
+  const edge = ([x, y]: Rectangle): [number, number] => [x, y + 9];
+  const [[x1, y1], [x2, y2]] = [edge(move.old), edge(move.new)];
+  const bow = Math.min(x1, x2) - ROOM_FOR_MOVES;
+  return [
+    `M${x1} ${y1}C${bow} ${y1} ${bow} ${y2} ${x2 - 7} ${y2}`,
+    `${x2},${y2} ${x2 - 8},${y2 - 4.5} ${x2 - 8},${y2 + 4.5}`,
+  ];
 }

@@ -1,14 +1,19 @@
 """A term reduced one unfolding at a time, with what each step changed and why."""
 
+from pellucid.explain.stepping import MOST_STEPS
 from pellucid.reports import Reduction
 from pellucid_kernel.views import document as doc
 from pellucid_kernel.views import stepper
 from pellucid_kernel.views.compiler.normal_form import stuck_lines
 from pellucid_kernel.views.session.bindings import bindings_view
 
+MOST_STEPPED = 1_000
+
 
 def steps_view(reduction: Reduction) -> doc.Block:
-    form = reduction.form
+    """A list has room for fewer steps than the stepper has."""
+    has_more = reduction.has_more or len(reduction.steps) > MOST_STEPS
+    reduction, form = Reduction(reduction.form, reduction.steps[:MOST_STEPS], has_more), reduction.form
     rows: list[list[doc.Block]] = [[doc.line(doc.Quiet("0")), doc.listing(form.term), doc.line()]]
     rows += [
         [
