@@ -43,6 +43,8 @@ def refusal(read, *changes):
         "### {} SECRET TESTS",
         "### HIDDEN TESTS {}",
         "# hidden tests",
+        "# <hidden>",
+        "### HIDE",
         "// {} HIDDEN TESTS",
         "{} HIDDEN TESTS",
         "assert true ### {} HIDDEN TESTS",
@@ -59,6 +61,8 @@ def test_a_pair_of_misspelt_markers_is_refused_by_line(read, spelling):
     [
         ("### BEGIN SOLUTION", "### BEGIN\N{NO-BREAK SPACE}SOLUTION", "`### BEGIN<NO-BREAK SPACE>SOLUTION` is nearly"),
         ("### BEGIN SOLUTION", "# start solution", "write `### BEGIN SOLUTION`"),
+        ("%%check bill", "%%check bill\n### HIDDEN AUTOTEST bill", "a marker of nbgrader's"),
+        ("%%check bill", ":nbgrader: {points: 7}\n\n%%check bill", "give a check its worth with `:points:`"),
         ("%%check bill", ":point: 2\n\n%%check bill", "no option `:point:`"),
         ("%%check bill", "---\nPoints: 2\n---\n%%check bill", "no option `:Points:`"),
         ("%%check bill", ":points:2\n\n%%check bill", "`:points:2` is nearly an option"),
@@ -96,6 +100,7 @@ def test_a_near_miss_is_refused_by_name(read, old, new, problem):
         ("```pellucid\n### BEGIN SOLUTION\n42\n### END SOLUTION\n```", "outside a `{code-cell}`"),
         ("### BEGIN SOLUTION\n42\n### END SOLUTION", "outside a `{code-cell}`"),
         ('+++ {"tags": ["remove-cell"]}\n42', "`remove-cell` hides nothing"),
+        ("=== BEGIN MARK SCHEME ===\n42\n=== END MARK SCHEME ===", "a marker of nbgrader's"),
         ("(label)=", "a target"),
         ("So.[^why]\n\n[^why]: Because.", "a footnote"),
         ("Due {{ date }}.", "a substitution"),
@@ -113,6 +118,7 @@ def test_myst_that_is_not_rendered_is_refused(read, prose, problem):
     [
         (HEADING, f"{HEADING}% The answer is 42.\n% Really.\n"),
         (HEADING, f"{HEADING}\n<!--\n```{{code-cell}}\n### BEGIN SOLUTION\n42\n### END SOLUTION\n```\n-->\n"),
+        (HEADING, f"{HEADING}[//]: # (The answer is 42.)\n"),
         ("A proof", "A proof<!-- 42 -->"),
         ("Filter.", "% 42\nFilter."),
         (HEADING, f"\f{HEADING}"),

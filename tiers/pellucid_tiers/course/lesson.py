@@ -112,6 +112,8 @@ def _exercises(source: Path, cells: list[NotebookNode]) -> list[Exercise]:
             raise error(fault)
         if "points" in cell.metadata and not check:
             raise error("`:points:` belongs on the cell with the `%%check`")
+        if "nbgrader" in cell.metadata and cell.cell_type == "code" and (check or has_solution(cell.source)):
+            raise error("the build writes an exercise's `:nbgrader:` itself; give a check its worth with `:points:`")
         if WRONG in tags(cell) and (check or cell.cell_type != "code"):
             raise error(f"the tag `{WRONG}` belongs on a code cell that holds a whole answer")
         if cell.cell_type == "raw" and MARKER.search(cell.source):

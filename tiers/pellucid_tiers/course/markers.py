@@ -12,6 +12,9 @@ _MARKERS = [edge + region for edge in ("begin", "end") for region in ("solution"
 _EDGE = r"(?:begin|start|end|stop)"
 _REWORDED = re.compile(rf"{_EDGE}(?:of)?(?:solution|hidden)|(?:solution|hidden(?:test)?)s?{_EDGE}s?(?:here)?$")
 _ANY_REGION = re.compile(r"\s*#+\s*(?:BEGIN|END)\b")
+# A comment that is nothing but one of these words promises to hide something.
+_HIDING = ("hide", "unhide", "hidden", "secret", "secrettests")
+_NBGRADERS_OWN = re.compile(r"\W*(?:(?i:(?:begin|end)\W+mark\W*scheme\W*$)|(?:(?:HASHED|HIDDEN)\W+)*AUTOTEST\b)")
 _BARE = re.compile(rf"\W*{_EDGE}(?:\s+\w+)+\W*", re.IGNORECASE)
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _OPTION = re.compile(r"\s*(?:#\W*)?:[\w-]+:|\s*(?:#\W*|:)?(?:points?\s*[:=]?\s*[\d.]+|tags?\s*[:=]\s*\[.*\])\s*$", re.I)
@@ -24,20 +27,24 @@ def fault_in_code(line: str) -> str | None:
     """`line` is in the body of a cell."""
     if MARKER.match(line):
         return None
+    if _NBGRADERS_OWN.match(line):
+        return _unsupported(line)
     if _OPTION.match(line):
         return f"{_quoted(line)} is not read as an option; write it as in `:points: 2`, right below `{{code-cell}}`"
     code, _, comment = _STRING.sub("", line).partition("#")
     is_bare = _BARE.fullmatch(code) and _is_nearly_a_marker(code)
-    if is_bare or _ANY_REGION.match(line) or _is_nearly_a_marker(comment):
+    if is_bare or _ANY_REGION.match(line) or _is_nearly_a_marker(comment) or _is_hiding(code, comment):
         letters = _letters(comment or code)
-        edge = "END" if re.search("end|stop", letters) else "BEGIN"
-        region = "HIDDEN TESTS" if re.search("hid|test", letters) else "SOLUTION"
+        edge = "END" if re.search("end|stop|unhide", letters) else "BEGIN"
+        region = "HIDDEN TESTS" if re.search("hid|test|secret", letters) else "SOLUTION"
         return f"{_quoted(line)} is nearly a marker; write `### {edge} {region}` on a line of its own, or reword it"
     return None
 
 
 def fault_in_prose(line: str) -> str | None:
     """A heading may well be "Hidden tests", and a sentence may start with "End"."""
+    if "`" not in line and _NBGRADERS_OWN.match(line):
+        return _unsupported(line)
     is_marked = not line.lstrip()[:1].isalpha() or line.isupper()
     if is_marked and "`" not in line and re.match(_EDGE, _letters(line)) and _is_nearly_a_marker(line):
         return f"{_quoted(line)} is outside a `{{code-cell}}`, where a marker hides nothing"
@@ -55,6 +62,14 @@ def fault_in_options(options: Mapping[str, Any], our_tags: Sequence[str]) -> str
         if re.match(r"hid|remove|solution", tag, re.IGNORECASE):
             return f"the tag `{tag}` hides nothing here: learners would get the whole cell"
     return None
+
+
+def _unsupported(line: str) -> str:
+    return f"{_quoted(line)} is a marker of nbgrader's that a lesson cannot use: it would reach learners as it is"
+
+
+def _is_hiding(code: str, comment: str) -> bool:
+    return not code.strip() and _letters(comment) in _HIDING
 
 
 def _is_nearly_a_marker(text: str) -> bool:

@@ -50,16 +50,21 @@ def faults(text: str) -> Iterator[Fault]:
 
 
 def without_comments(text: str) -> str:
-    """A comment is the author's own, in MyST's form or in HTML's."""
+    """A comment is the author's own, in MyST's form, HTML's or Markdown's."""
     lines = text.split("\n")
     for token, start, end in reversed(_blocks(text)):
-        if token.type == "myst_line_comment":
+        if token.type == "myst_line_comment" or _is_link_comment(token):
             del lines[start:end]
         elif token.type in _FENCES and token.info.startswith("{hint}"):
             lines[start + 1 : end - 1] = without_comments("\n".join(lines[start + 1 : end - 1])).split("\n")
         elif "<!--" in token.content:
             lines[start:end] = _without_html_comments(token, "\n".join(lines[start:end])).split("\n")
     return "\n".join(lines)
+
+
+def _is_link_comment(token: Token) -> bool:
+    """As in `[//]: # (words)`: a link to nowhere, which is not rendered but is there in the cell."""
+    return token.type == "definition" and token.meta["url"] in ("#", "") and token.meta["label"] in ("//", "comment")
 
 
 def _blocks(text: str) -> list[tuple[Token, int, int]]:
