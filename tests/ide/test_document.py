@@ -209,6 +209,8 @@ def test_any_variable_can_be_split(editor):
             "# none\n    rect(_, _) -> ?branch1\n    disc(_) -> ?branch2\n  end",
         ),
         ("‸case s do dot -> 1 end", "dot -> 1; rect(_, _) -> ?branch1; disc(_) -> ?branch2 end"),
+        ("‸case s do dot -> 1; end", "dot -> 1; rect(_, _) -> ?branch1;"),
+        ("‸case some('a') do some('a') -> 1; none -> 0 end", "none -> 0; some(_) -> ?branch1 end"),
         ("case s do‸\n  end", "do\n    dot -> ?branch1\n"),
         (
             "case‸ s do dot -> 1; disc(0) -> 1; rect(0, 0) -> 1 end",

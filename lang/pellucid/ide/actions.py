@@ -77,12 +77,13 @@ def _add_branches(error: MissingCases, heading: Span, code: Code, start: int, en
         margin = _margin(case.branches[-1].span) if case.branches else _margin(case.span) + " " * _INDENT
         edit = Edit(len(before), len(before), "".join(f"{margin}{each}\n" for each in branches))
     else:
-        edit = Edit(len(before), closer, f"{';' if case.branches else ''} {'; '.join(branches)} ")
+        separator = ";" if case.branches and not before.endswith(";") else ""
+        edit = Edit(len(before), closer, f"{separator} {'; '.join(branches)} ")
     yield Action("Add the missing branches", "branches", (edit,))
 
 
 def _without_constants(pattern: str) -> str:
     for token in reversed(list(tokenize(Source("pattern", pattern)))):
-        if token.kind in ("NUMBER", "STRING"):
+        if token.kind in ("NUMBER", "STRING", "CHARACTER"):
             pattern = pattern[: token.span.start].removesuffix("-") + "_" + pattern[token.span.end :]
     return pattern
