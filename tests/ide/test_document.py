@@ -255,3 +255,10 @@ def test_an_owner_that_a_cell_above_moves_is_underlined(tmp_path):
     editor = Editor(tmp_path).type("let xs : Array(Int) = [1]", "let ys = xs", "ys.len() + xs.len()")
     assert [editor.problems(at) for at in range(3)] == [[], [], [("xs", "use-after-move")]]
     assert editor.type("mut xs : Array(Int) = [1]", "drop(xs)", "xs = [2]", "xs.len()").problems() == []
+
+
+def test_each_module_that_has_a_name_is_offered(tmp_path):
+    editor = Editor(tmp_path).type("‸replicate(2, 1)")
+    assert "Add `import Data.Vec, open: true`" in [each.title for each in editor.ask("actions")]
+    editor.click("Add `import Data.List, open: true`")
+    assert editor.problems() == []

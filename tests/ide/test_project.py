@@ -115,3 +115,9 @@ def test_an_import_sees_text_that_has_not_been_saved(project):
     project.open(project.roots[0] / "geo/units.pel", 'def one : String do "1" end')
     (problem,) = project.document(project.roots[0] / "geo/shapes.pel").problems(FILE)
     assert problem.span.text == "Units.one"
+
+
+def test_a_variable_is_renamed_through_a_capture_list(project):
+    text = "let xs : Array(Int) = [1]\nlet f = BoxedCallable.new(fn [xs](n : Int) -> xs[n] end)?"
+    project.open(path := project.roots[0] / "new.pel", text)
+    assert [len(project.rename(path, at, "ys")) for at in (text.index("xs"), text.rindex("xs"))] == [3, 3]

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from pellucid.diagnostics import Diagnostic, Replacement
+from pellucid.elaborate.errors.names import InLibrary
 from pellucid.elaborate.errors.patterns import MissingCases
 from pellucid.elaborate.errors.types import OpenHole
+from pellucid.elaborate.library_names import import_for, library_names
 from pellucid.ide.answers import Action, Edit
 from pellucid.session.pages import Code
 from pellucid.source import Source, Span
@@ -28,7 +30,13 @@ def actions(said: Iterable[Diagnostic], code: Code, start: int, end: int) -> Ite
             yield from _add_branches(each, span, code, start, end)
         lines = [code.source.position(offset)[0] for offset in (span.start, span.end, start, end)]
         if lines[0] <= lines[3] and lines[2] <= lines[1]:
-            yield from map(_replace, each.replacements)
+            yield from map(_replace, [*_choice_of_imports(each, span), *each.replacements])
+
+
+def _choice_of_imports(error: Diagnostic, span: Span) -> list[Replacement]:
+    """An error does not choose among several modules that have the name. An editor can let its user."""
+    modules = library_names().get(span.text, ()) if isinstance(error, InLibrary) else ()
+    return [import_for(each, span) for each in modules] if len(modules) > 1 else []
 
 
 def _replace(replacement: Replacement) -> Action:

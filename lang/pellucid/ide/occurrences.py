@@ -34,7 +34,7 @@ class Occurrence:
 
 
 def occurrences(item: tree.Item, table: SpanTable, top: Scope) -> Iterator[Occurrence]:
-    reader = _Reader(table, top)
+    reader = _Reader(item, table, top)
     waiting: list[tuple[tree.Node, tuple[tree.Node, ...], tuple[tree.Declaration, ...]]] = [(item, (), ())]
     while waiting:
         node, parents, declarations = waiting.pop()
@@ -51,12 +51,19 @@ def name_in(span: Span | None, name: str) -> Span | None:
 
 
 class _Reader:
-    def __init__(self, table: SpanTable, top: Scope) -> None:
+    def __init__(self, item: tree.Item, table: SpanTable, top: Scope) -> None:
         self.table, self.top = table, top
         self.chosen = defaultdict[Span, list[Symbol]](list)
         for span, symbol in table.chosen:
             self.chosen[span].append(symbol)
         self.declared = {each.span: each for symbol in table.declared for each in (*_members(symbol), symbol)}
+        self.captures: dict[Span | None, Scope] = {
+            name.span: table.scopes[name]
+            for node in descendants(item)
+            if isinstance(node, tree.Lambda)
+            for name in node.captures or ()
+            if name in table.scopes
+        }
 
     def read(
         self, node: tree.Node, name: str, parents: tuple[tree.Node, ...], declarations: tuple[tree.Declaration, ...]
@@ -69,7 +76,7 @@ class _Reader:
             targets = symbols
         if not targets:
             return None
-        first, definition = targets[0], None
+        first, definition = self._uncaptured(targets[0]), None
         if not isinstance(first, Namespace):
             definition = name_in(first.span, first.name)
         if isinstance(first, Variable) and not definition:
@@ -78,6 +85,15 @@ class _Reader:
         if branch and node.span.end <= branch.pattern.span.end:
             scope = self.table.scopes.get(branch.body, scope)
         return Occurrence(node.span, name, tuple(targets), scope, definition, _is_label(node, parents))
+
+    def _uncaptured(self, target: Target) -> Target:
+        """A name in a capture list both uses a variable and binds it for the body, so the two are one name."""
+        while isinstance(target, Variable) and (around := self.captures.get(target.span)):
+            outer = around.find(target.name) or around.job.around.variables.get(target.name)
+            if not outer or outer is target:
+                break
+            target = outer
+        return target
 
     def _symbols(
         self,
