@@ -163,12 +163,15 @@ def _unusable_answers(seal: Seal, session: Session, entries: list[Entry]) -> lis
 def _not_declared(title: str, session: Session) -> Report:
     if title.removeprefix("import ") in {each.module.module for each in session.namespace.imports}:
         return Report("failed", (f"`{title}` finds a module that is not the lesson's",))
-    return Report("waiting", (f"`{title}` is not declared yet; write your answer, and run its cell",))
+    return Report("waiting", (f"`{title}` is not declared yet; write your answer above this check, and run its cell",))
 
 
 def _not_as_provided(title: str, strangers: list[Entry]) -> Report:
     if not any(_title(entry) == title for entry in strangers):
-        return Report("waiting", (f"this check needs the lesson's `{title}`; run the cells above it",))
+        return Report(
+            "waiting",
+            (f"this check needs the lesson's `{title}`; run the cells above it, or bring it back if it is gone",),
+        )
     if title.startswith("import "):
         problem = "is not the lesson's: it opens other names, or a `.pel` file beside the notebook differs"
     else:

@@ -160,8 +160,9 @@ def _inference(inference: doc.Inference) -> Node:
     premises = [_inference(each) if isinstance(each, doc.Inference) else _block(each) for each in inference.premises]
     above = [h.td(style=cell, valign="bottom")[each] for each in premises or [None]]
     rule = h.td(style=f"{cell};padding:0 0 13px 3px;font-size:10px;{_QUIET}", rowspan=2)[_words(inference.rule)]
-    below = h.td(style=f"{cell};border-top:1px solid {_tint('neutral', 1)}", colspan=len(above), align="center")
-    rows = [h.tr(style=_CLEAR)[above, rule], h.tr(style=_CLEAR)[below[_line(inference.conclusion)]]]
+    bar = h.hr(style=f"margin:0 -5px;height:0;border:0;border-top:1px solid {_tint('neutral', 1)};{_CLEAR}")
+    below = h.td(style=cell, colspan=len(above), align="center", nowrap=True)[bar, _line(inference.conclusion)]
+    rows = [h.tr(style=_CLEAR)[above, rule], h.tr(style=_CLEAR)[below]]
     return h.table(style=f"{_TABLE};table-layout:auto;width:auto;margin:0 auto")[h.tbody[rows]]
 
 
