@@ -128,6 +128,59 @@ test_through_fields = table(
     ),
 )
 
+test_generic_functions_only_move_parts_about = table(
+    """
+    import Data.List, open: true
+    import Data.Map, open: [Map, values]
+    type Tree = leaf(Int) | both(Tree, Tree) | row(List(Tree)) | named(List((String, Tree))) | keyed(Map(Int, Tree))
+    type Equal({a : Type}, x : a, y : a) = refl : Equal(x, x)
+    """,
+    accepts(
+        "through what they give, and what they pass",
+        """
+        @total
+        def total(t : Tree) : Int do
+          case t do
+            leaf(n) -> n
+            both(l, r) -> sum(map([l, r], total))
+            row(ts) ->
+              let final = case last(ts) do none -> 0; some(u) -> total(u) end
+              final + fold_right(reverse(ts), 0, fn(u, n) -> n + total(u) end)
+            named(pairs) -> sum(map(enumerate(sort_on(pairs, fst)), fn((i, pair)) -> i * total(snd(pair)) end))
+            keyed(table) -> sum(map(values(table), total))
+          end
+        end
+        println(total(row([both(leaf(1), leaf(2)), named([("b", leaf(10)), ("a", leaf(500))])])))
+        """,
+        "23",
+    ),
+    *[
+        reports(
+            name, f"{helper}\n@total def f(t : Tree) : Int do case t do row(ts) -> {call}; _ -> 0 end end", "not-total"
+        )
+        for name, helper, call in [
+            ("not if the whole is among them", "", "sum(map(reverse(ts ++ [t]), f))"),
+            ("nor if a function makes the items", "", "sum(map(map(ts, fn(_) -> t end), f))"),
+            ("nor in a new container", "", "f(row(reverse(ts)))"),
+            (
+                "nor if a proof reveals the type",
+                "@total def one(e : Equal(Tree, a), xs : List(a), t : Tree) : List(a) do case e do refl -> [t] end end",
+                "sum(map(one(refl, ts, t), f))",
+            ),
+            (
+                "nor if the function is given back",
+                "@total def back(xs : List(a), g : a -> Int) : a -> Int do g end",
+                "back(ts, f)(t)",
+            ),
+            (
+                "or handed on",
+                "@total def on(xs : List(a), g : a -> Int, k : (a -> Int) -> Int) : Int do k(g) end",
+                "on(ts, f, fn(g) -> g(t) end)",
+            ),
+        ]
+    ],
+)
+
 
 def test_the_view_shows_what_is_passed():
     text = "@total def total(b : Bush) : Int do case b do twig(n) -> n; fork(bs) -> sum(map(bs, total)) end end"

@@ -6,13 +6,16 @@ being run, so it has to be total, and so has whatever it is made from. `flows` f
 A hole is allowed, since a proof is written a step at a time. The program then stops where the proof would be believed.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import assert_never
 
 from pellucid.check.flows import Flows, Hazard, Site, Types
 from pellucid.check.purity import obstacle_in
 from pellucid.check.universes.consistency import cycle_as_obstacle
+from pellucid.check.universes.levels import in_words
+from pellucid.check.universes.reach import cycle_behind
 from pellucid.check.universes.schemes import cycle_in_statement, infer_scheme
 from pellucid.core import effects
 from pellucid.core import terms as t
@@ -62,23 +65,51 @@ class MatcherStored(Diagnostic):
 
 def check_proofs(bodies: Mapping[Function, t.Term], types: Types, span: Span) -> Flows:
     """Check the functions of one declaration, and note what each demands of its callers."""
-    flows = Flows(_PARTIALITY, types, span)
+    flows = Flows(_partiality_in(bodies.values()), types, span)
     for function, conduct in flows.of_functions(bodies).items():
         function.trust = conduct
     if flows.sites and (partial := {function: body for function, body in bodies.items() if not function.total}):
         _require_levels(infer_scheme(partial, partial).cycle, span)
+        if cycle := cycle_behind(partial):
+            Flows(_distrusting(cycle), types, span).of_functions(bodies)
     _stop_at_holes(flows.stops)
     return flows
 
 
 def check_statement_proofs(statement: t.Term, types: Types, span: Span) -> Flows:
-    flows = Flows(_PARTIALITY, types, span)
+    flows = Flows(_partiality_in([statement]), types, span)
     for variable, holding in flows.of_statement(statement).items():
-        variable.top = variable.top._replace(trust=holding)
+        origin = statement if _can_hold(variable.type, False) else None
+        variable.top = variable.top._replace(trust=holding, origin=origin)
     if flows.sites:
         _require_levels(cycle_in_statement(statement), span)
+        if cycle := cycle_behind({}, [statement]):
+            Flows(_distrusting(cycle), types, span).of_statement(statement)
     _stop_at_holes(flows.stops)
     return flows
+
+
+def _partiality_in(terms: Iterable[t.Term]) -> Hazard:
+    """A total function may leave early. An erased term that would leave has no value, yet the code after it runs."""
+    if not (exits := _erased_exits(terms)):
+        return _PARTIALITY
+    taint = Taint((), "it could leave early, and then there would be no proof; name it with `let` first")
+    return replace(_PARTIALITY, of_construct=lambda term: taint if term in exits else _of_construct(term))
+
+
+def _erased_exits(terms: Iterable[t.Term]) -> set[t.Term]:
+    exits, waiting = set[t.Term](), [(each, False) for each in terms]
+    for term, erased in waiting:
+        if type(term) is t.App:
+            given = zip(term.parameters, term.arguments, strict=False)
+            waiting += [(term.function, erased), *[(each, erased or parameter.erased) for parameter, each in given]]
+        elif type(term) is not t.Var:
+            if erased and isinstance(term, effects.Try | effects.Jump):
+                exits.add(term)
+            is_function = isinstance(term, t.Lam) and not term.parameter.erased
+            erased = isinstance(term, t.Unevaluated) or (erased and not is_function)
+            waiting += [(each, erased) for each in term.children()]
+    return exits
 
 
 def _require_levels(cycle: Sequence[Bound], span: Span) -> None:
@@ -86,6 +117,22 @@ def _require_levels(cycle: Sequence[Bound], span: Span) -> None:
     if cycle:
         obstacle = cycle_as_obstacle(cycle)
         raise Failure(UntrustedProof(obstacle.span or span, Reliance(()), Taint((), obstacle.reason), False))
+
+
+def _distrusting(cycle: Sequence[Bound]) -> Hazard:
+    """Where levels were ignored, a value that is made of total parts may still be a paradox."""
+    taint = Taint((), f"it comes from code that ignores universes: {in_words(cycle)}")
+
+    def conduct_of(function: Function) -> Conduct:
+        conduct = _conduct_of(function)
+        if function.total or not function.body:
+            return conduct
+        return replace(conduct, hands_on=taint, gives=Holding(taint, conduct.gives.relying))
+
+    def holding_of(variable: Variable) -> Holding | None:
+        return Holding(taint, held.relying) if (held := _holding_of(variable)) else None
+
+    return replace(_PARTIALITY, conduct_of=conduct_of, holding_of=holding_of)
 
 
 def _stop_at_holes(stops: Mapping[Site, t.Hole]) -> None:

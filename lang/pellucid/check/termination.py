@@ -5,15 +5,18 @@ then composed along every path. If each path from a function back to itself, whe
 no run is infinite, because data is finite. That covers structural, lexicographic and mutual descent at once.
 
 A function that is given to `map` is called with parts of the list. The same walk finds that out from the body of `map`,
-so `map(children, size)` counts as a call of `size` on a part of `children`.
+so `map(children, size)` counts as a call of `size` on a part of `children`. A generic signature tells more: see
+`parametricity`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
-from pellucid.check.sizes import Built, Matched, Part, Size, child, compare
+from pellucid.check.parametricity import GenericCall, child
+from pellucid.check.sizes import Built, Matched, Part, Size, compare
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.dictionaries import implementation, known_instance, method_call
@@ -162,19 +165,19 @@ class _Walk:
 
     def _higher_order(self, term: t.Term, matched: Matched) -> bool:
         """Follow a call that is given a function, as if that were called here with what it will be passed."""
-        head, _, arguments = t.unapplied(term)
-        callee = head.symbol if isinstance(head, t.Global) else None
-        if (use := method_call(term)) and (known := known_instance(use[1])):
-            callee, arguments = implementation(known[0], use[0]), [*known[1], *use[3]]
-        if not isinstance(callee, Function) or not callee.total or len(arguments) < len(callee.parameters):
+        if not (call := _total_call(term)):
             return False
+        callee, arguments = call
         is_own = callee is self.caller and self.assumed is not None
-        passes = self.assumed if is_own else passes_of(callee)
-        if not passes and not is_own:
+        if not is_own and not any(isinstance(each.type, v.Pi) for each in callee.parameters):
             return False
+        passes = (self.assumed if is_own else passes_of(callee)) or {}
+        generic = GenericCall(callee, [] if is_own else [self._size(each) for each in arguments])
         for position, argument in enumerate(arguments):
-            if passes and position in passes:
-                self._given(argument, [self._passed(each, arguments) for each in passes[position]], matched)
+            by_type = generic.passed_to(position)
+            if position in passes or any(by_type):
+                known = zip_longest(passes.get(position, ()), by_type)
+                self._given(argument, [self._passed(each or (), size, arguments) for each, size in known], matched)
             elif not (is_own and self._is_own_parameter(argument, position)):
                 self.term(argument, matched)
         return True
@@ -184,8 +187,8 @@ class _Walk:
         own = self.caller.parameters[position : position + 1]
         return isinstance(argument := t.bare(argument), t.Var) and [argument.variable] == own and own[0] in self.watched
 
-    def _passed(self, sources: frozenset[tuple[int, bool]], arguments: list[t.Term]) -> Variable:
-        """A variable for something that is no larger than any of these arguments, and smaller than some."""
+    def _passed(self, sources: Iterable[tuple[int, bool]], by_type: Size, arguments: list[t.Term]) -> Variable:
+        """A variable for something that is no larger than any of these arguments, or else has the size `by_type`."""
         for source, strict in sorted(sources, key=lambda each: (not each[1], each[0])):
             whole = t.bare(arguments[source])
             if isinstance(size := self._size(whole), Part):
@@ -193,7 +196,10 @@ class _Walk:
                 variable = Variable(f"‹part of {name}›" if strict else name, v.ANYTHING)
                 self.sizes[variable] = size.somewhere(strict=strict)
                 return variable
-        return Variable("‹anything›", v.ANYTHING)
+        name = f"part of {self.caller.parameters[by_type.parameter].name}" if isinstance(by_type, Part) else "anything"
+        variable = Variable(f"‹{name}›", v.ANYTHING)
+        self.sizes[variable] = by_type
+        return variable
 
     def _given(self, function: t.Term, passed: list[Variable], matched: Matched) -> None:
         while passed and isinstance(inside := t.bare(function), t.Lam):
@@ -236,6 +242,8 @@ class _Walk:
                 return _result(child(self._size(head.target), head.constructor, head.position), arguments)
             case t.Var():
                 return _result(self.sizes.get(head.variable), arguments)
+        if (call := _total_call(term)) and len(call[1]) == len(call[0].parameters) and _is_generic(call[0]):
+            return GenericCall(call[0], [self._size(each) for each in call[1]]).result()
         return None
 
     def _bind(self, pattern: t.Pattern, size: Size) -> Matched:
@@ -250,6 +258,21 @@ class _Walk:
             if inner:
                 matched += self._bind(inner, self.sizes[variable])
         return matched
+
+
+def _total_call(term: t.Term) -> tuple[Function, list[t.Term]] | None:
+    """The total function that a term calls, if it gives it all its arguments."""
+    head, _, arguments = t.unapplied(term)
+    callee = head.symbol if isinstance(head, t.Global) else None
+    if (use := method_call(term)) and (known := known_instance(use[1])):
+        callee, arguments = implementation(known[0], use[0]), [*known[1], *use[3]]
+    if isinstance(callee, Function) and callee.total and len(arguments) >= len(callee.parameters):
+        return callee, arguments
+    return None
+
+
+def _is_generic(function: Function) -> bool:
+    return any(isinstance(each.type, v.Sort) for each in function.parameters)
 
 
 def _result(function: Size, arguments: list[t.Term]) -> Size:

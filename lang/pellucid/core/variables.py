@@ -49,6 +49,8 @@ class TopLevel(NamedTuple):
     link: ir.Global | None = None
     holding: Holding | None = None
     trust: Holding | None = None
+    # The statement that bound it, if it may hold code or a proof.
+    origin: Term | None = None
 
 
 _WRITTEN, _LOCAL = Provenance(), TopLevel()
