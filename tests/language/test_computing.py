@@ -6,6 +6,7 @@ from kernel.notebook_driver import Notebook
 from pellucid.core import work
 from pellucid.core.compiled import machine
 from pellucid.host import limits
+from pellucid_kernel.views.messages.diagnostic import report
 from programs import run
 
 DEFINITIONS = """
@@ -79,6 +80,8 @@ def test_compiled_code_decides_an_equation(verdicts, computed, right, wrong):
         ("def p(n : Nat) : Equal(plus(20, plus(n, 0)), plus(20, n)) do refl end", ["type-mismatch"]),
         ("def p(n : Nat, e : Equal(n, 3)) : Equal(times(n, 9), 27) do case e do refl -> refl end end", []),
         ("def p : Equal(sum(9, 1) / 0, sum(4, 2) / 0) do refl end", []),
+        ('def p : Equal(show([sum(9, 1)]), "false") do refl end', ["type-mismatch"]),
+        ("def p : Equal(show([sum(9, 1)]), show([sum(9, 2)])) do refl end", ["type-mismatch"]),
         ("def x : (if even(times(6, 6)) do Int else String end) do 1 end", []),
         ("def x : (if even(times(5, 5)) do Int else String end) do 1 end", ["type-mismatch"]),
     ],
@@ -108,3 +111,9 @@ def test_a_long_computation_shows_its_progress(tmp_path, monkeypatch):
     notebook.runner.session.namespace.patience = 20_000
     first, *_, last = notebook.attempt("def p : Equal(burn(60), true) do refl end").redrawn
     assert "computing in a type" in first["text/plain"] and last["text/plain"] == ""
+
+
+@pytest.mark.parametrize(("second", "shown"), [("from_chars(['b', 'c'])", '`"a bc"` is not'), ("s", "does not reduce")])
+def test_a_type_joins_the_strings_that_it_knows(second, shown):
+    claim = f'import Data.String, open: true\ndef p(s : String) : Equal(unwords(["a", {second}]), "") do refl end'
+    assert shown in report(run(DEFINITIONS + claim).diagnostics)

@@ -278,3 +278,13 @@ test_characters = table(
     reports("a missing one", "case ('a', 1) do ('a', _) -> () end", "missing-cases", "('b', _)"),
     reports("two are no character", "println('ab')", "syntax", '"ab"'),
 )
+
+test_an_alias_names_members = table(
+    "record Pair(a : Type) do x : a; y : a; def of(x : a) : Pair(a) do %Pair{x: x, y: x} end end\n",
+    accepts(
+        "fields, methods and constructors",
+        "type Two(a) = Pair(a)\ntype Maybe = Option\nprintln((%Two{x: 1, y: 2}.y, Two.of(3).x, Maybe.some(4)))",
+        "(2, 3, some(4))",
+    ),
+    reports("not if it fixes an argument", 'type Ints = Pair(Int)\nprintln(%Ints{x: "a", y: "b"})', "type-mismatch"),
+)

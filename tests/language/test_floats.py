@@ -133,3 +133,11 @@ test_the_checker_computes_the_same = table(
     ),
     reports("and nothing else", "def wrong : Equal(at_most(1.0, nan), true) do refl end", "type-mismatch"),
 )
+
+test_the_librarys_containers = table(
+    FLOATS + "import Data.Map, open: [to_map]\nimport Data.Set, open: [to_set]\nimport Data.Vec, open: [Vec]\n",
+    accepts("a map", "println(orders(to_map([(1, nan)]), to_map([(1, 1.0)])))", NONE),
+    accepts("a set", "println(orders(to_set([1.0]), to_set([nan])))", NONE),
+    accepts("a vector", "println(orders(([nan] : Vec(Float, 1)), [1.0]))", NONE),
+    accepts("one with no NaN", "println(orders(to_set([1.0]), to_set([2.0])))", LESS),
+)

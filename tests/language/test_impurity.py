@@ -112,3 +112,11 @@ def test_python_cannot_pass_its_own_function_where_one_is_relied_on():
     for (function, arguments), code in zip(refused, ["impure", "impure", "not-total"], strict=True):
         with pytest.raises(Failure, match=rf"error\[{code}\]"):
             function(*arguments)
+
+
+def test_python_cannot_hide_a_function_in_data():
+    asking = 'def ask_any(o : Option(() -> Bool)) : String do case o do some(f) -> ask(f); none -> "none" end end'
+    view = Cells(PREAMBLE, asking, "def held(f : () -> Bool) : Option(() -> Bool) do some(f) end").session.python_view()
+    assert view.ask_any(view.none()) == "none"
+    with pytest.raises(Failure, match=r"error\[impure\]"):
+        view.ask_any(view.held(lambda: True))

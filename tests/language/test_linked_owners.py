@@ -177,3 +177,16 @@ test_bounds_in_a_header = table(
     reports("the bound is required", "let m = %Mapped{inner: 3, f: double}", "not-conforming"),
     reports("a class has none", "class Over(i : Iterator(Int)) do end", "syntax"),
 )
+
+test_a_loop_over_a_box = table(
+    "let items : Array(Int) = [1, 2]\n",
+    accepts(
+        "borrows the payload",
+        "mut held = Box.new(items)?\nfor n in &mut held do n = n * 2 end\nfor n in &held do println(n) end",
+        "2",
+        "4",
+    ),
+    reports(
+        "which stays borrowed", "mut held = Box.new(items)?\nfor n in &held do held.push(n) end", "borrow-conflict"
+    ),
+)

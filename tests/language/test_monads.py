@@ -231,3 +231,61 @@ test_the_library = table(
         "(some(ab), (sum_of(3), [1, 2]), [1])",
     ),
 )
+
+test_as_a_course_writes_it = table(
+    STATE + "import Control.Monad.Reader, open: true\n",
+    accepts(
+        "an alias as the monad under a transformer",
+        """
+        type Eval(a) = StateT(Int, Option, a)
+        def both : ReaderT(Int, Eval, Int) do n <- ask; s <- get; pure(n + s) end
+        println(run_state_t(run_reader_t(both, 1), 2))
+        """,
+        "some((3, 2))",
+    ),
+    reports(
+        "but not an alias of what is no monad",
+        "type Two(a) = (a, a)\ndef one : Two(Int) do pure({f = Two}, 1) end",
+        "no-instance",
+    ),
+    accepts(
+        "a dependency fills in a part of the type that determines it",
+        """
+        class Throws(e : Type, m : Type -> Type) | m -> e do throw : e -> m(a) end
+        instance Throws(e, Result(e)) do def throw(e) do err(e) end end
+        def or_zero(r : Result(e, Int)) : Int do case r do ok(n) -> n; err(_) -> 0 end end
+        println(or_zero(throw("no")))
+        """,
+        "0",
+    ),
+    reports(
+        "but guesses no part",
+        """
+        class Kind(c : Type, e : Type) | c -> e do kind : c -> e end
+        instance Kind(List(Int), Int) do def kind(_) do 1 end end
+        println(kind([]))
+        """,
+        "ambiguous-type",
+    ),
+    reports(
+        "an action of any monad that is not run",
+        "def f : State(Int, Int) do n <- get; put(n + 1); pure(n) end",
+        "unused-value",
+        "`State(Int, Unit)`",
+        "`_ <-`",
+    ),
+    reports("one in generic code", "def f([HasState(Int, m)]) : m(Int) do put(1); get end", "unused-value", "`_ <-`"),
+    reports("one outside any monad", "def f() : Int do put(1); 2 end", "ambiguous-type"),
+    reports(
+        "a method of a superclass",
+        "type Same(a : Type) = same(a)\ninstance Monad(Same) do def pure(x) do same(x) end end",
+        "unknown-name",
+        "the superclass `Applicative`",
+    ),
+    reports(
+        "a variable that is changed after a `<-`",
+        "def f() : Option(Int) do mut total = 0; n <- some(1); total = n; pure(total) end",
+        "not-mutable",
+        "the statements after a `<-` are a `fn`",
+    ),
+)

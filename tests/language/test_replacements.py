@@ -22,6 +22,10 @@ MENDED = {
     "map(x => x * 2, xs)": "map(xs, fn(x) -> x * 2 end)",
     "println(n n)": "",
     "if n = 0 do\n  println(n)\nend": "if n == 0 do",
+    "if n == 0 do 1 elif n = 1 do 2 else 3 end": "if n == 0 do 1 elif n == 1 do 2 else 3 end",
+    "if n == 0 do 1 elsif n == 1 do 2 else 3 end": "if n == 0 do 1 elif n == 1 do 2 else 3 end",
+    "filter(xs, fn(x) -> x = 1 end)": "filter(xs, fn(x) -> x == 1 end)",
+    "def f(k : Int) : Bool do\n  k = 0\nend": "k == 0",
     "{...book, pages: 3}": "%{book | pages: 3}",
     "[...xs, 1]": "xs ++ [1]",
     'Book(title="b", pages=2)': '%Book{title: "b", pages: 2}',
@@ -123,3 +127,11 @@ test_short_and_small_names = table(
 def test_a_type_variable_that_was_meant_is_not_blamed(program):
     (error,) = run(program).diagnostics
     assert error.code == "type-mismatch" and not error.diagnosis
+
+
+test_hints = table(
+    "",
+    reports("a comment of dashes", "-- remark\nprintln(1)", "syntax", "a comment starts with `#`"),
+    reports("a library function after a dot", 'println("a b".words())', "type-mismatch", "`Data.String`"),
+    reports("no instance is asked for a mistake", "def f(n : Int) : Int do def k : Int do 3 end; n + k end", "syntax"),
+)

@@ -1,14 +1,22 @@
 """The builtins, as a type computes them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pellucid.core import values as v
-from pellucid.core.symbols import DataType
+from pellucid.core.library import Known
+from pellucid.core.symbols import Constructor, DataType
 from pellucid.python.runtime.builtins import BUILTINS
 
-Operand = int | float | str
+Atom = int | float | str
+Operand = Atom | tuple[Atom, ...]
+"""A tuple has the items of a list."""
 
 _BITS_PER_STEP = 64
+_ON_LISTS: dict[str, Callable[..., Atom]] = {"join": lambda parts, separator: separator.join(parts)}
+
+
+def builds_list(constructor: object) -> bool:
+    return isinstance(constructor, Constructor) and constructor.data.known is Known.LIST
 
 
 def steps_for(operands: Sequence[Operand]) -> int:
@@ -17,13 +25,15 @@ def steps_for(operands: Sequence[Operand]) -> int:
     return 1 + bits // _BITS_PER_STEP + (bits // _BITS_PER_STEP**2) ** 2
 
 
-def calculate(builtin: str, operands: Sequence[Operand]) -> Operand | None:
+def calculate(builtin: str, operands: Sequence[Operand]) -> Atom | None:
     """What would be an error when the program runs, such as a division by zero, is stuck.
 
     A list needs its type, and is left to `calculate_list`.
     """
+    if any(isinstance(each, tuple) for each in operands):
+        return _ON_LISTS[builtin](*operands) if builtin in _ON_LISTS else None
     try:
-        result: Operand | list[Operand] = BUILTINS[builtin].function(*operands)
+        result: Atom | list[Atom] = BUILTINS[builtin].function(*operands)
     except (ArithmeticError, ValueError):
         return None
     return None if isinstance(result, list) else result

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.computing import Operand, calculate, calculate_list, steps_for
+from pellucid.core.computing import Atom, Operand, builds_list, calculate, calculate_list, steps_for
 from pellucid.core.evaluation import eliminate, evaluate, extended, project
 from pellucid.core.library import Known
 from pellucid.core.primitives import FALSE, TRUE
@@ -208,6 +208,8 @@ class Reducer:
                 operands.append(operand.symbol is TRUE)
             elif isinstance(operand, v.Constant):
                 operands.append(operand.value)
+            elif (items := self._constants_in(operand)) is not None:
+                operands.append(items)
             else:
                 return operand if operand is v.ANYTHING else None
         self.spend(steps_for(operands))
@@ -217,6 +219,20 @@ class Reducer:
         if isinstance(result, bool):
             return v.Con(TRUE if result else FALSE)
         return None if result is None else v.Constant(result)
+
+    def _constants_in(self, value: v.Value) -> tuple[Atom, ...] | None:
+        """The items of a list, if they are all known."""
+        items: list[Atom] = []
+        while isinstance(value, v.Con) and builds_list(value.symbol):
+            self.spend()
+            if len(value.arguments) == 1:
+                return tuple(items)
+            _, head, tail = value.arguments
+            if not isinstance(head := self.whnf(head), v.Constant):
+                return None
+            items.append(head.value)
+            value = self.whnf(tail)
+        return None
 
     def _resume(self, value: v.Suspended) -> v.Value | None:
         self.spend()

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pellucid.core import primitives
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import PRELUDE, Alias, Class, Constructor, DataType, Function, Interface, Protocol, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic, Failure
@@ -128,7 +129,22 @@ def refuse_private_member(job: Job, owner: Symbol, name: tree.Name) -> None:
         raise Failure(PrivateName(name.span, name.text, owner.module))
 
 
+def renamed(symbol: Symbol) -> Symbol:
+    """The type that an alias is another name for, if it fixes none of its arguments. Any other symbol is itself."""
+    if not isinstance(symbol, Function) or not symbol.is_alias:
+        return symbol
+    reducer = Reducer()
+    type = reducer.whnf(v.Call(symbol, tuple(map(v.Rigid, symbol.parameters))))
+    if not isinstance(type, v.Con):
+        return symbol
+    passed = {
+        each.variable for each in map(reducer.whnf, type.arguments) if isinstance(each, v.Rigid) and not each.spine
+    }
+    return type.symbol if len(passed) == len(type.arguments) else symbol
+
+
 def members_of(symbol: Symbol) -> list[Symbol]:
+    symbol = renamed(symbol)
     if isinstance(symbol, Class):
         return list(symbol.methods)
     if not isinstance(symbol, DataType) or isinstance(symbol, Interface):

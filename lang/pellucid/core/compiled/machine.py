@@ -11,7 +11,7 @@ from pellucid.core import values as v
 from pellucid.core.compiled import natives
 from pellucid.core.compiled.codegen import Writer
 from pellucid.core.compiled.natives import TUPLE, TUPLE_TYPE, UNREPRESENTED, Native, Neutral, Thunk, constant, force
-from pellucid.core.computing import calculate, steps_for
+from pellucid.core.computing import Atom, Operand, builds_list, calculate, steps_for
 from pellucid.core.primitives import FALSE, TRUE
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType, Function, Method
@@ -103,7 +103,7 @@ class Machine:
         first, step = -BUILTINS[builtin].arity, self.step
 
         def run(*arguments: Native) -> Native:
-            operands = [each[0] is TRUE if type(each) is tuple else constant(each) for each in arguments[first:]]
+            operands = [_operand(each) for each in arguments[first:]]
             # Arithmetic on large numbers is no faster here, so it is charged as it is to the reducer.
             self.reducer.spend(steps_for(operands) - 1)
             for _ in range(_STEPS_PER_CALCULATION):
@@ -212,3 +212,17 @@ class Machine:
         if self.variables:
             raise GiveUp
         return False
+
+
+def _operand(native: Native) -> Operand:
+    if type(native := force(native)) is not tuple:
+        return constant(native)
+    if native[0] in (TRUE, FALSE):
+        return native[0] is TRUE
+    if not builds_list(native[0]):
+        raise GiveUp
+    items: list[Atom] = []
+    while native[2:]:
+        items.append(constant(native[2]))
+        native = force(native[3])
+    return tuple(items)

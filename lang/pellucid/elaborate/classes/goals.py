@@ -53,7 +53,13 @@ class InstanceGoal(MissingTerm):
             return found.term
         if found.outcome == "waiting" and scope.job.findings.holes:
             return scope.job.findings.holes[0]
+        if scope.job.mistakes.has_failed and _follows_from_error(scope, found.failing_leaf.goal):
+            raise Failure()
         raise failure_of(found, self.span)
+
+
+def _follows_from_error(scope: Scope, goal: v.Con) -> bool:
+    return any(scope.whnf(each) is v.ANYTHING for each in goal.arguments)
 
 
 def _structural(scope: Scope, goal: v.Con, solve: Solver, span: Span, forced: bool) -> t.Term | None:

@@ -17,7 +17,7 @@ from pellucid.elaborate.classes.goals import dictionary_for
 from pellucid.elaborate.declarations.attributes import attributes_of
 from pellucid.elaborate.declarations.signatures import elaborate_signature
 from pellucid.elaborate.errors.classes import CannotDerive, MissingMethod
-from pellucid.elaborate.errors.names import ImportedInstance, UnknownMember
+from pellucid.elaborate.errors.names import ImportedInstance, MethodOfSuperclass, UnknownMember
 from pellucid.elaborate.errors.types import NotAClass
 from pellucid.elaborate.expressions.functions import function_type
 from pellucid.elaborate.judgements import check_type
@@ -92,6 +92,8 @@ def lay_out(
     for each in node.methods:
         attributes_of(each, "a method", "total")
         if each.name.text not in names:
+            if above := _superclass_with(owner, each.name.text):
+                raise Failure(MethodOfSuperclass(each.name.span, each.name.text, (), owner.name, "method", above.name))
             close = similar(each.name.text, names) or tuple(name for name in names if name not in written)
             raise Failure(UnknownMember(each.name.span, each.name.text, close, owner.name, "method"))
     record, methods = owner.constructors[0], []
@@ -118,6 +120,14 @@ def lay_out(
         raise Failure(MissingMethod(span, instance.name, tuple(missing)))
     instance.body = t.applied(t.Global(record), record.parameters, fields, span)
     return methods
+
+
+def _superclass_with(owner: Class, method: str) -> Class | None:
+    classes = [owner]
+    for each in classes:
+        above = [v.data_type(each.constructors[0].parameters[at].type) for at in each.superclass_positions]
+        classes += [one for one in above if isinstance(one, Class) and one not in classes]
+    return next((each for each in classes if any(one.name == method for one in each.methods)), None)
 
 
 def _implementation(

@@ -17,6 +17,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.evaluation import evaluate, field_type, result_of
 from pellucid.core.readback import contents
+from pellucid.core.solving import Different
 from pellucid.core.symbols import Class, Dependency, Instance
 from pellucid.core.unification import Unifier, attempt
 from pellucid.core.variables import Metavariable, Place, Variable
@@ -201,12 +202,16 @@ def _shifted(given: t.Term, distance: int) -> t.Term:
 def _improve(scope: Scope, goal: v.Con, span: Span, depth: int) -> list[Dependency]:
     """Solve the metavariables that the class's dependencies determine, and give those that did."""
     useful: list[Dependency] = []
-    waiting = list(goal.symbol.dependencies) if isinstance(goal.symbol, Class) else []
-    while ready := next((each for each in waiting if _is_known(scope, goal, each.given)), None):
-        waiting.remove(ready)
-        if depth <= limits.INSTANCE_DEPTH and not _is_known(scope, goal, ready.determined):
-            _determine(scope, goal, ready, span, depth)
-            useful += [ready] * _is_known(scope, goal, ready.determined)
+    dependencies = goal.symbol.dependencies if isinstance(goal.symbol, Class) else []
+    waiting = list(dependencies) if depth <= limits.INSTANCE_DEPTH else []
+    for dependency in waiting:
+        before = len(_unknowns(scope, goal))
+        is_blank = any(isinstance(scope.whnf(goal.arguments[at]), v.Flex) for at in dependency.given)
+        if not is_blank and _unknowns(scope, _at(goal, dependency.given + dependency.determined)):
+            _determine(scope, goal, dependency, span, depth)
+            if len(_unknowns(scope, goal)) < before:
+                useful += [dependency] * (dependency not in useful)
+                waiting += [each for each in dependencies if each is not dependency]
     return useful
 
 
@@ -214,11 +219,11 @@ def _determine(scope: Scope, goal: v.Con, dependency: Dependency, span: Span, de
     """Whatever matches on the given arguments will do, since all such agree on the determined ones."""
     given, both = dependency.given, dependency.given + dependency.determined
     for each in givens_of(scope):
-        if each.type.symbol is goal.symbol and matches(scope, _at(each.type, given), _at(goal, given)):
+        if each.type.symbol is goal.symbol and _subsumes(scope, _at(each.type, given), _at(goal, given)):
             attempt(scope.reducer, partial(Unifier(scope.reducer).unify, _at(each.type, both), _at(goal, both)))
             return
     instances = instances_of(scope, goal, narrowed=False)
-    matching = [one for one in instances if matches(scope, _at(instantiated(scope, one)[1], given), _at(goal, given))]
+    matching = [one for one in instances if _subsumes(scope, _at(instantiated(scope, one)[1], given), _at(goal, given))]
     for other in matching[1:]:
         # Two modules that do not import each other may each have declared one.
         require_agreement(scope, other, matching[0], dependency, span)
@@ -228,9 +233,9 @@ def _determine(scope: Scope, goal: v.Con, dependency: Dependency, span: Span, de
         context = [scope.whnf(each.meta.type) for each in metas]
         context = [each for each in context if isinstance(v.data_type(each), Class)]
         for needed in context * len(context):
-            if isinstance(needed, v.Con) and not _is_known(scope, head, dependency.determined):
+            if isinstance(needed, v.Con) and not _is_determined(scope, head, dependency):
                 _improve(scope, needed, span, depth + 1)
-        if _is_known(scope, head, dependency.determined):
+        if _is_determined(scope, head, dependency):
             scope.job.findings.used.add(instance)
             attempt(scope.reducer, partial(Unifier(scope.reducer).unify, _at(head, both), _at(goal, both)))
 
@@ -242,7 +247,7 @@ def require_agreement(scope: Scope, one: Instance, other: Instance, dependency: 
         return
     determined = [_at(each, dependency.determined) for each in heads]
     # They have to be equal as they stand, so making them equal must solve nothing more.
-    before = [{flex.meta for flex in contents(scope.reducer, each).metas} for each in determined]
+    before = [_unknowns(scope, each) for each in determined]
     are_equal = attempt(scope.reducer, partial(Unifier(scope.reducer).unify, *determined))
     if not are_equal or any(meta.solution for meta in before[0] | before[1]):
         raise Failure(ConflictingInstances(span, one.name, other.name, one.owner.written(dependency)))
@@ -253,8 +258,25 @@ def _at(goal: v.Value, positions: tuple[int, ...]) -> v.Value:
     return v.Tuple(tuple([goal.arguments[at] for at in positions]))
 
 
-def _is_known(scope: Scope, goal: v.Value, positions: tuple[int, ...]) -> bool:
-    return not contents(scope.reducer, _at(goal, positions)).metas
+def _unknowns(scope: Scope, value: v.Value) -> set[Metavariable]:
+    return {flex.meta for flex in contents(scope.reducer, value).metas}
+
+
+def _is_determined(scope: Scope, head: v.Value, dependency: Dependency) -> bool:
+    return _unknowns(scope, _at(head, dependency.determined)) <= _unknowns(scope, _at(head, dependency.given))
+
+
+def _subsumes(scope: Scope, pattern: v.Value, goal: v.Value) -> bool:
+    """Whether the pattern matches whatever the goal's metavariables turn out to be."""
+    unifier, unknowns = Unifier(scope.reducer), _unknowns(scope, goal)
+
+    def only_rename() -> None:
+        unifier.unify(pattern, goal)
+        after = [scope.whnf(v.Flex(each, each.env)) for each in unknowns]
+        if len({each.meta for each in after if isinstance(each, v.Flex) and not each.spine}) < len(unknowns):
+            raise Different(pattern, goal)
+
+    return attempt(scope.reducer, only_rename, keep=False) and not unifier.blocked
 
 
 def _from_scope(node: Search) -> bool:
@@ -330,6 +352,8 @@ def instances_of(scope: Scope, goal: v.Con, *, narrowed: bool = True) -> list[In
     assert isinstance(owner, Class)
     job.findings.sought.add(owner.name)
     form, found = first_form(scope.reducer, goal), []
+    # An alias that still needs arguments shows its form only once it has them.
+    narrowed &= not (form is None and goal.arguments and isinstance(scope.whnf(goal.arguments[0]), v.Lam | v.Call))
     for namespace in reversed(job.namespace.reachable()):
         by_form = namespace.instances.get(owner, {})
         groups = [by_form.get(each, []) for each in dict.fromkeys((form, None))] if narrowed else by_form.values()

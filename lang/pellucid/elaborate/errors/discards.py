@@ -1,6 +1,7 @@
 """Values that are computed and then lost."""
 
 from pellucid.diagnostics import Diagnostic
+from pellucid.syntax.habits.words import COMMENT
 
 
 class UnusedValue(Diagnostic):
@@ -38,7 +39,7 @@ class LeadingMinus(Diagnostic):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        if not self.above:
+        if not self.above or self.rest.startswith("-"):
             return ()
         return (
             f"as written, these are two statements: `{self.above}`, and then `-{self.rest}`",
@@ -47,5 +48,7 @@ class LeadingMinus(Diagnostic):
 
     @property
     def hint(self) -> str:
+        if self.rest.startswith("-"):
+            return f"`--` is two minus signs; {COMMENT}"
         discard = "to discard a value, write `let _ =` in front of it"
         return f"to subtract, move the `-` to the end of the line above; {discard}" if self.above else discard

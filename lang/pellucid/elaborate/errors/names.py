@@ -37,6 +37,14 @@ class UnknownMember(UnknownName):
     what: str
 
 
+class MethodOfSuperclass(UnknownMember):
+    superclass: str
+
+    @property
+    def hint(self) -> str:
+        return f"`{self.name}` belongs to the superclass `{self.superclass}`, which needs an instance of its own"
+
+
 class NotOpened(Diagnostic):
     code = "unknown-name"
     says = "`{name}` is not defined"

@@ -4,6 +4,8 @@ A line break ends a statement, so `gross` above `- tax` is two of them. That is 
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 from pellucid.check.observable import may_have_effect
 from pellucid.check.owners import is_owned
@@ -12,12 +14,13 @@ from pellucid.core import values as v
 from pellucid.core.library import Known
 from pellucid.core.primitives import known_as
 from pellucid.core.symbols import DataType
+from pellucid.core.unification import Unifier, attempt
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.discards import LeadingMinus, UnusedAction, UnusedComparison, UnusedResult, UnusedValue
 from pellucid.elaborate.judgements import infer
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
-from pellucid.elaborate.state import Typed
+from pellucid.elaborate.state import Problem, Typed, Urgency
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.lexer import Token, tokenize
@@ -27,8 +30,42 @@ def discarded(scope: Scope, node: tree.Expr, infer: Callable[[Scope, tree.Expr],
     """Elaborate an expression that is run for its effect alone."""
     _refuse_discarded_negation(node)
     typed = infer(scope, node)
+    if _has_open_monad(scope, typed.type) and scope.returns and _can_bind(scope):
+        scope.job.unsolved.problems.append(DiscardedAction(scope, node.span, typed.type, scope.returns))
     _watch_discarded(scope, node, typed)
     return typed
+
+
+def _has_open_monad(scope: Scope, type: v.Value) -> bool:
+    return isinstance(type := scope.reducer.resolve(type), v.Flex) and bool(type.spine)
+
+
+def _can_bind(scope: Scope) -> bool:
+    return bool(scope.find("bind") or scope.job.visible("bind"))
+
+
+@dataclass(eq=False)
+class DiscardedAction(Problem):
+    """Nothing says what monad a discarded `put(1)` is in. The function's own was meant, with a `<-` to run it."""
+
+    urgency = Urgency.FIELD
+    type: v.Value
+    returns: v.Value
+
+    def __str__(self) -> str:
+        return f"which monad {show(self.scope, self.type)} is in"
+
+    def attempt(self, forced: bool) -> bool:
+        scope, action = self.scope, self.scope.reducer.resolve(self.type)
+        if not isinstance(action, v.Flex) or not action.spine:
+            return True
+        if forced and isinstance(last := action.spine[-1], v.Applied):
+            other = v.Flex(action.meta, action.env, (*action.spine[:-1], last._replace(argument=self._any_type())))
+            attempt(scope.reducer, partial(Unifier(scope.reducer).unify, other, self.returns))
+        return forced
+
+    def _any_type(self) -> v.Value:
+        return v.Flex(self.scope.meta(v.TYPE), self.scope.env)
 
 
 def _refuse_discarded_negation(node: tree.Expr) -> None:
@@ -63,7 +100,7 @@ def _watch_discarded(scope: Scope, node: tree.Expr, typed: Typed) -> None:
 
 def _is_lost_action(scope: Scope, type: v.Value) -> bool:
     """Whether it is of the monad that the function is in, where a `<-` would have run it."""
-    if not scope.returns or not (scope.find("bind") or scope.job.visible("bind")):
+    if not scope.returns or not _can_bind(scope):
         return False
     match type, scope.whnf(scope.returns):
         case v.Con(symbol=DataType() as data, arguments=[_, *_]), v.Con() as result:

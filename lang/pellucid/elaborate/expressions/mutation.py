@@ -109,6 +109,8 @@ def _wants_value(type: v.Value) -> bool:
 @rule(tree.For)
 def _for(scope: Scope, node: tree.For, expected: v.Value | None) -> Typed:
     subject, type = infer_subject(scope, node.subject)
+    if isinstance(subject, t.Borrow):
+        subject.target, type = through_boxes(scope, Typed(subject.target, type), node.subject.span)
     type = known_type(scope, type, node.subject.span)
     kind, changes = _LOOPED_OVER.get(known_as(type)), isinstance(subject, t.Borrow) and subject.mode == "&mut"
     if not kind or not isinstance(type, v.Con):

@@ -17,7 +17,8 @@ from pellucid.elaborate.errors.types import AmbiguousType, BrokenDependency, Mis
 from pellucid.elaborate.expressions.application import Use, apply
 from pellucid.elaborate.expressions.payloads import innermost, through_boxes
 from pellucid.elaborate.judgements import Inferred, check, coerce, elaborate, rule
-from pellucid.elaborate.names import mention, require_distinct, resolve, similar
+from pellucid.elaborate.library_names import library_names
+from pellucid.elaborate.names import mention, renamed, require_distinct, resolve, similar
 from pellucid.elaborate.problems import MissingTerm, retry
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
@@ -30,7 +31,7 @@ _BUILDERS: dict[Known | None, Known] = {Known.NUM: Known.NUM_DICTIONARY, Known.O
 
 def record_named(scope: Scope, node: tree.Expr) -> Constructor:
     found = resolve(scope, node)
-    symbol = found[0].symbol if isinstance(found, list) else None
+    symbol = renamed(found[0].symbol) if isinstance(found, list) else None
     if not isinstance(symbol, DataType) or not symbol.record:
         raise Failure(NotARecord(node.span, node.span.text))
     scope.job.findings.used.add(symbol)
@@ -68,6 +69,9 @@ def field_of(scope: Scope, target: Typed, node: tree.Field, methods: Sequence[st
         fix = "take it apart with `case`" if isinstance(type, v.Tuple) or (data and data.constructors) else ""
         if scope.job.visible(name.text):
             fix = f"`{name.text}` is a function, and no function is called with a dot"
+        elif modules := library_names().get(name.text):
+            imports = " or ".join(f"`{each}`" for each in modules)
+            fix = f"`{name.text}` is a function to import from {imports}, and no function is called with a dot"
         raise Failure(NoFields(node.span, show(scope, type), name.text, fix))
     scope.job.findings.used.add(data)
     position = position_of(scope, data.record, name)

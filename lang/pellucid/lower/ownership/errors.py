@@ -1,12 +1,14 @@
 """Mistakes in moving, borrowing and changing. Each marks the other place that matters, and names the fix."""
 
 from dataclasses import field
+from itertools import pairwise
 from typing import ClassVar
 
 from pellucid.diagnostics import ExplainedDiagnostic, Mark
 from pellucid.lower.ownership.ledger import Ledger
 from pellucid.reports.owners import OwnerChart
 from pellucid.source import Span
+from pellucid.syntax.lexer import tokenize
 
 
 class OwnershipError(ExplainedDiagnostic):
@@ -25,6 +27,17 @@ class OwnershipError(ExplainedDiagnostic):
     @property
     def related(self) -> tuple[Mark, ...]:
         return (Mark(self.other, self.worded(self.there)),) if self.other and self.other != self.span else ()
+
+
+class CaptureError(OwnershipError):
+    """The `fn` may be one that the program did not write."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        use, binder = self.span, self.other
+        between = tokenize(use.source, binder.end, use.start) if use and binder and use.source is binder.source else ()
+        is_after_bind = any(one.text + other.text == "<-" for one, other in pairwise(between))
+        return ("the statements after a `<-` are a `fn` too, which `bind` calls",) * is_after_bind
 
 
 class UseAfterMove(OwnershipError):
@@ -106,7 +119,7 @@ class ChangeThroughSharedBorrow(NotMutable):
     advises = "borrow it with `&mut` instead"
 
 
-class ChangeOfCapture(NotMutable):
+class ChangeOfCapture(CaptureError, NotMutable):
     says = "a `fn` cannot change `{name}`: it has only a copy"
     advises = "return the new value, or pass `&mut {name}` as an argument"
 
@@ -132,7 +145,7 @@ class BorrowConflict(OwnershipError):
     fix: str
 
 
-class CapturedOwner(OwnershipError):
+class CapturedOwner(CaptureError):
     code = "not-copyable"
     says = "a plain `fn` cannot capture the owner `{name}`, because it captures by copying"
     points = "captured here"
@@ -140,7 +153,7 @@ class CapturedOwner(OwnershipError):
     advises = "move it into a callable that owns it: `BoxedCallable.new(fn [{name}](…) -> … end)`"
 
 
-class CapturedBorrow(OwnershipError):
+class CapturedBorrow(CaptureError):
     code = "borrow-escape"
     says = "a `fn` cannot capture `{name}`, which is borrowed: the function could outlive the borrow"
     points = "captured here"

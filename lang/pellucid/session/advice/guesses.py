@@ -112,6 +112,7 @@ def _conversions(error: TypeMismatch, path: list[tree.Node]) -> Iterator[Guess]:
     if isinstance(node, tree.Let):
         yield Guess(span, node.value.span.text, "a block's value is that of its last statement, and a `let` has none")
     elif isinstance(node, tree.Assign):
+        yield Guess(span, f"{node.target.span.text} == {node.value.span.text}", "`=` assigns, and `==` compares")
         diagnosis = "a block's value is that of its last statement, and an assignment has none"
         yield Guess(span, f"{span.text}; {node.target.span.text}", diagnosis)
     elif error.expected == "Bool" and found in _EMPTY:

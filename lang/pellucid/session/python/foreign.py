@@ -26,6 +26,7 @@ from pellucid.python.program import Program
 from pellucid.python.runtime import boundary
 from pellucid.python.runtime.arguments import packed, unpacked
 from pellucid.python.runtime.boundary import Shape, to_pellucid, to_python
+from pellucid.python.runtime.data import Data, fields
 from pellucid.python.runtime.faults import Fault
 from pellucid.session.python.imports import python_object
 
@@ -238,9 +239,12 @@ class Exported:
 
 
 def _functions_in(argument: object) -> list[object]:
-    parts = [argument]
+    """Data may have been built from Python's functions, and does not say so."""
+    parts, seen = [argument], set[int]()
     for part in parts:
-        parts += part if isinstance(part, list | tuple) else ()
+        if isinstance(part, list | tuple | Data) and id(part) not in seen:
+            seen.add(id(part))
+            parts += fields(part) if isinstance(part, Data) else part
     return [part for part in parts if callable(part)]
 
 

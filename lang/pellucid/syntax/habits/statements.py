@@ -145,6 +145,7 @@ STATEMENTS = (
     ),
     # Control
     Habit(r"^(?P<at>elsif|elseif) +(?P<test>.+?)(?::| do)?$", ABSENT, ELSE_IF, "elif {test} do"),
+    Habit(r"(?<= )(?P<at>elsif|elseif)(?= .+ do\b)", ABSENT, ELSE_IF, "elif"),
     Habit(r"^elif +(?P<test>.+?)(?P<at>:)$", NOT_A_BLOCK, ELSE_IF, "elif {test} do"),
     Habit(
         r"^for \((?:const|let|var) (?P<name>\w+) (?P<at>of) (?P<items>.+)\) *\{$",
@@ -168,7 +169,7 @@ STATEMENTS = (
         only_in_case=True,
     ),
     Habit(
-        rf"(?P<left>\b(?:if|while|when|assert) \(?(?:{VALUE}))(?P<space> *)(?<![-+*/%=!<>])(?P<at>=)(?![=>])",
+        rf"(?P<left>\b(?:if|elif|while|when|assert) \(?(?:{VALUE}))(?P<space> *)(?<![-+*/%=!<>])(?P<at>=)(?![=>])",
         "`=` assigns, and does not compare",
         "`a == b` tests that two values are equal",
         "{left}{space}==",
