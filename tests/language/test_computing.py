@@ -117,3 +117,8 @@ def test_a_long_computation_shows_its_progress(tmp_path, monkeypatch):
 def test_a_type_joins_the_strings_that_it_knows(second, shown):
     claim = f'import Data.String, open: true\ndef p(s : String) : Equal(unwords(["a", {second}]), "") do refl end'
     assert shown in report(run(DEFINITIONS + claim).diagnostics)
+
+
+def test_a_mismatch_that_compiled_code_found_is_not_called_stuck(verdicts):
+    told = report(run(DEFINITIONS + "def p : Equal(even(times(5, 5)), true) do refl end").diagnostics)
+    assert "compute to different values" in told and "does not reduce" not in told

@@ -446,3 +446,40 @@ def test_refine_shows_what_an_if_learns():
         "if",
         [(["below(n, succ(zero)) = true"], "Int"), (["below(n, succ(zero)) = false"], "String")],
     )
+
+
+test_refl_is_a_pattern_wherever_it_binds = table(
+    "import Control.Monad, open: true\nimport Data.Equal, open: true\nimport Data.Nat, open: true\n",
+    accepts(
+        "as a parameter, after `let` and before `<-`",
+        """
+        @total def flip(refl : Equal(x, y)) : Equal(y, x) do refl end
+        @total def step : Equal(n, m) -> Equal(succ(n), succ(m)) do fn(refl) -> refl end end
+        def same(n : Nat, m : Nat) : Option(Equal(n, m)) do
+          case (n, m) do
+            (zero, zero) -> some(refl)
+            (succ(zero), succ(k)) -> let refl = same(zero, k)?; some(refl)
+            (succ(j), succ(k)) -> refl <- same(j, k); pure(refl)
+            _ -> none
+          end
+        end
+        println((same(3, 3), same(3, 2)))
+        """,
+        "(some(refl), none)",
+    ),
+    reports("it teaches no more", "def f(refl : Equal(succ(n), m)) : Equal(n, m) do refl end", "type-mismatch"),
+    accepts("at another type it is a variable", "def f(refl : Int) : Int do let refl = refl + 1; refl end"),
+    reports("`in`", "def f(e : Equal(n, m)) : Equal(m, n) do rewrite e in refl end", "syntax", "rewrite e; refl end"),
+    reports(
+        "two proofs",
+        "def f(e : Equal(n, m), d : Equal(m, k)) : Equal(k, n) do rewrite e, d; refl end",
+        "syntax",
+        "rewrite e; rewrite d; refl",
+    ),
+    reports(
+        "a letter that hides a function",
+        "@total def g(n : Nat) : Nat do n end\ndef same(n : Nat) : Equal(g(n), n) do refl end",
+        "type-mismatch",
+        "hides the function `g`",
+    ),
+)

@@ -26,6 +26,10 @@ class Different(Mismatch):
     expected: v.Value
 
 
+class ComputeDifferently(Different):
+    """Compiled code has found so, and the reducer would take long to show where."""
+
+
 @dataclass
 class Escapes(Mismatch):
     variable: Variable

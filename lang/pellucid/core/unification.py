@@ -17,7 +17,15 @@ from pellucid.core.forms import as_projections, case_parts, next_parameter, pass
 from pellucid.core.library import Known
 from pellucid.core.readback import contents, stood_for
 from pellucid.core.reduction import Reducer
-from pellucid.core.solving import Blocked, Different, Mismatch, solve, spine_variables, type_of_neutral
+from pellucid.core.solving import (
+    Blocked,
+    ComputeDifferently,
+    Different,
+    Mismatch,
+    solve,
+    spine_variables,
+    type_of_neutral,
+)
 from pellucid.core.symbols import DataType, Function
 from pellucid.core.variables import Metavariable, Variable
 
@@ -80,7 +88,7 @@ class Unifier:
         from pellucid.core.compiled.machine import are_equal
 
         if not are_equal(self.reducer, found, expected):
-            raise Different(found, expected)
+            raise ComputeDifferently(found, expected)
 
     def _differ_in_arity(self, one: v.Value, other: v.Value) -> bool:
         """A boxed callable is borrowed for one whole call, so its type is never curried."""

@@ -203,6 +203,15 @@ def similar(name: str, names: Iterable[str]) -> tuple[str, ...]:
     return tuple(by_lower[each] for each in close)[:2]
 
 
+def names_proof(scope: Scope, name: str, type: v.Value) -> bool:
+    """Whether a binder such as `refl` is a pattern: its type's one constructor, which teaches and holds nothing."""
+    data = v.data_type(scope.reducer.resolve(type))
+    if not data or not data.indexed or data.owned or len(data.constructors) != 1:
+        return False
+    (only,) = data.constructors
+    return only.name == name and not only.fields
+
+
 def require_case(name: tree.Name, what: str, *, capital: bool) -> None:
     if is_capitalised(name.text) != capital and name.text[0].upper() != name.text[0].lower():
         better = name.text[0].swapcase() + name.text[1:]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from pellucid.check.purity import Expression
@@ -161,6 +161,13 @@ class Scope:
         if named and variable.name and variable.span:
             self.job.spans.names[variable.span] = inner, [variable]
         return inner
+
+    def without_name(self, variable: Variable) -> Scope:
+        """The variable is still bound, but its name means what it does outside."""
+        entries: Locals | None = None
+        for each in reversed(list(self.entries())):
+            entries = Locals(each.variable, None if each.variable is variable else each.name, entries)
+        return replace(self, locals=entries)
 
     def inside_block(self) -> Scope:
         return Scope(

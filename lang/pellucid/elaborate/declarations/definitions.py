@@ -95,4 +95,4 @@ def define_against(scope: Scope, function: Function, node: tree.Def, type: v.Val
     function.type = function_type(job.scope(), function.parameters, bound.result)
     if node.body is None:
         raise Failure(Incomplete(node.span, f"`{node.name.text}`", "a body", f"def {node.name.text}(…) do … end"))
-    return check_body(bound.scope, node.body, bound.result)
+    return check_body(bound.scope, bound.parameters, node.body, bound.result)

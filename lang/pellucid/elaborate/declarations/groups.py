@@ -171,7 +171,8 @@ def _declare(draft: _Draft, members: list[tree.Declaration]) -> list[Callable[[]
             if len(members) > 1 or not node.body:
                 finish(job)
             if node.body:
-                bodies.append(partial(_define, draft, function, partial(check_body, scope, node.body, function.result)))
+                body = partial(check_body, scope, function.parameters, node.body, function.result)
+                bodies.append(partial(_define, draft, function, body))
         elif isinstance(node, tree.Instance):
             instance, scope = declare_instance(job, node)
             _note(draft, node, instance)

@@ -104,7 +104,7 @@ def _declare(job: Job, data: DataType, node: tree.Def) -> tuple[Function, Callab
     def body() -> t.Term:
         assert node.body
         with _self_as(job, data, header):
-            term = check_body(signature.scope, node.body, signature.result)
+            term = check_body(signature.scope, signature.parameters, node.body, signature.result)
             finish(job)
         return term
 

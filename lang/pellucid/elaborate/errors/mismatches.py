@@ -8,7 +8,7 @@ from pellucid.core import values as v
 from pellucid.core.library import Known
 from pellucid.core.primitives import BOXED, CHAR, FLOAT, INT, STRING, known_as
 from pellucid.core.readback import ReadBack, contents
-from pellucid.core.solving import Different, Escapes, FitsOnlyHere, Infinite, Mismatch, has_call
+from pellucid.core.solving import ComputeDifferently, Different, Escapes, FitsOnlyHere, Infinite, Mismatch, has_call
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.errors.types import AmbiguousType, HiddenTypeEscapes, TypeMismatch
@@ -65,6 +65,8 @@ def _reason(scope: Scope, reason: Mismatch, shown: set[str]) -> str:
         return ""
     if found == expected:
         return f"two different things are both called `{found}` here"
+    if isinstance(reason, ComputeDifferently):
+        return f"`{found}` and `{expected}` compute to different values"
     hidden = [
         side.variable for side in (reason.found, reason.expected) if isinstance(side, v.Rigid) and is_hidden(side)
     ]

@@ -9,7 +9,7 @@ from pellucid.elaborate.expressions.assertions import assertion
 from pellucid.elaborate.expressions.discards import discarded
 from pellucid.elaborate.expressions.mutation import assignment
 from pellucid.elaborate.judgements import Inferred, check, check_type, infer, recover, rule
-from pellucid.elaborate.names import require_case
+from pellucid.elaborate.names import names_proof, require_case
 from pellucid.elaborate.patterns.matching import column_of, destructure
 from pellucid.elaborate.patterns.rewrites import as_rewrite, rewrite
 from pellucid.elaborate.salvage import bound_by, with_unknown
@@ -61,7 +61,9 @@ def _let(scope: Scope, node: tree.Let) -> tuple[Scope, t.Let]:
         value = check(scope, node.value, type)
     else:
         value, type = infer(scope, node.value)
-    if not isinstance(node.pattern, tree.NamePattern):
+    if not isinstance(node.pattern, tree.NamePattern) or (
+        not node.mutable and names_proof(scope, node.pattern.name, type)
+    ):
         return destructure(scope, node.pattern, column_of(scope, Typed(value, type), node.value.span), value, written)
     require_case(tree.Name(node.pattern.span, node.pattern.name), "a variable", capital=False)
     variable = Variable(node.pattern.name, type, span=node.pattern.span, mutable=node.mutable)

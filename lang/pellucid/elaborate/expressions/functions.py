@@ -15,8 +15,8 @@ from pellucid.diagnostics import Failure
 from pellucid.elaborate.copying import require_curried
 from pellucid.elaborate.errors.names import Incomplete, Misplaced
 from pellucid.elaborate.errors.types import NeedsParameter, NotAClass, TooManyParameters, WrongParameter
-from pellucid.elaborate.judgements import check, check_type, rule
-from pellucid.elaborate.names import qualifier, require_case, require_distinct, resolve
+from pellucid.elaborate.judgements import Mention, check, check_type, rule
+from pellucid.elaborate.names import names_proof, qualifier, require_case, require_distinct, resolve
 from pellucid.elaborate.problems import equate
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
@@ -90,7 +90,12 @@ def with_bounds(scope: Scope, written: Sequence[tree.Parameter]) -> list[tree.Pa
     return parameters
 
 
-def check_body(scope: Scope, body: tree.Block, result: v.Value) -> t.Term:
+def check_body(scope: Scope, parameters: Sequence[Variable], body: tree.Block, result: v.Value) -> t.Term:
+    for each in reversed(parameters):
+        if each.span and not each.erased and each.mode == "value" and names_proof(scope, each.name, each.type):
+            branch = tree.Branch(body.span, tree.NamePattern(each.span, each.name), None, body)
+            body = tree.Block(body.span, [tree.Unpacking(body.span, Mention(each.span, each), branch, {})])
+            scope = scope.without_name(each)
     return check(replace(scope, returns=result), body, result, named=True)
 
 
@@ -222,7 +227,9 @@ def _lambda(scope: Scope, node: tree.Lambda, expected: v.Value | None) -> Typed:
         )
     if expected and isinstance(scope.whnf(expected), v.Pi):
         bound = bind_parameters(scope, node.parameters, expected, node.span)
-        return Typed(lambda_term(bound.parameters, check_body(bound.scope, node.body, bound.result)), expected)
+        return Typed(
+            lambda_term(bound.parameters, check_body(bound.scope, bound.parameters, node.body, bound.result)), expected
+        )
     return _infer_lambda(scope, node)
 
 
@@ -235,7 +242,7 @@ def _infer_lambda(outer: Scope, node: tree.Lambda) -> Typed:
         scope = scope.bind(parameter)
         parameters.append(parameter)
     result = scope.fresh_type(node.span, "the result type of this function")
-    body = check_body(scope, node.body, result)
+    body = check_body(scope, parameters, node.body, result)
     for type in [*[parameter.type for parameter in parameters], result]:
         for flex in contents(scope.reducer, type).metas:
             if flex.meta.solution is None:

@@ -91,7 +91,7 @@ def _checked(scope: Scope, node: tree.Def, type: v.Value) -> tuple[Bound, t.Term
     assert node.body and node.parameters is not None
     untyped = [replace(each, type=None) for each in node.parameters if each.name or each.plicity == "explicit"]
     bound = bind_parameters(scope, untyped, type, node.name.span, named=True)
-    return bound, check_body(bound.scope, node.body, bound.result)
+    return bound, check_body(bound.scope, bound.parameters, node.body, bound.result)
 
 
 def _fixed_point(scope: Scope, node: tree.Def, type: v.Value, written: t.Term) -> t.Term:

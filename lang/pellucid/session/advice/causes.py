@@ -32,8 +32,10 @@ def _names_in(*nodes: tree.Node | None) -> set[str]:
 
 
 def _hidden_constant(name: str, item: tree.Item, namespace: Namespace) -> Iterator[str]:
-    if not any(isinstance(each.symbol, Function) and not each.symbol.parameters for each in namespace.visible(name)):
+    functions = [each.symbol for each in namespace.visible(name) if isinstance(each.symbol, Function)]
+    if not (hidden := [each for each in functions if each.total or not each.parameters]):
         return
+    what = "function" if hidden[0].parameters else "constant"
     for node in descendants(item) if name.islower() else ():
         if isinstance(node, tree.Def):
             parameters = node.parameters or []
@@ -41,7 +43,7 @@ def _hidden_constant(name: str, item: tree.Item, namespace: Namespace) -> Iterat
             if not is_declared and name in _names_in(node.result, *[each.type for each in parameters]):
                 yield (
                     f"in the signature of `{node.name.text}`, the one letter `{name}` is a new variable, which hides "
-                    f"the constant `{name}`; give the constant a longer name"
+                    f"the {what} `{name}`; give the {what} a longer name"
                 )
 
 

@@ -244,7 +244,7 @@ EXPRESSIONS = (
     Habit(
         r"^(?!.*\bfor\b|let .*\bin$).*?[\w)\]\"] (?P<at>(?:not )?in) ",
         NO_OPERATOR,
-        "ask a `Dict` with `d.contains(key)`, and a list with `filter(xs, fn(y) -> y == x end) != []`",
+        "ask a `Dict` with `d.contains(key)`, and a list with `contains(xs, x)`, from `Data.List`",
     ),
     Habit(rf"\b(?P<head>fn *{BRACKETED}) *(?P<at>=>)", _ARROW, FN, "{head} ->"),
     Habit(

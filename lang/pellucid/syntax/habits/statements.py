@@ -143,6 +143,18 @@ STATEMENTS = (
         ASSIGN,
         "{place} = {place} {operator} 1",
     ),
+    Habit(
+        rf"\brewrite (?P<proof>{OPERAND}) (?P<at>in)\b",
+        "a `rewrite` has no `in`",
+        "its equation holds for the rest of the block",
+        "rewrite {proof};",
+    ),
+    Habit(
+        rf"\b(?P<at>rewrite) (?P<proof>{OPERAND}) *[,|] *(?={OPERAND})",
+        "a `rewrite` takes one proof",
+        "write a statement for each",
+        "rewrite {proof}; rewrite ",
+    ),
     # Control
     Habit(r"^(?P<at>elsif|elseif) +(?P<test>.+?)(?::| do)?$", ABSENT, ELSE_IF, "elif {test} do"),
     Habit(r"(?<= )(?P<at>elsif|elseif)(?= .+ do\b)", ABSENT, ELSE_IF, "elif"),

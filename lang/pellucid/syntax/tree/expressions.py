@@ -210,7 +210,7 @@ class Unpacking(Expr):
     `taken` has the names in the other parameters, and where they are.
     """
 
-    parameter: Name
+    parameter: Expr
     branch: Branch
     taken: dict[str, Span]
 
