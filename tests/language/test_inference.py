@@ -172,3 +172,27 @@ test_equations_between_generic_functions = table(
         "type-mismatch",
     ),
 )
+
+test_a_function_with_an_implicit_parameter_is_passed_on = table(
+    """
+    type All({a : Type}, p : a -> Type, xs : List(a)) = done : All(p, []) | more(p(x), All(p, r)) : All(p, cons(x, r))
+    """,
+    accepts(
+        "where the family that it ranges over is still unknown",
+        """
+        def each(f : {x : a} -> p(x) -> q(x), all : All(p, l)) : All(q, l) do
+          case all do done -> done; more(y, rest) -> more(f(y), each(f, rest)) end
+        end
+        """,
+    ),
+    reports(
+        "but not in the wrong direction",
+        """
+        def each(f : {x : a} -> q(x) -> p(x), all : All(p, l)) : All(q, l) do
+          case all do done -> done; more(y, rest) -> more(f(y), each(f, rest)) end
+        end
+        """,
+        "type-mismatch",
+    ),
+    reports("a long name as an index", "def f(all : All(p, items)) : Int do 1 end", "unknown-name", "`{items : …}`"),
+)

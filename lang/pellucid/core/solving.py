@@ -240,7 +240,7 @@ class _Solution(ReadBack):
         if other is target:
             raise Infinite(target)
         self.metas.append(value)
-        if value.env is other.env and (self.at_home or other.level == 0):
+        if value.env is other.env and (self.at_home or other.level == 0) and not self._may_use_parameter(other):
             other = narrow(self.reducer, other, target.level, target.depth, target.env)
             other.refinements = min(other.refinements, target.refinements, key=len)
             return self.spine(t.Meta(other, level - other.level), value.spine, level)
@@ -250,3 +250,8 @@ class _Solution(ReadBack):
         except Escapes:
             raise Blocked from None
         return self.spine(t.Meta(other, 0, substitution), value.spine, level)
+
+    def _may_use_parameter(self, other: Metavariable) -> bool:
+        """Whether all that it sees beyond the target's scope are parameters, of which narrowing would rob it."""
+        beyond = range(self.target.level, other.level)
+        return bool(beyond) and set(beyond) <= {each.place.level for each in self.levels}

@@ -41,6 +41,8 @@ _ASSIGNED = re.compile(r" *=(?![=>])")
 _STARTS_STATEMENT = re.compile(r"(?:^|;|\bdo|\belse|->)\s*$")
 _IN_DASHED_COMMENT = re.compile(r"(?:^|\s)-- *$")
 _OPENS_FIELD = re.compile(r"\b[a-z]\w*\((?:(?:[^()]|\([^()]*\))*, *)?$")
+_CLOSED = re.compile(r"\([^()]*\)")
+_OPEN_TYPE = re.compile(r"\b[A-Z]\w*\([^:]*$")
 _CONTEXT = 40
 
 
@@ -84,10 +86,22 @@ def unknown_type(unknown: UnknownName, span: Span) -> UnknownName:
     if unknown.similar == (SPELLINGS.get(name),):
         return ForeignName(span, name, unknown.similar, f"{NEEDS_TYPE}; Pellucid calls this one `{SPELLINGS[name]}`")
     before = span.source.text[max(span.start - _CONTEXT, 0) : span.start]
+    if _is_inside_type(before.rpartition("\n")[2]):
+        implicit = f"an implicit parameter is one letter, or is declared with its type, as `{{{name} : …}}`"
+        return ForeignName(
+            span, name, unknown.similar, f"{unknown.hint} If not, {implicit}" if unknown.similar else implicit
+        )
     example = f": `{name} : Int`" if _OPENS_FIELD.search(before) else ""
     variable = f"A type variable is one letter, such as `a`, or is declared, as `{{{name} : Type}}`"
     close = f"{unknown.hint} If not, " if unknown.similar else ""
     return ForeignName(span, name, unknown.similar, f"{close}{NEEDS_TYPE}{example}. {variable}")
+
+
+def _is_inside_type(before: str) -> bool:
+    """Whether a type's name has an open bracket here, and no `:` since. What stands there need not be a type."""
+    while (shorter := _CLOSED.sub("", before)) != before:
+        before = shorter
+    return bool(_OPEN_TYPE.search(before))
 
 
 def square_type_advice(node: tree.Index) -> str:

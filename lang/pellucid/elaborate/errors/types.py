@@ -199,6 +199,7 @@ class OpenHole(ExplainedDiagnostic):
         goal = self.goal
         # What is known of a variable shows in the types already.
         calls = [str(each) for each in goal.equations if each.about_call]
+        others = [each for each in goal.fits if each not in goal.solutions]
         return (
             *([f"that reduces to `{goal.reduced}`"] if goal.reduced != goal.type else []),
             *(
@@ -208,7 +209,7 @@ class OpenHole(ExplainedDiagnostic):
             ),
             *([f"this branch knows {listed(calls)}"] if calls else []),
             *([f"checked, and fits: {listed(goal.solutions, 'or')}"] if goal.solutions else []),
-            *([f"what could fit: {listed(goal.fits, 'or')}"] if goal.fits else []),
+            *([f"what could fit: {listed(others, 'or')}"] if others else []),
             *["or take a variable apart:\n" + indent(skeleton, "  ") for skeleton in goal.skeletons[:1]],
         )
 
