@@ -181,6 +181,46 @@ test_generic_functions_only_move_parts_about = table(
     ],
 )
 
+test_a_local_function_may_call_the_one_around_it = table(
+    "type Rose = rose(List(Rose))\n",
+    accepts(
+        "on what its own uses pass it",
+        """
+        @total
+        def size(t : Rose) : Int do
+          let one = fn(child : Rose) -> size(child) end
+          def all(children : List(Rose), so_far : Int) : Int do
+            case children do [] -> so_far; cons(child, rest) -> all(rest, so_far + one(child)) end
+          end
+          case t do rose(children) -> all(children, 1) + 0 * sum(map(children, one)) end
+        end
+        println(size(rose([rose([]), rose([rose([])])])))
+        """,
+        "4",
+    ),
+    *[
+        reports(name, f"@total def f(t : Rose) : Int do {local}; case t do rose(ts) -> {use} end end", "not-total")
+        for name, local, use in [
+            ("not if one passes the whole", "def g(u : Rose) : Int do f(u) end", "sum(map(ts, g)) + g(t)"),
+            (
+                "nor if it is stored",
+                "def g(u : Rose) : Int do f(u) end",
+                "sum(map(ts, g)) + sum(map([g], fn(h) -> h(t) end))",
+            ),
+            (
+                "nor if a later one does",
+                "def g(u : Rose) : Int do f(u) end; def h() : Int do g(t) end",
+                "sum(map(ts, g)) + h()",
+            ),
+            (
+                "nor if it passes itself the whole",
+                "def g(n : List(Int), u : Rose) : Int do case n do [] -> f(u); cons(_, m) -> g(m, t) end end",
+                "sum(map(ts, g([1])))",
+            ),
+        ]
+    ],
+)
+
 
 def test_the_view_shows_what_is_passed():
     text = "@total def total(b : Bush) : Int do case b do twig(n) -> n; fork(bs) -> sum(map(bs, total)) end end"

@@ -59,6 +59,11 @@ def any_of(sizes: list[Size]) -> Size:
     return whole.somewhere(strict=all(_is_smaller(each, whole) for each in parts))
 
 
+def covers(bound: Size, size: Size) -> bool:
+    """Whether all that `bound` says is true of a value of this size."""
+    return _within(size, bound) if isinstance(bound, Part) and isinstance(size, Part) else bound in (None, size)
+
+
 def one_of(size: Size) -> Size:
     """One of the values that a size describes. What a pattern learns of it says nothing of the others."""
     if isinstance(size, Built):

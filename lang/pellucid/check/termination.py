@@ -16,10 +16,11 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from pellucid.check.parametricity import GenericCall, child
-from pellucid.check.sizes import Built, Matched, Part, Size, compare
+from pellucid.check.sizes import Built, Matched, Part, Size, any_of, compare, covers
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.dictionaries import implementation, known_instance, method_call
+from pellucid.core.library import FIXED_POINTS
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, Function, Implementation, Instance, Passes
 from pellucid.core.variables import Variable
@@ -116,6 +117,8 @@ class _Walk:
         self.caller, self.group, self.instances, self.calls = caller, group, instances, calls
         self.sizes: dict[Variable, Size] = {each: Part(place) for place, each in enumerate(caller.parameters)}
         self.itself: Variable | None = None
+        # The sizes of the arguments at each use of a local function.
+        self.uses: dict[Variable, list[list[Size]]] = {}
 
     def term(self, term: t.Term, matched: Matched) -> None:
         if isinstance(term, t.App | t.Global | t.Project | t.Var) and self._call(term, matched):
@@ -128,10 +131,38 @@ class _Walk:
                 for part in (branch.guard, branch.body) if branch.guard else (branch.body,):
                     self.term(part, known)
             return
+        functions: list[tuple[Variable, t.Term, Matched]] = []
         for inside in term.children():
+            if isinstance(inside, t.Let) and isinstance(inside.pattern, t.Bind) and _is_function(inside.value):
+                self.term(inside.type or t.UNIT, matched)
+                self.uses[inside.pattern.variable] = []
+                functions.append((inside.pattern.variable, inside.value, matched))
+                continue
             self.term(inside, matched)
             if isinstance(inside, t.Let):
                 matched += self._bind(inside.pattern, self._size(inside.value))
+        for variable, function, known in reversed(functions):
+            self._local_function(self.uses[variable], function, known)
+
+    def _local_function(self, uses: list[list[Size]], function: t.Term, matched: Matched) -> None:
+        """Read it after all its uses, so that its parameters are no larger than what those pass."""
+        function, own_uses, parameters = t.bare(function), list[list[Size]](), list[Variable]()
+        if isinstance(function, t.App):
+            function = function.arguments[-1]
+            assert isinstance(function, t.Lam)
+            self.uses[function.parameter], function = own_uses, function.body
+        while isinstance(function, t.Lam):
+            parameters, function = [*parameters, function.parameter], function.body
+        sizes, start = [any_of(_at(uses, at)) for at in range(len(parameters))], len(self.calls)
+        while True:
+            self.sizes.update(zip(parameters, sizes, strict=True))
+            self.term(function, matched)
+            kept = [
+                size if all(covers(size, each) for each in _at(own_uses, at)) else None for at, size in enumerate(sizes)
+            ]
+            if kept == sizes:
+                return
+            sizes, self.calls[start:], own_uses[:] = kept, [], []
 
     def _call(self, term: t.App | t.Global | t.Project | t.Var, matched: Matched) -> bool:
         """Record the term if it reaches the group, and say whether it did."""
@@ -151,6 +182,8 @@ class _Walk:
                 self._record(method, [], term.span, matched)
         elif isinstance(symbol, Function) and symbol in self.group:
             self._record(symbol, arguments, term.span, matched)
+        elif isinstance(head, t.Var) and head.variable in self.uses:
+            self.uses[head.variable].append([self._size(each) for each in arguments])
         elif isinstance(head, t.Var) and head.variable in self.watched:
             self._note_passed(self.caller.parameters.index(head.variable), arguments, matched)
         elif isinstance(self.caller, Implementation) and symbol and symbol is self.caller.inherited and symbol.body:
@@ -258,6 +291,18 @@ class _Walk:
             if inner:
                 matched += self._bind(inner, self.sizes[variable])
         return matched
+
+
+def _is_function(term: t.Term) -> bool:
+    """A `fn`, or a local `def` that calls itself."""
+    head, _, arguments = t.unapplied(term)
+    if isinstance(head, t.Global):
+        return head.symbol.known in FIXED_POINTS and len(arguments) == len(head.symbol.parameters)
+    return isinstance(head, t.Lam) and not arguments
+
+
+def _at(uses: list[list[Size]], position: int) -> list[Size]:
+    return [each[position] if position < len(each) else None for each in uses]
 
 
 def _total_call(term: t.Term) -> tuple[Function, list[t.Term]] | None:
