@@ -132,6 +132,15 @@ def test_a_type_variable_that_was_meant_is_not_blamed(program):
 test_hints = table(
     "",
     reports("a comment of dashes", "-- remark\nprintln(1)", "syntax", "a comment starts with `#`"),
+    reports("`let` before `<-`", "def f() : List(Int) do let x <- [1]; [x] end", "syntax", "a `<-` has no `let`"),
+    reports("Haskell's bind", "some(1) >>= some", "syntax", "`x <- action`"),
+    reports("`break` with a value", "while true do break 1 end", "syntax", "takes no value"),
+    reports(
+        "a body that ends in a pattern's `let`",
+        "def f() : Int do let (a, b) = (1, 2) end",
+        "type-mismatch",
+        "`let` has none",
+    ),
     reports("a library function after a dot", 'println("a b".words())', "type-mismatch", "`Data.String`"),
     reports("no instance is asked for a mistake", "def f(n : Int) : Int do def k : Int do 3 end; n + k end", "syntax"),
 )

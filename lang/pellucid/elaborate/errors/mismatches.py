@@ -100,6 +100,8 @@ def _fix(scope: Scope, found: v.Value, expected: v.Value, span: Span) -> str:
     is_returned = _AFTER_RETURN.search(span.source.text, max(span.start - 20, 0), span.start)
     if is_returned and isinstance(expected, v.Con) and expected.arguments and scope.job.visible("pure"):
         return "`return` leaves the function; the action that only gives a value is `pure(x)`"
+    if span.text.startswith(("let ", "mut ")):
+        return "a block's value is that of its last statement, and a `let` has none"
     if isinstance(found, v.Pi) and not isinstance(expected, v.Pi):
         return "this is still a function; is an argument missing?"
     if isinstance(expected, v.Pi) and _AFTER_OPERATOR.search(span.source.text, max(span.start - 20, 0), span.start):

@@ -155,7 +155,23 @@ STATEMENTS = (
         "write a statement for each",
         "rewrite {proof}; rewrite ",
     ),
+    Habit(
+        rf"\b(?P<at>let) (?P<binding>{OPERAND} <- .*)",
+        "a `<-` has no `let`",
+        "`x <- action` runs an action, and `let x = value` names a value",
+        "{binding}",
+    ),
+    Habit(
+        r"(?<= )(?P<at>>>=?)(?= )",
+        NO_OPERATOR,
+        "put actions on lines of their own, as `x <- action` or `_ <- action`, or call `bind(action, next)`",
+    ),
     # Control
+    Habit(
+        rf"{START}(?P<at>break|continue) (?!end\b|else\b|elif\b){OPERAND}",
+        "`{at}` takes no value and no label",
+        "it concerns the innermost loop; `return x` leaves the function with a value",
+    ),
     Habit(r"^(?P<at>elsif|elseif) +(?P<test>.+?)(?::| do)?$", ABSENT, ELSE_IF, "elif {test} do"),
     Habit(r"(?<= )(?P<at>elsif|elseif)(?= .+ do\b)", ABSENT, ELSE_IF, "elif"),
     Habit(r"^elif +(?P<test>.+?)(?P<at>:)$", NOT_A_BLOCK, ELSE_IF, "elif {test} do"),
