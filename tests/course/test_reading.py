@@ -60,6 +60,7 @@ def test_a_pair_of_misspelt_markers_is_refused_by_line(read, spelling):
     ("old", "new", "problem"),
     [
         ("### BEGIN SOLUTION", "### BEGIN\N{NO-BREAK SPACE}SOLUTION", "`### BEGIN<NO-BREAK SPACE>SOLUTION` is nearly"),
+        ("### END HIDDEN TESTS", "### END HIDDEN TESTS assert true", "would lose what follows its marker"),
         ("### BEGIN SOLUTION", "# start solution", "write `### BEGIN SOLUTION`"),
         ("%%check bill", "%%check bill\n### HIDDEN AUTOTEST bill", "a marker of nbgrader's"),
         ("%%check bill", ":nbgrader: {points: 7}\n\n%%check bill", "give a check its worth with `:points:`"),

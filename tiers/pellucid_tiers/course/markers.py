@@ -25,8 +25,9 @@ _JUPYTERS_OPTIONS = ("collapsed", "deletable", "editable", "jupyter", "name", "n
 
 def fault_in_code(line: str) -> str | None:
     """`line` is in the body of a cell."""
-    if MARKER.match(line):
-        return None
+    if marker := MARKER.match(line):
+        has_more = any(map(str.isalnum, line[marker.end() :].partition("#")[0]))
+        return f"{_quoted(line)} would lose what follows its marker; put that on the next line" if has_more else None
     if _NBGRADERS_OWN.match(line):
         return _unsupported(line)
     if _OPTION.match(line):
