@@ -201,6 +201,15 @@ def test_a_parameter_that_a_tail_call_fills_again_is_not_moved(record):
     assert [each.state for each in names if each.name == "b in spin"] == ["ready", "moved", "ready"]
 
 
+def test_a_variable_is_not_shown_before_it_is_bound_on_a_later_turn(record):
+    trace = record(
+        "def turns(given : Box(Gauge)) : Int do\n  mut b = given\n  for i in range(0, 2) do\n"
+        f"    mut held = b\n    held.bump(i)\n    b = held\n  end\n  0\nend\nturns({NEW})"
+    )
+    at_the_binding = [[each.name for each in step.heap.names] for step in trace.steps if step.span.line == 4]
+    assert at_the_binding == [["given in turns", "b in turns", "i in turns"]] * 2
+
+
 def test_closures_and_modules_from_before_the_trace_are_watched(record, notebook, tmp_path):
     (tmp_path / "labels.pel").write_text("def label([Show(a)], x : a) : String do\n  show(x)\nend\n")
     notebook.run("import Labels\nlet one : some Named = 1\nlet later = fn(n : Int) -> name(one) end")

@@ -116,7 +116,9 @@ def _statements(writer: Writer, expr: ir.Expr, destination: Destination) -> list
 
 def _set_empty(writer: Writer, owners: list[ir.Local], out: list[ast.stmt]) -> None:
     if owners:
-        out.append(ast.Assign([py.store(writer.declare(each)) for each in owners], ast.Constant(None)))
+        # A trace shows each only once it is bound.
+        with writer.block():
+            out.append(ast.Assign([py.store(writer.declare(each)) for each in owners], ast.Constant(None)))
 
 
 def _try(writer: Writer, expr: ir.Try, out: list[ast.stmt]) -> ast.expr:

@@ -63,7 +63,10 @@ def perform(writer: Writer, statement: ir.Statement, out: list[ast.stmt]) -> Non
         case ir.Let(pattern=ir.Bind(name=ir.Local() as variable), value=ir.Move() as move) if not effects.is_unguarded(
             writer, move.place
         ):
-            effects.move_into(writer, move, writer.declare(variable), out)
+            with writer.block():
+                name = writer.declare(variable)
+            effects.move_into(writer, move, name, out)
+            writer.reveal(variable)
         case ir.Let(pattern=ir.Bind(name=None), value=value):
             emit(writer, value, Discard(), out)
         case ir.Let(pattern=ir.Bind(name=ir.Local() | ir.Global() as variable), value=ir.Lambda() as function) if (
