@@ -91,8 +91,8 @@ def f(a : Array(Int), o : Option(Int)) : Option(Int) do ## [owns]
   end                                                   ## owns
   let n = o?                                            ## [maybe dropped]
   println(n)                                            ## owns
-  return some(n)                                        ## [dropped]
-end                                                     ## dropped
+  some(n)                                               ## owns
+end                                                     ## [dropped]
 """,
     "leaving a loop early": """
 def f(o : Option(Array(Int))) : Unit do ##

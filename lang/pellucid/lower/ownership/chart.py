@@ -6,19 +6,17 @@ those in blocks that have closed. Where branches join, the ledger has an entry f
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pellucid import ir
 from pellucid.diagnostics import Diagnostic
 from pellucid.lower.ownership.errors import OwnershipError
 from pellucid.lower.ownership.extents import Extents, nodes_in
-from pellucid.lower.ownership.ledger import LOANS, Ledger, Name
+from pellucid.lower.ownership.ledger import LOANS, Exit, Ledger, Name
 from pellucid.reports.owners import ChartLine, OnLine, OwnerChart, Standing
 from pellucid.source import Source
 from pellucid.syntax import tree
-from pellucid.syntax.walking import enclosing
 
 MOST_LINES = 120
 MOST_VARIABLES = 12
@@ -39,15 +37,6 @@ class _Life(NamedTuple):
     start: int
     end: int
     changes: list[_Change]
-
-
-class _Exit(NamedTuple):
-    """A jump or a `?` that ends at `at`. It leaves what was declared in `left`, unless that is still `being_bound`."""
-
-    at: int
-    left: range
-    being_bound: list[range]
-    is_certain: bool
 
 
 def function_chart(ledger: Ledger, item: tree.Node, refusal: Diagnostic | None) -> OwnerChart | None:
@@ -111,48 +100,21 @@ def _lives(ledgers: Sequence[Ledger], written: Sequence[tree.Node], source: Sour
         for name, fate in ledger.fates.items():
             life = lives[name]
             life.changes.extend([_Change(life.end - 1, life.end, fate)] if fate else [])
-    named = [each for each in lives.values() if each.name.span]
-    for way_out in sorted(_exits(written), key=lambda each: each.at):
-        for life in named:
-            _drop_on_the_way_out(life, way_out, extents)
-    return named, at
+        for way_out in ledger.exits:
+            for name in way_out.fates:
+                _drop_on_the_way_out(lives[name], way_out, extents)
+    return [each for each in lives.values() if each.name.span], at
 
 
-def _exits(written: Sequence[tree.Node]) -> Iterator[_Exit]:
-    for root in written:
-        for node in nodes_in([root]):
-            if isinstance(node, tree.Try | tree.Jump):
-                around = enclosing(root, node.span)
-                in_loop = isinstance(node, tree.Jump) and node.kind != "return"
-                kinds = (tree.While, tree.For) if in_loop else (tree.Def, tree.Lambda)
-                left = next((each for each in around if isinstance(each, kinds)), root)
-                binding = [_extent(each.pattern) for each in around if isinstance(each, tree.Let)]
-                # What has code after it in its block is a call of the program's own `return`.
-                block = next((each for each in around if isinstance(each, tree.Block)), None)
-                if isinstance(node, tree.Try) or (block and block.statements[-1:] == [node]):
-                    yield _Exit(node.span.now.end - 1, _extent(left), binding, isinstance(node, tree.Jump))
-
-
-def _extent(node: tree.Node) -> range:
-    return range(node.span.now.start, node.span.now.end)
-
-
-def _drop_on_the_way_out(life: _Life, way_out: _Exit, extents: Extents) -> None:
-    """The ledger has one fate for each owner, at the end of its scope. An early exit drops it then and there."""
-    name, at = life.name, way_out.at
-    if not (isinstance(name, ir.Local) and name.span and name.owned and name.mode == "value"):
-        return
-    declared = name.span.now.start
-    if declared not in way_out.left or any(declared in each for each in way_out.being_bound):
-        return
-    standings = [each.standing for each in life.changes if each.at <= at < each.until and each.at < life.end - 1]
-    if not life.start <= at < life.end - 1 or not standings or standings[-1] in ("moved", "dropped"):
+def _drop_on_the_way_out(life: _Life, way_out: Exit, extents: Extents) -> None:
+    name, at = life.name, way_out.span.now.end - 1
+    if not name.span or not life.start <= at < life.end - 1:
         return
     until = extents.end_of_branch(at) if way_out.is_certain else at
-    if way_out.is_certain and extents.end_of_branch(declared) == until:
+    if way_out.is_certain and extents.end_of_branch(name.span.now.start) == until:
         # Nothing gets past this to the end of the scope.
         life.changes[:], until = [each for each in life.changes if each.at <= at], life.end
-    fate: Standing = "dropped" if way_out.is_certain and standings[-1] != "maybe moved" else "maybe dropped"
+    fate = way_out.fates[name] if way_out.is_certain else "maybe dropped"
     life.changes.insert(bisect_right(life.changes, at, key=lambda each: each.at), _Change(at, until, fate))
 
 

@@ -19,6 +19,14 @@ class Entry(NamedTuple):
     span: Span | None
 
 
+class Exit(NamedTuple):
+    """A jump, which `is_certain`, or a `?`, and what becomes of the owners that are still there when it is taken."""
+
+    span: Span
+    fates: dict[Name, Standing]
+    is_certain: bool
+
+
 @dataclass(eq=False)
 class Ledger:
     """Of one `function`, or else one statement. `fates` has each owner whose scope has ended, and its drop."""
@@ -28,6 +36,10 @@ class Ledger:
     entries: list[Entry] = field(default_factory=list)
     declared: set[Name] = field(default_factory=set)
     fates: dict[Name, Standing | None] = field(default_factory=dict)
+    exits: list[Exit] = field(default_factory=list)
+
+    def copy(self) -> "Ledger":
+        return Ledger(self.function, self.span, [*self.entries], {*self.declared}, {**self.fates}, [*self.exits])
 
     def touched_since(self, start: int) -> list[Name]:
         """Not those that were declared since, whose scopes are over."""

@@ -14,7 +14,7 @@ from typing import assert_never
 from pellucid import ir
 from pellucid.diagnostics import Failure
 from pellucid.lower.ownership import errors
-from pellucid.lower.ownership.ledger import Entry, Ledger
+from pellucid.lower.ownership.ledger import Entry, Exit, Ledger
 from pellucid.lower.ownership.ledger import Name as Name
 from pellucid.lower.ownership.loans import Action, Loans
 from pellucid.lower.ownership.paths import Loan, Place, joined
@@ -48,7 +48,9 @@ class Ownership:
         self._loans = Loans()
         # How things stood at each `break` and `continue` of the innermost loop.
         self._jumps: dict[str, list[Moves]] = {}
+        # The function's owners that are in scope, and how many of them are from outside that loop.
         self._owners: list[Name] = []
+        self._outside_loop = 0
         self._parameters: set[Name] = set()
         self._captured: set[Name] = set()
         self._given_to_drop: set[Span | None] = set()
@@ -73,8 +75,7 @@ class Ownership:
             (refusal,) = failure.diagnostics
             assert isinstance(refusal, errors.OwnershipError)
             if root not in self._refusals and all(each.span != refusal.span for each in self._refusals.values()):
-                self._refusals[root] = replace(refusal, ledger=(kept := self.ledger))
-                self.ledger = replace(kept, entries=[*kept.entries], declared={*kept.declared}, fates={**kept.fates})
+                self._refusals[root], self.ledger = replace(refusal, ledger=self.ledger), self.ledger.copy()
 
     def function(self, parameters: list[ir.Local], body: ir.Erased) -> None:
         outer, self._owners = self._owners, []
@@ -144,6 +145,8 @@ class Ownership:
                 self._captured.update(captured_by(inner))
                 self._given_to_drop.update(dropped_by(inner))
                 self._call(operands(inner), getattr(inner, "span", None))
+                if isinstance(inner, ir.Try):
+                    self.ledger.exits.append(Exit(inner.span, self._fates(0), is_certain=False))
             case ir.Borrow():
                 self._call([inner], inner.span)
             case ir.Constant() | ir.ErasedType() | ir.Numeral() | ir.Hole() | ir.Static() | ir.Code():
@@ -217,8 +220,10 @@ class Ownership:
 
     def _jump(self, jump: ir.Jump[ir.Erased]) -> None:
         self.value(jump.operand)
+        fates = self._fates(0 if jump.kind == "return" else self._outside_loop)
+        self.ledger.exits.append(Exit(jump.span, fates, is_certain=True))
         if jump.kind == "return":
-            self.drops |= any(owner not in self.moves.certain for owner in self._owners)
+            self.drops |= bool(fates)
         else:
             self._jumps[jump.kind].append(self.moves.copy())
         self.moves.reachable = False
@@ -263,8 +268,9 @@ class Ownership:
         self._note(next((loan.place.root for loan in self._loans if loan.holders), None), None)
         condition()
         leaving, outer, self._jumps = self.moves.copy(), self._jumps, {"break": [], "continue": []}
+        outside, self._outside_loop = self._outside_loop, len(self._owners)
         body()
-        jumps, self._jumps = self._jumps, outer
+        jumps, self._jumps, self._outside_loop = self._jumps, outer, outside
         for path in [*jumps["break"], *jumps["continue"]]:
             for name in [name for name in path.at if not self._is_older(name, age)]:
                 path.forget(name)
@@ -287,12 +293,17 @@ class Ownership:
     def _scope(self) -> Iterator[None]:
         start = len(self._owners)
         yield
+        fates = self._fates(start)
+        self.drops |= bool(fates)
         for owner in self._owners[start:]:
-            self.drops |= owner not in self.moves.certain
-            fate: Standing = "maybe dropped" if owner in self.moves.at else "dropped"
-            self.ledger.fates[owner] = None if owner in self.moves.certain else fate
+            self.ledger.fates[owner] = fates.get(owner)
             self.moves.forget(owner)
         del self._owners[start:]
+
+    def _fates(self, start: int) -> dict[Name, Standing]:
+        """What leaving their scopes now does to the owners from this one on, but for those that are gone."""
+        left = [owner for owner in self._owners[start:] if owner not in self.moves.certain]
+        return {owner: "maybe dropped" if owner in self.moves.at else "dropped" for owner in left}
 
     def _declare(self, names: Sequence[Name]) -> None:
         for name in names:
