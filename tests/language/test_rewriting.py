@@ -316,6 +316,13 @@ test_rewrite = table(
         "definition-cycle",
         "rewriting `add(n, n)` to `add(add(n, n), zero)` would go round in circles",
     ),
+    reports(
+        "in a circle that an earlier rewrite would have to go round to break",
+        """
+        def f(g : Int -> Int, p : Equal(g(g(1)), 2), q : Equal(g(1), g(g(g(1))))) : Int do rewrite p; rewrite q; 0 end
+        """,
+        "definition-cycle",
+    ),
     accepts(
         "there and back is no circle",
         """

@@ -5,6 +5,7 @@ When a value can reduce no further, it is compared with the call of each rewrite
 becomes the result of one that it equals. So a rewrite also reaches the calls that only unfolding brings to light.
 """
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -223,12 +224,20 @@ def _arguments(value: v.Stuck) -> list[v.Value]:
 
 
 def goes_in_circles(reducer: Reducer, call: v.Value, result: v.Value) -> bool:
-    """Whether the result has the call inside it, so that rewriting one to the other would never be done."""
-    mark = Variable("", v.ANYTHING)
-    work = Work(_STEPS_TO_FIND_CIRCLE, 0, trial=reducer.work.trial, through_names=True)
-    reader = ReadBack(Reducer(work, {**reducer.refinements, Rewrite(call): v.Rigid(mark)}), unfold=True)
-    try:
+    """Whether rewriting the call to the result would never be done."""
+
+    def variables_left(becomes: v.Value) -> Collection[Variable]:
+        work = Work(_STEPS_TO_FIND_CIRCLE, 0, trial=reducer.work.trial, through_names=True)
+        reader = ReadBack(Reducer(work, {**reducer.refinements, Rewrite(call): becomes}), unfold=True)
         reader.term(result)
+        return reader.free
+
+    try:
+        if (mark := Variable("", v.ANYTHING)) in variables_left(v.Rigid(mark)):
+            return True
+        if reducer.rewrites:
+            # An earlier rewrite may take the call out of the result, but only by looking at it, which starts over.
+            variables_left(result)
     except OutOfSteps:
         return True
-    return mark in reader.free
+    return False
