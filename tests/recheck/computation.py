@@ -194,6 +194,8 @@ def _body(function: s.Global, arguments: list[Term]) -> Term | None:
 
 
 def _builtin(known: Known, function: s.Global, arguments: list[Term]) -> Term | None:
+    if function.builtin == "join":
+        return _joined(known, *arguments)
     operands = [head(known, each) for each in arguments]
     if not all(isinstance(each, s.Constant) or each in (s.TRUE, s.FALSE) for each in operands):
         return None
@@ -205,6 +207,18 @@ def _builtin(known: Known, function: s.Global, arguments: list[Term]) -> Term | 
     if isinstance(result, list):
         return _list_of(result, function.type)
     return (s.TRUE if result else s.FALSE) if isinstance(result, bool) else s.Constant(result)
+
+
+def _joined(known: Known, parts: Term, separator: Term) -> Term | None:
+    texts = [head(known, separator)]
+    constructor, fields = s.unapplied(head(known, parts))
+    while getattr(constructor, "text", "") == "cons" and constructor.in_prelude:
+        texts.append(head(known, fields[1]))
+        constructor, fields = s.unapplied(head(known, fields[2]))
+    is_nil = getattr(constructor, "text", "") == "nil" and isinstance(constructor, s.Global) and constructor.in_prelude
+    if not is_nil or not all(isinstance(each, s.Constant) for each in texts):
+        return None
+    return s.Constant(texts[0].value.join(each.value for each in texts[1:]))
 
 
 def _list_of(constants: list[Any], type: Term) -> Term:
