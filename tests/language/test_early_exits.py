@@ -1,6 +1,9 @@
 """`return`, `break`, `continue`, and `?` on an `Option`."""
 
-from programs import accepts, reports, table
+import pytest
+
+from pellucid.diagnostics import Failure
+from programs import Cells, accepts, reports, table
 
 LAMP = """
 record Lamp do
@@ -172,3 +175,32 @@ test_option = table(
         "type-mismatch",
     ),
 )
+
+
+test_a_panic_ends_its_path = table(
+    LAMP,
+    accepts(
+        "what it moved is still there after the branch",
+        """
+        def f(a : Lamp, bad : Bool) : Unit do
+          if bad do both(a, 0); panic("bad") end
+          both(a, 1)
+        end
+        f(lamp(1), false)
+        """,
+        "both",
+        "1",
+    ),
+    reports(
+        "but not if it might go on",
+        'def f(a : Lamp, bad : Bool) : Unit do if bad do both(a, 0); if bad do panic("bad") end end; both(a, 1) end',
+        "use-after-move",
+    ),
+)
+
+
+def test_an_owner_that_only_the_other_branch_moves_is_dropped_by_a_panic():
+    cells = Cells(LAMP + 'def f(a : Lamp, bad : Bool) : Unit do if bad do panic("bad") else both(a, 1) end end')
+    with pytest.raises(Failure):
+        cells.run("f(lamp(7), true)")
+    assert "".join(cells.printed) == "7\n"

@@ -147,6 +147,9 @@ class Ownership:
                 self._call(operands(inner), getattr(inner, "span", None))
                 if isinstance(inner, ir.Try):
                     self.ledger.exits.append(Exit(inner.span, self._fates(0), is_certain=False))
+                # A session outlives a statement's panic, and so do its variables.
+                if isinstance(inner, ir.Builtin) and inner.name == "panic" and self.ledger.function:
+                    self.moves.reachable = False
             case ir.Borrow():
                 self._call([inner], inner.span)
             case ir.Constant() | ir.ErasedType() | ir.Numeral() | ir.Hole() | ir.Static() | ir.Code():
