@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from pellucid.core import effects, primitives
+from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin import primitives
 from pellucid.core.variables import OUTERMOST, Metavariable, Variable
 from pellucid.session import Session
 from pellucid.session.checking import check_declaration, check_statement

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pellucid.core.unification import Unifier
+from pellucid.core.conversion.unification import Unifier
 from programs import EQUAL, VEC, accepts, reports, run, table
 from recheck import plugin
 

@@ -9,9 +9,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any, cast
 from weakref import WeakKeyDictionary, WeakValueDictionary, ref
 
-from pellucid.core import effects, primitives, symbols
+from pellucid.core import effects, symbols
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin import primitives
 from pellucid.core.variables import Metavariable, Variable
 from recheck import syntax as s
 from recheck.opacity import has_effect, is_opaque

@@ -16,9 +16,9 @@ from typing import assert_never
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import FIXED_POINTS
 from pellucid.core.conduct import Conduct, Holding, Reliance, Taint
 from pellucid.core.dictionaries import implementation, known_instance, method_call
-from pellucid.core.library import FIXED_POINTS
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType, Function, Method, Packer

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
 from pellucid.core.evaluation import evaluate
 from pellucid.core.functional import holds_code
-from pellucid.core.library import Known
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType, Dispatch, Function, Instance, Interface, Method
 from pellucid.core.variables import Place, Provenance, Variable

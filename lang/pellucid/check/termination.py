@@ -19,8 +19,8 @@ from pellucid.check.parametricity import GenericCall, child
 from pellucid.check.sizes import Built, Matched, Part, Size, any_of, compare, covers
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import FIXED_POINTS
 from pellucid.core.dictionaries import implementation, known_instance, method_call
-from pellucid.core.library import FIXED_POINTS
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, Function, Implementation, Instance, Passes
 from pellucid.core.variables import Variable

@@ -5,10 +5,10 @@ from typing import Literal
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.conversion.solving import Blocked, type_of_neutral
 from pellucid.core.evaluation import opened
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
-from pellucid.core.solving import Blocked, type_of_neutral
 from pellucid.core.symbols import Constructor, DataType, Function
 
 

@@ -9,8 +9,8 @@ from typing import assert_never
 
 from pellucid.core import effects
 from pellucid.core import terms as t
-from pellucid.core.literals import natural_constructors
-from pellucid.core.operations import as_operation
+from pellucid.core.builtin.literals import natural_constructors
+from pellucid.core.builtin.operations import as_operation
 from pellucid.core.readback import ReadBack
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType, Function, Instance, Symbol

@@ -12,17 +12,17 @@ from typing import TYPE_CHECKING
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.computing import Atom, Operand, builds_list, calculate, calculate_list, steps_for
+from pellucid.core.builtin.computing import Atom, Operand, builds_list, calculate, calculate_list, steps_for
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import FALSE, TRUE
 from pellucid.core.evaluation import eliminate, evaluate, extended, project
-from pellucid.core.library import Known
-from pellucid.core.primitives import FALSE, TRUE
 from pellucid.core.symbols import Function, Method
 from pellucid.core.variables import Refinements, Rewrite, Variable
 from pellucid.core.work import Work
 from pellucid.python.runtime.builtins import BUILTINS
 
 if TYPE_CHECKING:
-    from pellucid.core.rewriting import Rewriter, Rule
+    from pellucid.core.conversion.rewriting import Rewriter, Rule
 
 _FINISHED = frozenset({v.Con, v.Pi, v.Sort, v.Tuple, v.Constant, v.Lam, v.Anything})
 _STUCK, _NO_MATCH = "stuck", "no match"
@@ -114,7 +114,7 @@ class Reducer:
             return None
         if self._rewriter is None:
             # Rewriting compares values, and comparing reduces them.
-            from pellucid.core.rewriting import Rewriter
+            from pellucid.core.conversion.rewriting import Rewriter
 
             self._rewriter = Rewriter(self)
         return self._rewriter.rewritten(value, applied)

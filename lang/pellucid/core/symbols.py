@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pellucid import ir
+from pellucid.core.builtin.library import Known
 from pellucid.core.conduct import Conduct
-from pellucid.core.library import Known
 from pellucid.core.variables import Variable
 from pellucid.source import Span
 

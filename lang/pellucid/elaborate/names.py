@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from difflib import get_close_matches
 
-from pellucid.core import primitives
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin import primitives
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import PRELUDE, Alias, Class, Constructor, DataType, Function, Interface, Protocol, Symbol
 from pellucid.core.variables import Variable

@@ -8,9 +8,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from pellucid.core import values as v
-from pellucid.core.library import FIRM
+from pellucid.core.builtin.library import FIRM
+from pellucid.core.builtin.primitives import BOXED
 from pellucid.core.outlines import Form, form_of
-from pellucid.core.primitives import BOXED
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import PRELUDE, Class, Instance, PackageType, Packer, Symbol
 from pellucid.host import limits

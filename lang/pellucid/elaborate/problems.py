@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from pellucid.check.purity import ObstacleSearch
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.conversion.solving import Mismatch, assign
+from pellucid.core.conversion.unification import Unifier
 from pellucid.core.functional import is_inhabited
 from pellucid.core.readback import contents
 from pellucid.core.reduction import Reducer
-from pellucid.core.solving import Mismatch, assign
-from pellucid.core.unification import Unifier
 from pellucid.core.variables import OUTERMOST, Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.copying import require_curried

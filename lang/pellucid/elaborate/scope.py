@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from pellucid.check.purity import Expression
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import BY_NAME, Known
+from pellucid.core.conversion.indices import Fact
 from pellucid.core.evaluation import evaluate
-from pellucid.core.indices import Fact
-from pellucid.core.library import BY_NAME, Known
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import PRELUDE, Class, DataType, Instance, Symbol
 from pellucid.core.variables import Metavariable, Place, Variable

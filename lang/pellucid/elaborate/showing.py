@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.operations import has_helper
+from pellucid.core.conversion.indices import Fact
 from pellucid.core.evaluation import arrows_of, evaluate, extended
-from pellucid.core.indices import Fact
-from pellucid.core.operations import has_helper
 from pellucid.core.printing import MODES, Printer
 from pellucid.core.readback import ReadBack, stood_for
 from pellucid.core.reduction import Reducer

@@ -2,7 +2,7 @@
 
 from pellucid import reports
 from pellucid.core import values as v
-from pellucid.core.library import Known
+from pellucid.core.builtin.library import Known
 from pellucid.core.symbols import Constraint, Protocol
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.names import Incomplete

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from pellucid import ir
 from pellucid.core import values as v
-from pellucid.core.library import Known
-from pellucid.core.primitives import BOXED
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import BOXED
 from pellucid.core.symbols import Interface, PackageType, Protocol
 from pellucid.diagnostics import Diagnostic, Failure, listed
 from pellucid.elaborate.errors.interfaces import NotConforming

@@ -11,9 +11,9 @@ from typing import Literal
 from pellucid import ir
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import BOOL_TYPE, TRUE
 from pellucid.core.dictionaries import builtin_behind, implementation, known_instance, method_call
-from pellucid.core.library import Known
-from pellucid.core.primitives import BOOL_TYPE, TRUE
 from pellucid.core.symbols import (
     Class,
     Constructor,

@@ -11,10 +11,10 @@ from pellucid import ir
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import BOOL_TYPE, TRUE
 from pellucid.core.definitions import Definition, Statement
 from pellucid.core.evaluation import opened
-from pellucid.core.library import Known
-from pellucid.core.primitives import BOOL_TYPE, TRUE
 from pellucid.core.symbols import Constructor, Function, Implementation
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from pellucid import ir
 from pellucid.core import terms as t
-from pellucid.core.library import FIXED_POINTS
+from pellucid.core.builtin.library import FIXED_POINTS
 from pellucid.core.variables import Variable
 
 

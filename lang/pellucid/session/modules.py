@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from pellucid.core import primitives
+from pellucid.core.builtin import primitives
 from pellucid.core.symbols import PRELUDE
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.errors.names import PrivateName, UnknownMember

@@ -17,7 +17,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from pellucid import reports
-from pellucid.core import primitives, terms, values
+from pellucid.core import terms, values
+from pellucid.core.builtin import primitives
 from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.patterns.refinements import CaseRecord, StepRecord
 from pellucid.elaborate.spans import SpanTable

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol, assert_never
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.primitives import TRUE
 from pellucid.core.compiled.natives import TUPLE, TUPLE_TYPE, UNREPRESENTED
-from pellucid.core.primitives import TRUE
 from pellucid.core.symbols import Constructor, DataType, Function
 
 _OPERATIONS_PER_STEP = 4

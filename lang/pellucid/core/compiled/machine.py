@@ -8,11 +8,11 @@ from types import FunctionType
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.computing import Atom, Operand, builds_list, calculate, steps_for
+from pellucid.core.builtin.primitives import FALSE, TRUE
 from pellucid.core.compiled import natives
 from pellucid.core.compiled.codegen import Writer
 from pellucid.core.compiled.natives import TUPLE, TUPLE_TYPE, UNREPRESENTED, Native, Neutral, Thunk, constant, force
-from pellucid.core.computing import Atom, Operand, builds_list, calculate, steps_for
-from pellucid.core.primitives import FALSE, TRUE
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType, Function, Method
 from pellucid.core.variables import Variable

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.library import Known
-from pellucid.core.literals import natural_constructors
-from pellucid.core.primitives import STRING
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.literals import natural_constructors
+from pellucid.core.builtin.primitives import STRING
 from pellucid.core.readback import contents
 from pellucid.core.symbols import Instance, Interface, PackageType
 from pellucid.diagnostics import Failure

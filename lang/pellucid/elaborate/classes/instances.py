@@ -5,8 +5,8 @@ import re
 from pellucid import ir
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
 from pellucid.core.evaluation import instantiate, result_of
-from pellucid.core.library import Known
 from pellucid.core.printing import Printer
 from pellucid.core.readback import InScope, ReadBack
 from pellucid.core.symbols import Class, DataType, Function, Implementation, Instance, Key

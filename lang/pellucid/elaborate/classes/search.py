@@ -15,11 +15,11 @@ from typing import Literal, NamedTuple
 from pellucid import reports
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.conversion.solving import Different
+from pellucid.core.conversion.unification import Unifier, attempt
 from pellucid.core.evaluation import evaluate, field_type, result_of
 from pellucid.core.readback import contents
-from pellucid.core.solving import Different
 from pellucid.core.symbols import Class, Dependency, Instance
-from pellucid.core.unification import Unifier, attempt
 from pellucid.core.variables import Metavariable, Place, Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.classes import ConflictingInstances

@@ -7,8 +7,8 @@ from pellucid import ir
 from pellucid.check.owners import takes_owners
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
 from pellucid.core.evaluation import result_of
-from pellucid.core.library import Known
 from pellucid.core.readback import contents
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, DataType

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 
-from pellucid.core.library import Known
+from pellucid.core.builtin.library import Known
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.classes.goals import DERIVABLE
 from pellucid.elaborate.declarations.data import DataNode

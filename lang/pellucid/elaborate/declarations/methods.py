@@ -7,7 +7,7 @@ from dataclasses import replace
 from pellucid import ir
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.library import BY_NAME
+from pellucid.core.builtin.library import BY_NAME
 from pellucid.core.symbols import DataType, Function
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure

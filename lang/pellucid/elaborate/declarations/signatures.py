@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pellucid.check.owners import takes_owners
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.conversion.solving import assign
 from pellucid.core.printing import unused_name
 from pellucid.core.readback import InScope, contents
-from pellucid.core.solving import assign
 from pellucid.core.symbols import Constructor
 from pellucid.core.variables import OUTERMOST, Variable
 from pellucid.diagnostics import Failure

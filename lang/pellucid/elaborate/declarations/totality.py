@@ -13,7 +13,7 @@ from pellucid.check.universes.consistency import cycle_as_obstacle
 from pellucid.check.universes.schemes import infer_scheme
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.primitives import INT
+from pellucid.core.builtin.primitives import INT
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Function, Implementation, Instance
 from pellucid.diagnostics import Diagnostic

@@ -5,10 +5,18 @@ from itertools import permutations
 
 from pellucid.check.purity import Expression
 from pellucid.core import values as v
-from pellucid.core.library import Known
-from pellucid.core.primitives import BOXED, CHAR, FLOAT, INT, STRING, known_as
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import BOXED, CHAR, FLOAT, INT, STRING, known_as
+from pellucid.core.conversion.solving import (
+    ComputeDifferently,
+    Different,
+    Escapes,
+    FitsOnlyHere,
+    Infinite,
+    Mismatch,
+    has_call,
+)
 from pellucid.core.readback import ReadBack, contents
-from pellucid.core.solving import ComputeDifferently, Different, Escapes, FitsOnlyHere, Infinite, Mismatch, has_call
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Diagnostic
 from pellucid.elaborate.errors.types import AmbiguousType, HiddenTypeEscapes, TypeMismatch

@@ -11,11 +11,11 @@ from pellucid.check.purity import Expression
 from pellucid.core import evaluation
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
+from pellucid.core.conversion.unification import Unifier, attempt
 from pellucid.core.evaluation import opened, result_of
-from pellucid.core.library import Known
 from pellucid.core.readback import contents
 from pellucid.core.symbols import Constructor, DataType, Function, Symbol
-from pellucid.core.unification import Unifier, attempt
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.classes.goals import dictionary_for

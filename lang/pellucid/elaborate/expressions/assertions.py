@@ -3,8 +3,8 @@
 from pellucid.check.owners import is_owned
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.library import Known
-from pellucid.core.primitives import BOOL, BOXED
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import BOOL, BOXED
 from pellucid.core.readback import InScope, ReadBack
 from pellucid.core.symbols import Class
 from pellucid.diagnostics import Failure

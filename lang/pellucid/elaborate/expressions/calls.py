@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from pellucid.core import values as v
-from pellucid.core.library import Known
-from pellucid.core.primitives import BOXED, known_as
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import BOXED, known_as
 from pellucid.core.readback import InScope
 from pellucid.core.symbols import Function, Symbol
 from pellucid.core.variables import Variable

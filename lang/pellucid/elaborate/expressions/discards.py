@@ -11,10 +11,10 @@ from pellucid.check.observable import may_have_effect
 from pellucid.check.owners import is_owned
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.library import Known
-from pellucid.core.primitives import known_as
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import known_as
+from pellucid.core.conversion.unification import Unifier, attempt
 from pellucid.core.symbols import DataType
-from pellucid.core.unification import Unifier, attempt
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.discards import LeadingMinus, UnusedAction, UnusedComparison, UnusedResult, UnusedValue
 from pellucid.elaborate.judgements import infer

@@ -1,9 +1,9 @@
 """What can be told of an expression's outermost type at a glance, without checking it."""
 
 from pellucid.core import values as v
-from pellucid.core.operations import ORDERINGS
+from pellucid.core.builtin.operations import ORDERINGS
+from pellucid.core.builtin.primitives import BOOL_TYPE, type_of_constant
 from pellucid.core.outlines import Form, form_of, outline_of
-from pellucid.core.primitives import BOOL_TYPE, type_of_constant
 from pellucid.core.symbols import Dispatch
 from pellucid.core.variables import Variable
 from pellucid.elaborate.judgements import Inferred, Mention

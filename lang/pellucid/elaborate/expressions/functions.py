@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pellucid.core import primitives
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin import primitives
+from pellucid.core.conversion.solving import narrow
 from pellucid.core.evaluation import result_of
 from pellucid.core.readback import InScope, contents
-from pellucid.core.solving import narrow
 from pellucid.core.symbols import PRELUDE, Interface, Protocol, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure

@@ -1,7 +1,7 @@
 """What can be the key of a `Dict`."""
 
 from pellucid.core import values as v
-from pellucid.core.primitives import BOOL, CHAR, INT, STRING
+from pellucid.core.builtin.primitives import BOOL, CHAR, INT, STRING
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.owners import BadKey
 from pellucid.elaborate.scope import Scope

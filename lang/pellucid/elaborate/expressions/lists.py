@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.library import Known
-from pellucid.core.literals import list_constructors
-from pellucid.core.primitives import known_as
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.literals import list_constructors
+from pellucid.core.builtin.primitives import known_as
 from pellucid.core.symbols import Constructor
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.types import TypeMismatch, WrongLength

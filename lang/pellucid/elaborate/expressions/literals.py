@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.literals import natural_constructors, position_constructors
-from pellucid.core.primitives import type_of_constant
+from pellucid.core.builtin.literals import natural_constructors, position_constructors
+from pellucid.core.builtin.primitives import type_of_constant
 from pellucid.core.readback import InScope, contents
 from pellucid.core.symbols import Constructor, DataType
 from pellucid.diagnostics import Failure

@@ -9,7 +9,7 @@ from pellucid import ir
 from pellucid.check.termination import endless_call, local_calls
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.library import Known
+from pellucid.core.builtin.library import Known
 from pellucid.core.readback import InScope
 from pellucid.core.symbols import Function
 from pellucid.core.variables import Variable

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import BOXED, known_as
 from pellucid.core.evaluation import instantiate
-from pellucid.core.library import Known
-from pellucid.core.primitives import BOXED, known_as
 from pellucid.core.readback import InScope
 from pellucid.core.symbols import Function, Method, Protocol
 from pellucid.core.variables import Variable

@@ -5,8 +5,8 @@ from typing import Literal
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.library import Known
-from pellucid.core.primitives import BOOL, INT, TRUE, known_as
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import BOOL, INT, TRUE, known_as
 from pellucid.core.symbols import DataType
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.habits import square_type_advice

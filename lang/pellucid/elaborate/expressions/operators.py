@@ -2,9 +2,9 @@
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.library import Known
-from pellucid.core.operations import METHODS, ORDERINGS, UNORDERED
-from pellucid.core.primitives import BOOL, FALSE, INT, STRING, TRUE
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.operations import METHODS, ORDERINGS, UNORDERED
+from pellucid.core.builtin.primitives import BOOL, FALSE, INT, STRING, TRUE
 from pellucid.core.symbols import Method
 from pellucid.elaborate.expressions.application import Use, apply
 from pellucid.elaborate.expressions.overloads import call_overloaded

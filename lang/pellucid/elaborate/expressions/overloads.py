@@ -11,11 +11,11 @@ from typing import NamedTuple
 from pellucid.check.safety import is_exactly
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.literals import list_constructors, natural_constructors, position_constructors
+from pellucid.core.builtin.primitives import INT
 from pellucid.core.evaluation import opened
-from pellucid.core.library import Known
-from pellucid.core.literals import list_constructors, natural_constructors, position_constructors
 from pellucid.core.outlines import FUNCTION, SORT, Form, form_of, outline_of, tuple_form
-from pellucid.core.primitives import INT
 from pellucid.core.readback import contents
 from pellucid.core.symbols import Constructor, DataType, Dispatch, PackageType, Requirement, Symbol
 from pellucid.diagnostics import Failure

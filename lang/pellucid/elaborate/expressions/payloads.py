@@ -2,8 +2,8 @@
 
 from pellucid.core import effects
 from pellucid.core import values as v
-from pellucid.core.library import Known
-from pellucid.core.primitives import known_as
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import known_as
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.state import Typed
 from pellucid.source import Span

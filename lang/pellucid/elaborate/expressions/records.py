@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
+from pellucid.core.conversion.unification import Unifier, attempt
 from pellucid.core.evaluation import field_type, instantiate, project, result_of
-from pellucid.core.library import Known
 from pellucid.core.readback import InScope
 from pellucid.core.symbols import Constructor, DataType, Function
-from pellucid.core.unification import Unifier, attempt
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.names import UnknownMember

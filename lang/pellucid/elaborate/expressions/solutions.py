@@ -7,11 +7,11 @@ from functools import partial
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.conversion.unification import Unifier, attempt
 from pellucid.core.evaluation import result_of
 from pellucid.core.readback import ReadBack, contents
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import PRELUDE, DataType, Function, Symbol
-from pellucid.core.unification import Unifier, attempt
 from pellucid.core.variables import Variable
 from pellucid.core.work import OutOfSteps, Work
 from pellucid.elaborate.classes.search import matches

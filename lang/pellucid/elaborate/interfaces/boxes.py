@@ -5,7 +5,7 @@ from dataclasses import replace
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.library import Known
+from pellucid.core.builtin.library import Known
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.classes.goals import dictionary_for

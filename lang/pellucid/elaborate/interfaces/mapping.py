@@ -5,8 +5,8 @@ from dataclasses import replace
 from pellucid.check.owners import is_owned
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.library import Known
-from pellucid.core.primitives import known_as
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import known_as
 from pellucid.core.readback import contents
 from pellucid.core.symbols import DataType, Dispatch
 from pellucid.core.variables import Variable

@@ -8,8 +8,8 @@ from pellucid import reports
 from pellucid.check.safety import box_problem
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.primitives import BOXED
 from pellucid.core.evaluation import field_type
-from pellucid.core.primitives import BOXED
 from pellucid.core.symbols import Dispatch, Method, Protocol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure

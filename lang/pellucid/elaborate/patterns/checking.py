@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.literals import natural_constructors, position_constructors
+from pellucid.core.builtin.primitives import known_as, type_of_constant
+from pellucid.core.conversion.indices import Fact
 from pellucid.core.evaluation import result_of
-from pellucid.core.indices import Fact
-from pellucid.core.library import Known
-from pellucid.core.literals import natural_constructors, position_constructors
-from pellucid.core.primitives import known_as, type_of_constant
 from pellucid.core.symbols import Constructor, DataType
 from pellucid.core.variables import Provenance, Variable
 from pellucid.diagnostics import Failure

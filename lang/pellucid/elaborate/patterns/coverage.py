@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.indices import Fact
-from pellucid.core.library import Known
+from pellucid.core.builtin.library import Known
+from pellucid.core.conversion.indices import Fact
 from pellucid.core.symbols import Constructor, DataType
 from pellucid.elaborate.patterns.splitting import Column, split, suppose_constant
 from pellucid.elaborate.scope import Scope

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.primitives import BOOL, FALSE, TRUE
+from pellucid.core.builtin.primitives import BOOL, FALSE, TRUE
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.patterns import (
     ImpossibleBranch,

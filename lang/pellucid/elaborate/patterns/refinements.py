@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from pellucid import reports
 from pellucid.core import values as v
-from pellucid.core.indices import Fact
+from pellucid.core.conversion.indices import Fact
 from pellucid.core.readback import contents
 from pellucid.core.variables import Variable
 from pellucid.elaborate.expressions.holes import variables_in_view

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 from pellucid.check.purity import Expression
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.primitives import BOOL, TRUE
+from pellucid.core.conversion.indices import Fact, unify_indices
 from pellucid.core.evaluation import instantiate, result_of
-from pellucid.core.indices import Fact, unify_indices
-from pellucid.core.primitives import BOOL, TRUE
 from pellucid.core.printing import unused_name
 from pellucid.core.symbols import Constructor
 from pellucid.core.variables import Provenance, Rewrite, Variable

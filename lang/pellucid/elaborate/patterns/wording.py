@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from pellucid.core import values as v
-from pellucid.core.indices import Fact
+from pellucid.core.conversion.indices import Fact
 from pellucid.core.printing import unused_name
 from pellucid.core.readback import contents
 from pellucid.core.reduction import Reducer

@@ -2,8 +2,8 @@
 
 from pellucid.check.safety import box_problem, is_exactly, mentions, object_safety
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
 from pellucid.core.evaluation import opened
-from pellucid.core.library import Known
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Method, Protocol
 from pellucid.core.variables import Variable

@@ -9,9 +9,9 @@ from typing import Any
 from pellucid.check.impure import conduct_of, impurity_of
 from pellucid.check.owners import at_once, is_owned
 from pellucid.core import values as v
+from pellucid.core.builtin.primitives import BOOL, CHAR, FLOAT, INT, STRING
 from pellucid.core.evaluation import opened, result_of
 from pellucid.core.outlines import form_of
-from pellucid.core.primitives import BOOL, CHAR, FLOAT, INT, STRING
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Constructor, Function
 from pellucid.core.variables import Variable

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from types import ModuleType
 
-from pellucid.core.primitives import BOOL_TYPE
+from pellucid.core.builtin.primitives import BOOL_TYPE
 from pellucid.core.symbols import Class, Constructor, DataType, Function, Method, Symbol
 from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.names import similar

@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from pellucid.core import values as v
+from pellucid.core.conversion.forms import passed_alike, same_form
+from pellucid.core.conversion.rewriting import goes_in_circles
+from pellucid.core.conversion.solving import spine_variables
+from pellucid.core.conversion.unification import Unifier, attempt
 from pellucid.core.evaluation import apply, opened
-from pellucid.core.forms import passed_alike, same_form
 from pellucid.core.readback import ReadBack, contents
 from pellucid.core.reduction import Reducer
-from pellucid.core.rewriting import goes_in_circles
-from pellucid.core.solving import spine_variables
-from pellucid.core.unification import Unifier, attempt
 from pellucid.core.variables import Rewrite, Variable
 
 _CONSTRUCTED = (v.Con, v.Tuple, v.Constant, v.Pi, v.Sort)

@@ -12,12 +12,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from pellucid.core import values as v
-from pellucid.core.evaluation import apply, instantiate, opened, result_of
-from pellucid.core.forms import as_projections, case_parts, next_parameter, passed_alike, same_form, spine_pairs
-from pellucid.core.library import Known
-from pellucid.core.readback import contents, stood_for
-from pellucid.core.reduction import Reducer
-from pellucid.core.solving import (
+from pellucid.core.builtin.library import Known
+from pellucid.core.conversion.forms import (
+    as_projections,
+    case_parts,
+    next_parameter,
+    passed_alike,
+    same_form,
+    spine_pairs,
+)
+from pellucid.core.conversion.solving import (
     Blocked,
     ComputeDifferently,
     Different,
@@ -26,6 +30,9 @@ from pellucid.core.solving import (
     spine_variables,
     type_of_neutral,
 )
+from pellucid.core.evaluation import apply, instantiate, opened, result_of
+from pellucid.core.readback import contents, stood_for
+from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import DataType, Function
 from pellucid.core.variables import Metavariable, Variable
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from pellucid.core import values as v
-from pellucid.core.library import Known
+from pellucid.core.builtin.library import Known
 from pellucid.core.symbols import Constructor, DataType
 from pellucid.python.runtime.builtins import BUILTINS
 

@@ -3,7 +3,7 @@
 from pellucid import ir
 from pellucid.core import terms as t
 from pellucid.core import values as v
-from pellucid.core.library import Known
+from pellucid.core.builtin.library import Known
 from pellucid.core.symbols import PRELUDE, Alias, Constructor, DataType, Symbol
 from pellucid.core.variables import Variable
 from pellucid.syntax.characters import Char

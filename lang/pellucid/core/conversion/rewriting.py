@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from pellucid.core import terms as t
 from pellucid.core import values as v
+from pellucid.core.builtin.library import Known
+from pellucid.core.builtin.primitives import FALSE, TRUE
+from pellucid.core.conversion.forms import same_form
+from pellucid.core.conversion.solving import Mismatch
+from pellucid.core.conversion.unification import Unifier
 from pellucid.core.evaluation import eliminate, evaluate
-from pellucid.core.forms import same_form
-from pellucid.core.library import Known
-from pellucid.core.primitives import FALSE, TRUE
 from pellucid.core.readback import ReadBack, contents
 from pellucid.core.reduction import Reducer
-from pellucid.core.solving import Mismatch
-from pellucid.core.unification import Unifier
 from pellucid.core.variables import Rewrite, Variable
 from pellucid.core.work import OutOfSteps, Work
 

@@ -1,0 +1,1 @@
+"""The types and functions that the compiler itself knows, and the literals and operators that stand for them."""
