@@ -176,7 +176,7 @@ class _Walk:
             self._record(implementation(instance, use[0]), arguments, term.span, matched)
         elif isinstance(head, t.Project) and isinstance(instance := self._size(head.target), Instance):
             self.term(instance.superclasses[head.position - len(instance.owner.parameters)], ())
-        elif isinstance(instance := self._size(term), Instance):
+        elif self.instances and isinstance(instance := self._size(term), Instance):
             # The dictionary is handed on, and whoever gets it may call any method with anything.
             for method in instance.methods:
                 self._record(method, [], term.span, matched)
