@@ -20,7 +20,7 @@ Meaning = Variable | Symbol
 
 @dataclass(eq=False)
 class SpanTable:
-    """For one declaration or statement."""
+    """For one declaration or statement. It is kept only if an editor has asked."""
 
     scopes: dict[tree.Expr, Scope] = field(default_factory=dict)
     """Every expression that was begun."""

@@ -15,6 +15,7 @@ from pellucid.core.definitions import Typing
 from pellucid.core.symbols import Symbol
 from pellucid.core.variables import Metavariable
 from pellucid.elaborate.scope import Job
+from pellucid.elaborate.spans import SpanTable
 from pellucid.elaborate.state import Coverage, Tally
 from pellucid.source import Span
 
@@ -33,7 +34,8 @@ def conclude(job: Job, span: Span) -> tuple["Zonker", Typing]:
     is_unfinished = bool(job.findings.holes) or any(
         isinstance(each, Symbol) and each.hole for each in job.findings.used
     )
-    job.tally = Tally()
+    # The records of its branches keep the job alive. The span table stays only if an editor holds it.
+    job.tally, job.spans = Tally(), SpanTable()
     return Zonker(types, span), Typing(types, owned, job.work.relied_on, job.findings.holes, is_unfinished)
 
 

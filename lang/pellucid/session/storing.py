@@ -21,7 +21,6 @@ from pellucid.core import terms, values
 from pellucid.core.builtin import primitives
 from pellucid.elaborate.namespace import Namespace
 from pellucid.elaborate.patterns.refinements import CaseRecord, StepRecord
-from pellucid.elaborate.spans import SpanTable
 from pellucid.host import limits
 from pellucid.host.caches import cache_folder
 from pellucid.session import modules
@@ -102,7 +101,7 @@ class _Writer(pickle.Pickler):
     def reducer_override(self, thing: object) -> Any:
         if isinstance(thing, CaseRecord | StepRecord):
             return _Reported, (thing.indexed, thing.report())
-        return (SpanTable, ()) if isinstance(thing, SpanTable) else NotImplemented
+        return NotImplemented
 
 
 class _Reader(pickle.Unpickler):

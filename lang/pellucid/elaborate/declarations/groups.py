@@ -31,7 +31,6 @@ from pellucid.elaborate.patterns.refinements import CaseRecord, StepRecord
 from pellucid.elaborate.problems import finish
 from pellucid.elaborate.salvage import recovering
 from pellucid.elaborate.scope import Job, Scope
-from pellucid.elaborate.spans import SpanTable
 from pellucid.elaborate.zonking import conclude
 from pellucid.lower.calling import is_constant
 from pellucid.source import Span
@@ -55,9 +54,8 @@ class Declaration:
     # The symbols of other declarations that it uses, and those of them that a seal's digest leaves out.
     used: frozenset[Symbol]
     unsealed: frozenset[object]
-    # For views and editors alone: what each function's branches learned, and what was found at each place.
+    # For views alone: what each function's branches learned.
     cases: Mapping[Function, Sequence[CaseRecord | StepRecord]]
-    spans: SpanTable
     errors: tuple[Diagnostic, ...]
     failed: bool
 
@@ -119,7 +117,7 @@ def elaborate_declaration(job: Job, node: tree.Declaration) -> Declaration:
     used = frozenset(each for each in job.findings.used.difference(job.declared.symbols) if isinstance(each, Symbol))
     return Declaration(
         node, heading, draft.members, job.declared.symbols, definitions, frozenset(draft.inferred), typing,
-        used, frozenset(job.findings.unsealed), draft.cases, job.spans, tuple(draft.errors), draft.failed,
+        used, frozenset(job.findings.unsealed), draft.cases, tuple(draft.errors), draft.failed,
     )  # fmt: skip
 
 
