@@ -226,3 +226,22 @@ def test_the_view_shows_what_is_passed():
     text = "@total def total(b : Bush) : Int do case b do twig(n) -> n; fork(bs) -> sum(map(bs, total)) end end"
     (totality,) = Cells(BUSH, text).ask(queries.totality, "total")
     assert [(call.text, call.arguments[0].relation) for call in totality.calls] == [("total(‹part of bs›)", "smaller")]
+
+
+test_a_call_in_an_implicit_argument_counts = table(
+    """
+    type Nat = zero | succ(Nat)
+    type Seen({a : Type}, x : a) = seen
+    @total def one({x : Nat}, _ : Seen(x)) : Nat do 1 end
+    @total def two({f : Nat -> Nat}, k : Nat, _ : Seen(f(k))) : Nat do 2 end
+    """,
+    accepts(
+        "it may descend",
+        "@total def g(n : Nat) : Nat do case n do zero -> 0; succ(k) -> one((seen : Seen(g(k)))) end end",
+    ),
+    reports(
+        "but a function found from it could be called with anything",
+        "@total def g(n : Nat) : Nat do case n do zero -> 0; succ(k) -> two(k, (seen : Seen(g(k)))) end end",
+        "not-total",
+    ),
+)

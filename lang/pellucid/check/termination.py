@@ -17,12 +17,13 @@ from itertools import zip_longest
 
 from pellucid.check.parametricity import GenericCall, child
 from pellucid.check.sizes import Built, Matched, Part, Size, any_of, compare, covers
+from pellucid.check.solutions import Implicit, Solutions
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.builtin.library import FIXED_POINTS
 from pellucid.core.dictionaries import implementation, known_instance, method_call
 from pellucid.core.reduction import Reducer
-from pellucid.core.symbols import Constructor, Function, Implementation, Instance, Passes
+from pellucid.core.symbols import Constructor, Function, Implementation, Instance, Passes, Symbol
 from pellucid.core.variables import Variable
 from pellucid.source import Span
 
@@ -119,8 +120,12 @@ class _Walk:
         self.itself: Variable | None = None
         # The sizes of the arguments at each use of a local function.
         self.uses: dict[Variable, list[list[Size]]] = {}
+        self.solutions = Solutions()
 
     def term(self, term: t.Term, matched: Matched) -> None:
+        if isinstance(term, Implicit):
+            self._implicit(term, matched)
+            return
         if isinstance(term, t.App | t.Global | t.Project | t.Var) and self._call(term, matched):
             return
         if isinstance(term, t.Match):
@@ -143,6 +148,24 @@ class _Walk:
                 matched += self._bind(inside.pattern, self._size(inside.value))
         for variable, function, known in reversed(functions):
             self._local_function(self.uses[variable], function, known)
+
+    def _implicit(self, term: Implicit, matched: Matched) -> None:
+        """Nobody wrote it and it never runs, but the callee can make an erased proof or a type by calling it."""
+        if not any(map(self._is_followed, self.solutions.mentioned_by(term))):
+            return
+        sizes = self.sizes
+        if term.substitution is not None or isinstance(term.solution, t.Lam):
+            # Its variables keep the names of those that it was found from, but stand for other values.
+            self.sizes = {variable: size for variable, size in sizes.items() if isinstance(size, Instance)}
+        for each in self.solutions.terms_behind(term):
+            self.term(each, matched)
+        self.sizes = sizes
+
+    def _is_followed(self, name: Symbol | Variable) -> bool:
+        if not isinstance(name, Variable):
+            return name in self.group or name in self.instances
+        is_called = name is self.itself or name in self.uses or name in self.watched
+        return is_called or isinstance(self.sizes.get(name), Instance)
 
     def _local_function(self, uses: list[list[Size]], function: t.Term, matched: Matched) -> None:
         """Read it after all its uses, so that its parameters are no larger than what those pass."""

@@ -326,7 +326,7 @@ class Meta(_Leaf):
 @final
 @dataclass(slots=True, eq=False)
 class Solved(_Leaf):
-    """What zonking leaves of a `Meta`. Nobody wrote it and it never runs, so to most passes it is a leaf."""
+    """What zonking leaves of a `Meta`. Nobody wrote it and it never runs, so it has no `children`."""
 
     solution: Term
     type: Value
