@@ -324,6 +324,24 @@ test_rewrite = table(
         "definition-cycle",
     ),
     accepts(
+        "a later match reaches into an earlier equation's call",
+        """
+        def f(g : Nat -> Nat, x : Nat, y : Nat, e : Equal(g(g(y)), g(x))) : Int do
+          rewrite e
+          case g(y) do zero -> 0; succ(k) -> let _ : Equal(g(succ(k)), g(x)) = refl; 1 end
+        end
+        """,
+    ),
+    accepts(
+        "one equation serves a call and its argument",
+        """
+        @total def less(n : Nat) : Nat do case n do zero -> zero; succ(k) -> k end end
+        def f(g : Nat -> Nat, x : Nat, p : Equal(g(0), less(x)), q : Equal(less(x), 0)) : Equal(g(g(0)), 0) do
+          rewrite p; rewrite q; refl
+        end
+        """,
+    ),
+    accepts(
         "there and back is no circle",
         """
         def f(g : Int -> Int, e : Equal(g(1), g(2))) : Equal(g(2), g(1)) do rewrite e; rewrite sym(e); refl end

@@ -37,7 +37,9 @@ class _Found(NamedTuple):
     value: v.Value | None
     relied_on: list[v.Value]
     # The rule that gave it, if that took the whole of what it was given.
-    by: Rule | None = None
+    by: Rule | None
+    # If none applied, the rewrites that could not be tried.
+    untried: frozenset[Rewrite]
 
 
 class _Meaning(NamedTuple):
@@ -77,12 +79,13 @@ class Rewriter:
     def rewritten(self, value: v.Stuck, applied: list[Rule]) -> v.Value | None:
         """`applied` are the rewrites that have led to this value, one after another."""
         reducer, work = self.reducer, self.reducer.work
-        if (found := self.seen.get(value)) is None:
+        if (found := self.seen.get(value)) is None or not found.untried <= self.in_use:
             noted, stuck_at = len(work.relied_on), reducer.stuck_at
             self.depth += 1
             try:
                 result, by = self._first_that_applies(value)
-                found = self.seen[value] = _Found(result, work.relied_on[noted:], by)
+                untried = frozenset(() if result else self.in_use)
+                found = self.seen[value] = _Found(result, work.relied_on[noted:], by, untried)
             finally:
                 self.depth -= 1
                 if not self.depth:
@@ -141,11 +144,14 @@ class Rewriter:
         call = rewrite.call.computed_if_complete() if isinstance(rewrite.call, v.Lazy) else rewrite.call
         self.passing_meanings[rewrite] = _Meaning([], [])
         noted, reducer.waiting_for = len(work.relied_on), None
+        in_use, self.in_use = self.in_use, self.in_use | {rewrite}
         try:
             with work.aside(_STEPS_TO_GET_STUCK):
                 equations = self._consequences(call, result, is_pattern=call is not rewrite.call) if call else []
         except OutOfSteps:
             equations = [(call, result)] if isinstance(call, v.Stuck) else []
+        finally:
+            self.in_use = in_use
         meaning = self.passing_meanings[rewrite] = _Meaning(equations, work.relied_on[noted:])
         del work.relied_on[noted:]
         if call and work.trial is None and self.depth == 1 and not isinstance(reducer.waiting_for, v.Flex):
