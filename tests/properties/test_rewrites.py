@@ -100,8 +100,9 @@ def refusals(definition):
 
 
 @settings(max_examples=settings().max_examples // 5)
-@given(st.randoms(use_true_random=True), st.integers(1, 3))
+@given(st.randoms(use_true_random=True), st.integers(1, 2))
 def test_what_was_just_learned_holds_in_any_context(random, depth):
+    """Not with more equations: no rewrite is used on its own call, and a third can make that necessary."""
     nest = Nest(random)
     kinds = [nest.deepen() for _ in range(depth)]
     context = nest.context(1)

@@ -15,8 +15,15 @@ Known = Mapping[s.Name, Term]
 CALLS = s.Name("calls")
 """Among what is known if branches are to learn about calls, which is slow."""
 
+ABSURD = s.Name("absurd")
+"""Among what is known once one call has been found to give two different answers."""
+
 LEVELS = s.Name("levels")
 """Under this name are the bounds on levels, if those are being verified."""
+
+
+_being_rewritten: set[object] = set()
+"""To see whether one equation applies can take another, which needs the first. Then the first does not apply."""
 
 
 def _rounded(number: float) -> int:
@@ -75,7 +82,14 @@ def _rewritten(known: Known, term: Term) -> Term | None:
     """What a stuck term is known to be, or to start with. A later equation hides an earlier one."""
     if CALLS not in known or not (is_call(term) or isinstance(term, s.Var)):
         return None
-    return _rewritten_once(tuple(known.items()), term)
+    question = tuple(known.items()), term
+    if question in _being_rewritten:
+        return None
+    _being_rewritten.add(question)
+    try:
+        return _rewritten_once(*question)
+    finally:
+        _being_rewritten.remove(question)
 
 
 @lru_cache(maxsize=10_000)
@@ -136,11 +150,19 @@ def _rewritten_once(items: tuple[tuple[s.Name, Term], ...], term: Term) -> Term 
             continue
         if s.Var in (type(function), type(own)) and paired(function, own) != []:
             continue
-        start = s.applied(function, [head(known, each) for each in arguments[:count]])
+        start = s.applied(function, [_built(known, each) for each in arguments[:count]])
         parts = _as_stuck(others, start, call, frozenset())
         if parts is not None and all(equal(others, *pair) for pair in parts):
             return s.applied(result, arguments[count:])
     return None
+
+
+def _built(known: Known, term: Term) -> Term:
+    """Reduced, and if it is a constructor, its last argument too, where numbers and lists nest."""
+    function, arguments = s.unapplied(term := head(known, term))
+    if not (arguments and isinstance(function, s.Global) and function.kind == "constructor"):
+        return term
+    return s.applied(function, [*arguments[:-1], _built(known, arguments[-1])])
 
 
 def _reduction(known: Known, term: Term) -> Term | None:
@@ -346,6 +368,8 @@ def _identical(one: Term, other: Term) -> bool:
 
 
 def equal(known: Known, one: Term, other: Term) -> bool:
+    if ABSURD in known:
+        return True
     waiting = [(one, other, frozenset[Term]())]
     while waiting:
         left, right, opened = waiting.pop()

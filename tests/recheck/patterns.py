@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pellucid.syntax.characters import Char
 from recheck import syntax as s
-from recheck.computation import equal, is_constructed
+from recheck.computation import ABSURD, CALLS, equal, is_constructed
 from recheck.context import Context
 from recheck.refinement import knowing_call, learn
 from recheck.syntax import Rejected, Term, show
@@ -95,6 +95,8 @@ def _suppose(context: Context, indices: list[tuple[Term, Term]], subject: Term, 
             subject = known[subject.name]
         known = {**known, subject.name: built} if isinstance(subject, s.Var) else known
     for call in _calls_behind(context, subject):
+        if CALLS in known and learn(known, [(call, built)]) is None:
+            known = {**known, ABSURD: s.UNIT}
         known = knowing_call(known, call, built, is_pattern=True)
     return replace(context, known=known)
 
