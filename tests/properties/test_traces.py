@@ -1,8 +1,10 @@
 """Whatever a program does with its owners, each step of its trace draws the boxes that exist, and no others."""
 
+import gc
 from contextlib import suppress
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given, note, settings
 from hypothesis import strategies as st
 from owner_programs import cells
@@ -28,9 +30,19 @@ class Auditor(Tracer):
         self.counts.append(self.heap.boxes)
 
 
+@pytest.fixture(scope="module", autouse=True)
+def older_objects_out_of_sight():
+    """Starting a trace looks at every object, and earlier tests leave millions."""
+    gc.collect()
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
 @settings(max_examples=settings().max_examples // 3)
 @given(st.randoms(use_true_random=True))
 def test_every_step_draws_the_boxes_that_exist(random):
+    gc.collect()
     declarations, *statements = cells(random)
     note("\n".join([declarations, *statements]))
     session, code = Cells(declarations).session, Source("traced", "\n".join(statements))
