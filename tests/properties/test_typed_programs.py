@@ -1,8 +1,9 @@
 """A well-typed program is accepted, and the compiler and the checker both compute what it means."""
 
 import re
+from random import Random
 
-from hypothesis import assume, event, given, note, settings
+from hypothesis import assume, event, example, given, note, settings
 from hypothesis import strategies as st
 from model import source
 from typed_expressions import TooLarge
@@ -51,6 +52,8 @@ def compare_with_the_checker(program, questions):
 
 @settings(max_examples=settings().max_examples // 4)
 @given(RANDOMS)
+# A guard matches on a call of a variable whose value still waits to be packed, which no type asks to be total.
+@example(Random(4865))
 def test_a_well_typed_program_prints_and_gives_what_it_means(random):
     program = Program(random)
     assume(list(answers(program, program.questions())))

@@ -152,8 +152,11 @@ class Reducer:
         known = self.refinements.get(variable)
         if known is not None:
             self.work.refinements_used += 1
-        elif variable.definition is not None:
-            known = variable.definition.computed()
+        elif (definition := variable.definition) is not None:
+            if self.work.is_aside and definition.computed_if_complete() is None:
+                self.waiting_for = value
+                return None
+            known = definition.computed()
             self.work.names_opened += variable.names_call
         if known is None:
             self.waiting_for = value
