@@ -245,3 +245,14 @@ test_a_call_in_an_implicit_argument_counts = table(
         "not-total",
     ),
 )
+
+
+test_a_call_that_does_not_descend_is_not_taken_for_another = table(
+    "",
+    reports(
+        "though its name is one that other languages give to length",
+        "@total def count(xs : List(Int)) : Int do case xs do [] -> 0; cons(_, _) -> 1 + count(reverse(xs)) end end",
+        "not-total",
+        "must pass on a part of an argument",
+    ),
+)

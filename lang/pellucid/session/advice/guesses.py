@@ -46,7 +46,8 @@ def guesses(error: Diagnostic, item: tree.Node, namespace: Namespace) -> Iterato
     field = next((each for each in nearby[:2] if isinstance(each, tree.Field)), None)
     if field:
         yield from _without_dot(error, field, call if call and call.function is field else None)
-    if call:
+    # A call that only fails to be total was understood, and any other would mean something else.
+    if call and error.code != "not-total":
         yield from _other_calls(error, call, namespace)
     if isinstance(error, TypeMismatch):
         yield from _conversions(error, path)
