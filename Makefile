@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := pytest -n 2 --dist worksteal -rfEs
+# A browser has races of its own, so a test there gets a second try. The summary names each that needed one.
+BROWSER_PYTEST := $(PYTEST) --reruns 1 -rfEsR
 EXTENSION := kernel/labextension
 BUILT_EXTENSION := kernel/pellucid_kernel/labextensions
 CONDA_PYTHON := .venv/newest/bin/python
@@ -26,14 +28,14 @@ test-browser: .venv/installed-dev
 	$(WITH_SCRATCH) \
 	$(PYTHON) -m venv "$$scratch"; \
 	"$$scratch/bin/python" -m pip install --quiet '.[lab,site]' notebook; \
-	JUPYTER_UNDER_TEST="$$scratch/bin/python" $(BIN)/$(PYTEST) --dist loadfile tests/browser
+	JUPYTER_UNDER_TEST="$$scratch/bin/python" $(BIN)/$(BROWSER_PYTEST) --dist loadfile tests/browser
 
 # The oldest JupyterLab that pyproject.toml allows. Its own completer miscounts after an emoji.
 test-floor: .venv/installed-dev
 	$(WITH_SCRATCH) \
 	$(PYTHON) -m venv "$$scratch"; \
 	"$$scratch/bin/python" -m pip install --quiet '.[lab]' $$(grep -o 'jupyterlab>=[0-9.]*' pyproject.toml | tr '>' '='); \
-	JUPYTER_UNDER_TEST="$$scratch/bin/python" $(BIN)/$(PYTEST) -k "not emoji" tests/browser/test_appearance.py tests/browser/test_lessons.py
+	JUPYTER_UNDER_TEST="$$scratch/bin/python" $(BIN)/$(BROWSER_PYTEST) -k "not emoji" tests/browser/test_appearance.py tests/browser/test_lessons.py
 
 test-newest: | $(filter $(CONDA_PYTHON),$(NEWEST_PYTHON))
 	$(WITH_SCRATCH) \

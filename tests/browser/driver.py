@@ -4,7 +4,9 @@ import os
 import re
 import secrets
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -14,6 +16,7 @@ from playwright.sync_api import expect
 PATIENCE_SECONDS = 120
 # For what follows at once from a step that has finished.
 BRIEF_SECONDS = 30
+_CLICKS = 5
 PYTHON = os.environ.get("JUPYTER_UNDER_TEST", sys.executable)
 KERNELSPEC = {"name": "pellucid", "display_name": "Pellucid", "language": "pellucid"}
 PANEL = "jupyterapp.shell.currentWidget"
@@ -24,6 +27,16 @@ def new_profile(chromium):
     profile = chromium.new_context(viewport={"width": 1200, "height": 1000})
     profile.set_default_timeout(PATIENCE_SECONDS * 1000)
     return profile
+
+
+def until(expectation, click):
+    """A long notebook is still being laid out after a scroll, and can lose a click. A user would click again."""
+    for _ in range(_CLICKS - 1):
+        click()
+        with suppress(AssertionError):
+            return expectation(timeout=BRIEF_SECONDS * 1000 / _CLICKS)
+    click()
+    return expectation()
 
 
 def notebook_of(*cells):
@@ -140,9 +153,11 @@ class NotebookPage:
         return self.page.evaluate(f"[...{PANEL}.model.cells].map(cell => cell.executionCount ?? null)")
 
     def select(self, index):
-        self.page.evaluate(f"{PANEL}.content.scrollToItem({index})")
-        self.cell(index).locator(".jp-InputPrompt").click()
-        expect(self.cell(index)).to_have_class(re.compile("jp-mod-active"))
+        def click():
+            self.page.evaluate(f"{PANEL}.content.scrollToItem({index})")
+            self.cell(index).locator(".jp-InputPrompt").click()
+
+        until(partial(expect(self.cell(index)).to_have_class, re.compile("jp-mod-active")), click)
 
     def press(self, index, *keys):
         """Presses keys in command mode."""
@@ -151,9 +166,11 @@ class NotebookPage:
             self.page.keyboard.press(key)
 
     def enter(self, index):
-        self.select(index)
-        self.editor(index).click()
-        expect(self.editor(index)).to_be_focused()
+        def click():
+            self.select(index)
+            self.editor(index).click()
+
+        until(expect(self.editor(index)).to_be_focused, click)
 
     def retype(self, index, text):
         self.enter(index)
