@@ -508,3 +508,28 @@ test_refl_is_a_pattern_wherever_it_binds = table(
         "hides the function `g`",
     ),
 )
+
+UNFINISHED = """
+type Is(b : Bool) = is : Is(b)
+def spin(n : Int) : Int do spin(n) end
+def spin(s : String) : Int do spin(s) end
+@total
+def small(n : Int) : Bool do n < 10 end
+def f(y : Int) : Int do
+  let g = fn(x) -> do
+    let z = spin(x)
+    if small(z) do let claim : CLAIM = is; 1 else 2 end
+  end end
+  g(1)
+end
+"""
+
+test_an_overload_that_is_still_open = table(
+    "",
+    accepts("a rewrite is compared with another call", UNFINISHED.replace("CLAIM", "Is(small(y) && true)")),
+    reports(
+        "a type computes with it",
+        UNFINISHED.replace("CLAIM", "Is(small(z) && true)").replace("= is;", "= (is : Is(true));"),
+        "not-total",
+    ),
+)

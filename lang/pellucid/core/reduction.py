@@ -153,7 +153,7 @@ class Reducer:
         if known is not None:
             self.work.refinements_used += 1
         elif (definition := variable.definition) is not None:
-            if self.work.is_aside and definition.computed_if_complete() is None:
+            if self.work.for_rewrite and definition.computed_if_complete() is None:
                 self.waiting_for = value
                 return None
             known = definition.computed()

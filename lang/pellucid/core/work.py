@@ -53,8 +53,8 @@ class Work:
     # A named answer is another evaluation than the one that a branch matched. To rewrite it is to rely on the function,
     # which is left for when two types have to be compared.
     through_names: bool = False
-    # No type has asked for what is being reduced, so no unfinished code may be made to be total for its sake.
-    is_aside: bool = False
+    # Only a rewrite, and no type, asks for what is being reduced, so unfinished code need not be total for its sake.
+    for_rewrite: bool = False
 
     @property
     def assumed(self) -> int:
@@ -68,6 +68,14 @@ class Work:
             yield
         finally:
             self.through_names = before
+
+    @contextmanager
+    def looking_into_rewrite(self) -> Iterator[None]:
+        before, self.for_rewrite = self.for_rewrite, True
+        try:
+            yield
+        finally:
+            self.for_rewrite = before
 
     def allow(self, steps: int) -> None:
         self.steps, self.compiled_steps = steps, steps * limits.COMPILED_STEPS_PER_STEP
@@ -97,12 +105,10 @@ class Work:
         """A short look at something, with steps of its own, which leaves every count as it was."""
         before = self.steps, self.reserve, self.checkpoint, self.names_opened, self.rewrites_used
         self.steps, self.reserve, self.checkpoint = steps, 1, 1
-        was_aside, self.is_aside = self.is_aside, True
         try:
             yield
         finally:
             self.steps, self.reserve, self.checkpoint, self.names_opened, self.rewrites_used = before
-            self.is_aside = was_aside
 
     def race(self, reduce: Callable[[], T], run_compiled: Callable[[], T]) -> T:
         """Reduce for a while, then try compiled code, and if that gives up, reduce to the end.

@@ -130,7 +130,8 @@ class Rewriter:
         self.in_use.add(rewrite)
         try:
             comparison = _Comparison(self.reducer)
-            comparison.unify_stuck(start, call)
+            with self.reducer.work.looking_into_rewrite():
+                comparison.unify_stuck(start, call)
         finally:
             self.in_use.remove(rewrite)
         if comparison.blocked:
@@ -146,7 +147,7 @@ class Rewriter:
         noted, reducer.waiting_for = len(work.relied_on), None
         in_use, self.in_use = self.in_use, self.in_use | {rewrite}
         try:
-            with work.aside(_STEPS_TO_GET_STUCK):
+            with work.aside(_STEPS_TO_GET_STUCK), work.looking_into_rewrite():
                 equations = self._consequences(call, result, is_pattern=call is not rewrite.call) if call else []
         except OutOfSteps:
             equations = [(call, result)] if isinstance(call, v.Stuck) else []
