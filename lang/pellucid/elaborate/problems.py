@@ -154,7 +154,7 @@ def finish(job: Job) -> None:
         for check in checks:
             try:
                 with job.mistakes.trying():
-                    check()
+                    check.run()
             except Failure as failure:
                 job.mistakes.note(failure)
     if job.mistakes.has_failed:

@@ -50,6 +50,20 @@ class Problem(ABC):
     def __str__(self) -> str: ...
 
 
+@dataclass(eq=False)
+class Check(ABC):
+    """What can be judged only once the metavariables are solved. Unlike a `Problem`, it solves none."""
+
+    scope: Scope
+    span: Span
+
+    @abstractmethod
+    def run(self) -> None: ...
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+
 class Coverage(NamedTuple):
     """The branches that some value reaches, whether they name every constructor, and the subject as it is looked at."""
 
@@ -95,15 +109,14 @@ class Unsolved:
     # Types that outlive the job, so that no metavariable may be left in them.
     stated: list[tuple[v.Value, Span, str]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    # Checks that need every metavariable solved, and solve none.
-    afterwards: list[Callable[[], None]] = field(default_factory=list)
+    afterwards: list[Check] = field(default_factory=list)
 
 
 @dataclass
 class Tally:
     """What is gone through once more at the very end, when every type is known."""
 
-    last_checks: list[Callable[[], None]] = field(default_factory=list)
+    last_checks: list[Check] = field(default_factory=list)
     bound: list[Variable] = field(default_factory=list)
     typed: list[Typed] = field(default_factory=list)
     coverage: dict[t.Match | t.Let, Coverage] = field(default_factory=dict)

@@ -23,7 +23,7 @@ from pellucid.source import Span
 def conclude(job: Job, span: Span) -> tuple["Zonker", Typing]:
     """Make the checks that waited for every type to be known, and hand over what was found."""
     for check in job.tally.last_checks:
-        check()
+        check.run()
     reducer = job.scope().reducer
     for variable in job.tally.bound:
         variable.owned = not variable.erased and is_owned(reducer, variable.type)

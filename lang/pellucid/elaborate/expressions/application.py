@@ -19,7 +19,7 @@ from pellucid.core.symbols import Constructor, DataType, Function, Symbol
 from pellucid.core.variables import Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.classes.goals import dictionary_for
-from pellucid.elaborate.copying import makes_types, require_copyable, require_curried
+from pellucid.elaborate.copying import CopyableArgument, makes_types, require_curried
 from pellucid.elaborate.errors.names import UnknownMember
 from pellucid.elaborate.errors.types import NotAFunction, TooManyArguments
 from pellucid.elaborate.expressions.borrows import Receiver, check_argument
@@ -183,11 +183,6 @@ class _Call:
             or self._prints
         ):
             return
-
-        def is_no_type() -> bool:
-            """Its kind may be found only later. To ask whether an index is owned would compute that index again."""
-            return not makes_types(scope, kind)
-
         if isinstance(symbol, Constructor | DataType):
             data, at = (
                 (symbol.data, symbol.forced.get(position)) if isinstance(symbol, Constructor) else (symbol, position)
@@ -197,11 +192,12 @@ class _Call:
                 if at in data.uniform
                 else f"`{name}` here is copyable"
             )
-            require_copyable(scope, type, span, because, "", lambda: at in data.stores or is_no_type())
+            check = CopyableArgument(scope, span, type, because, kind=kind, stored_in=(data, at))
         else:
             fix = f"a type variable accepts an owner if it is declared `{name} : Owned`, or bounded by a protocol"
             because = f"`{self.use.name}` may copy values of its type `{name}`"
-            require_copyable(scope, type, span, because, fix, is_no_type)
+            check = CopyableArgument(scope, span, type, because, fix, kind=kind)
+        scope.job.tally.last_checks.append(check)
 
     @property
     def _prints(self) -> bool:

@@ -1,5 +1,7 @@
 """`assert`. One of `==` or `!=` keeps its two sides apart, to show them, and needs no instance of `Eq`."""
 
+from dataclasses import dataclass
+
 from pellucid.check.owners import is_owned
 from pellucid.core import terms as t
 from pellucid.core import values as v
@@ -15,6 +17,7 @@ from pellucid.elaborate.expressions.application import need_for_context
 from pellucid.elaborate.judgements import check, infer
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
+from pellucid.elaborate.state import Check
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -31,15 +34,27 @@ def assertion(scope: Scope, node: tree.Assert) -> t.Assert:
     known, type = infer(scope, first)
     left, right = [known, check(scope, second, type)][::order]
     term = t.Assert(left, right, node.span, differ)
-
-    def choose_equality() -> None:
-        if not scope.job.namespace.is_check and not is_owned(scope.reducer, type):
-            term.eq = _eq_of(scope, type, condition.span, differ)
-        if not term.eq:
-            _require_structure(scope, type, condition)
-
-    scope.job.tally.last_checks.append(choose_equality)
+    scope.job.tally.last_checks.append(Comparable(scope, condition.span, type, term, condition))
     return term
+
+
+@dataclass(eq=False)
+class Comparable(Check):
+    """Gives the assertion its type's `eq`, or else sees that it can go by structure."""
+
+    type: v.Value
+    term: t.Assert
+    condition: tree.Binary
+
+    def __str__(self) -> str:
+        return f"values of {show(self.scope, self.type)} can be compared"
+
+    def run(self) -> None:
+        scope, type, term = self.scope, self.type, self.term
+        if not scope.job.namespace.is_check and not is_owned(scope.reducer, type):
+            term.eq = _eq_of(scope, type, self.span, term.differ)
+        if not term.eq:
+            _require_structure(scope, type, self.condition)
 
 
 def _eq_of(scope: Scope, type: v.Value, span: Span, differ: bool) -> t.Term | None:

@@ -20,7 +20,7 @@ from pellucid.elaborate.errors.discards import LeadingMinus, UnusedAction, Unuse
 from pellucid.elaborate.judgements import infer
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
-from pellucid.elaborate.state import Problem, Typed, Urgency
+from pellucid.elaborate.state import Check, Problem, Typed, Urgency
 from pellucid.source import Source, Span
 from pellucid.syntax import tree
 from pellucid.syntax.lexer import Token, tokenize
@@ -32,7 +32,7 @@ def discarded(scope: Scope, node: tree.Expr, infer: Callable[[Scope, tree.Expr],
     typed = infer(scope, node)
     if _has_open_monad(scope, typed.type) and scope.returns and _can_bind(scope):
         scope.job.unsolved.problems.append(DiscardedAction(scope, node.span, typed.type, scope.returns))
-    _watch_discarded(scope, node, typed)
+    scope.job.unsolved.afterwards.append(NothingLost(scope, node.span, node, typed))
     return typed
 
 
@@ -75,10 +75,18 @@ def _refuse_discarded_negation(node: tree.Expr) -> None:
             raise Failure(_leading_minus(source, start, "its value"))
 
 
-def _watch_discarded(scope: Scope, node: tree.Expr, typed: Typed) -> None:
-    """Whether anything is lost depends on the type, which may not be known yet."""
+@dataclass(eq=False)
+class NothingLost(Check):
+    """Whether a statement's value is lost depends on its type."""
 
-    def look() -> None:
+    node: tree.Expr
+    typed: Typed
+
+    def __str__(self) -> str:
+        return f"a value of {show(self.scope, self.typed.type)} can be discarded"
+
+    def run(self) -> None:
+        scope, node, typed = self.scope, self.node, self.typed
         type = scope.whnf(typed.type)
         if isinstance(type, v.Flex | v.Anything) or (isinstance(type, v.Tuple) and not type.items):
             return
@@ -94,8 +102,6 @@ def _watch_discarded(scope: Scope, node: tree.Expr, typed: Typed) -> None:
             scope.job.findings.warnings.append(
                 (UnusedComparison if compares else UnusedValue)(last.span, show(scope, type))
             )
-
-    scope.job.unsolved.afterwards.append(look)
 
 
 def _is_lost_action(scope: Scope, type: v.Value) -> bool:

@@ -1,4 +1,4 @@
-"""Literals, holes and ascriptions: the expressions whose meaning the expected type decides."""
+"""Literals and ascriptions: the expressions whose meaning the expected type decides."""
 
 from dataclasses import dataclass
 
@@ -6,15 +6,12 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.builtin.literals import natural_constructors, position_constructors
 from pellucid.core.builtin.primitives import type_of_constant
-from pellucid.core.readback import InScope, contents
 from pellucid.core.symbols import Constructor, DataType
 from pellucid.diagnostics import Failure
-from pellucid.elaborate.errors.types import AmbiguousType, OpenHole, OutOfRange, PositionTooLarge
+from pellucid.elaborate.errors.types import OutOfRange, PositionTooLarge
 from pellucid.elaborate.expressions.application import Use, apply
-from pellucid.elaborate.expressions.holes import goal_of
 from pellucid.elaborate.judgements import check, check_type, infer, rule
 from pellucid.elaborate.names import mention
-from pellucid.elaborate.problems import require_total
 from pellucid.elaborate.scope import Scope
 from pellucid.elaborate.showing import show
 from pellucid.elaborate.state import Typed
@@ -85,46 +82,3 @@ def _tuple(scope: Scope, node: tree.Tuple, expected: v.Value | None) -> Typed:
 def _ascription(scope: Scope, node: tree.Ascription, expected: v.Value | None) -> Typed:
     written, type = check_type(scope, node.type)
     return Typed(t.Ascribed(check(scope, node.value, type), written), type)
-
-
-@rule(tree.Hole)
-def _hole(scope: Scope, node: tree.Hole, expected: v.Value | None) -> Typed:
-    type, job = expected or scope.fresh_type(node.span), scope.job
-    job.findings.holes.append(hole := t.Hole(node.name, node.span))
-    job.unsolved.afterwards.append(
-        lambda: job.findings.warnings.append(OpenHole(node.span, goal_of(scope, node.name, type)))
-    )
-    return Typed(hole, type)
-
-
-@rule(tree.Wildcard)
-def _wildcard(scope: Scope, node: tree.Wildcard, expected: v.Value | None) -> Typed:
-    type = expected or scope.fresh_type(node.span)
-    what = "what this `_` stands for"
-    meta = scope.fresh(type, node.span, what)
-    if scope.job.inside.implicit_parameter:
-        return Typed(t.Meta(meta.meta), type)
-
-    def require_solved() -> None:
-        if isinstance(scope.whnf(meta), v.Flex) and not scope.job.findings.holes:
-            raise Failure(AmbiguousType(node.span, what, "write the type out"))
-
-    if isinstance(scope.whnf(type), v.Sort):
-        scope.job.unsolved.afterwards.append(require_solved)
-        return Typed(t.Meta(meta.meta), type)
-    # The value may be needed at run time, so it is written out in full, for the later passes to check.
-    written = t.Pending(meta.meta)
-
-    def write_out() -> None:
-        if contents(scope.reducer, meta).metas:
-            raise Failure(AmbiguousType(node.span, what, "write the value out"))
-        reader = InScope(scope.reducer, node.span)
-        reader.keeps_skolems = False
-        written.term = reader.term(meta, scope.size)
-        require_total(scope, written.term, node.span, "a `_` may only stand for something total")
-        if any(isinstance(part, t.App | t.Project) for part in t.subterms(written.term)):
-            # Its calls will be made again, and must answer as the types have assumed.
-            scope.job.work.relied_on.append(v.Tuple((scope.evaluate(written.term),)))
-
-    scope.job.unsolved.afterwards.append(write_out)
-    return Typed(written, type)

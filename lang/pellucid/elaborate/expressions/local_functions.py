@@ -3,7 +3,7 @@
 One that calls itself is a fixed point, `recursive(fn(go) -> fn(n) -> … end end)`, which erasure makes plain recursion.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pellucid import ir
 from pellucid.check.termination import endless_call, local_calls
@@ -22,7 +22,7 @@ from pellucid.elaborate.judgements import check, rule
 from pellucid.elaborate.names import require_case
 from pellucid.elaborate.problems import require_total
 from pellucid.elaborate.scope import Scope
-from pellucid.elaborate.state import Typed
+from pellucid.elaborate.state import Check, Typed
 from pellucid.syntax import tree
 from pellucid.syntax.walking import children
 
@@ -44,8 +44,7 @@ def _local_def(outer: Scope, node: tree.LocalDef, expected: v.Value | None) -> T
         bound, body = _checked(scope, definition, type)
         function = lambda_term(bound.parameters, body)
     if "total" in attributes:
-        subject = f"`{name.text}` is marked `@total`"
-        scope.job.unsolved.afterwards.append(lambda: require_total(scope, function, name.span, subject))
+        scope.job.unsolved.afterwards.append(MarkedTotal(scope, name.span, function))
     variable = Variable(name.text, type, span=name.span)
     variable.definition = scope.delay(function, type, name.span)
     step = t.Let(t.Bind(variable), written, function, definition.span)
@@ -98,15 +97,42 @@ def _fixed_point(scope: Scope, node: tree.Def, type: v.Value, written: t.Term) -
     job, name = scope.job, node.name
     itself = Variable(name.text, type, span=name.span)
     bound, body = _checked(scope.bind(itself), node, type)
-    recursive, descending = job.library(Known.RECURSIVE), job.library(Known.DESCENDING)
-    assert isinstance(recursive, Function) and isinstance(descending, Function)
+    recursive = job.library(Known.RECURSIVE)
+    assert isinstance(recursive, Function)
     head = t.Global(recursive, name.span)
-
-    def see_whether_it_ends() -> None:
-        link = ir.Global(name.text, "", name.text)
-        function = Function(name.text, "", name.span, type, bound.parameters, bound.result, link)
-        if not endless_call(local_calls(itself, function, body), scope.reducer):
-            head.symbol = descending
-
-    job.unsolved.afterwards.append(see_whether_it_ends)
+    job.unsolved.afterwards.append(Descent(scope, name.span, itself, bound, body, head))
     return t.App(head, recursive.parameters, [written, t.Lam(itself, lambda_term(bound.parameters, body))], name.span)
+
+
+@dataclass(eq=False)
+class MarkedTotal(Check):
+    """`span` is that of the function's name."""
+
+    function: t.Term
+
+    def __str__(self) -> str:
+        return f"{self.span.text} is total"
+
+    def run(self) -> None:
+        require_total(self.scope, self.function, self.span, f"`{self.span.text}` is marked `@total`")
+
+
+@dataclass(eq=False)
+class Descent(Check):
+    """If every call of `itself` descends, `head` becomes the fixed point that is total."""
+
+    itself: Variable
+    bound: Bound
+    body: t.Term
+    head: t.Global
+
+    def __str__(self) -> str:
+        return f"whether {self.itself.name} ends"
+
+    def run(self) -> None:
+        name, descending = self.itself.name, self.scope.job.library(Known.DESCENDING)
+        assert isinstance(descending, Function)
+        link = ir.Global(name, "", name)
+        function = Function(name, "", self.span, self.itself.type, self.bound.parameters, self.bound.result, link)
+        if not endless_call(local_calls(self.itself, function, self.body), self.scope.reducer):
+            self.head.symbol = descending

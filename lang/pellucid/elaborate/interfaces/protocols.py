@@ -4,6 +4,8 @@ A protocol is the type of a method table: a record of the implementing type's de
 bound `{t : P}` passes such a table beside the value, and `Box(P)` points to one.
 """
 
+from dataclasses import dataclass
+
 from pellucid import reports
 from pellucid.check.safety import box_problem
 from pellucid.core import terms as t
@@ -31,7 +33,7 @@ from pellucid.elaborate.names import require_case, require_distinct
 from pellucid.elaborate.problems import finish
 from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.showing import method_type, show, signature
-from pellucid.elaborate.state import Typed
+from pellucid.elaborate.state import Check, Typed
 from pellucid.source import Span
 from pellucid.syntax import tree
 
@@ -109,18 +111,26 @@ def boxed_type(scope: Scope, node: tree.Expr, span: Span) -> Typed | None:
     owner = protocol_named(scope, node)
     if owner is None:
         return None
-
-    def require_boxable() -> None:
-        report = box_report(scope, owner)
-        if not all(verdict.safe for verdict in report.verdicts):
-            raise Failure(NotBoxable(span, report))
-
+    boxable = Boxable(scope, span, owner)
     # A protocol may mention its own box, and so be a bound and no more.
     if owner.complete and owner not in scope.job.declared.symbols:
-        require_boxable()
+        boxable.run()
     elif not owner.being_defined:
-        scope.job.tally.last_checks.insert(0, require_boxable)
+        scope.job.tally.last_checks.insert(0, boxable)
     return Typed(t.App(t.Global(BOXED), BOXED.parameters, [protocol_with_arguments(scope, owner, node)], span), v.TYPE)
+
+
+@dataclass(eq=False)
+class Boxable(Check):
+    protocol: Protocol
+
+    def __str__(self) -> str:
+        return f"{self.protocol.name} can be boxed"
+
+    def run(self) -> None:
+        report = box_report(self.scope, self.protocol)
+        if not all(verdict.safe for verdict in report.verdicts):
+            raise Failure(NotBoxable(self.span, report))
 
 
 def box_report(scope: Scope, owner: Protocol) -> reports.Safety:

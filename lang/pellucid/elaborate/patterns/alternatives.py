@@ -10,7 +10,7 @@ from pellucid.diagnostics import Diagnostic, Failure
 from pellucid.elaborate.errors.names import Misplaced
 from pellucid.elaborate.judgements import rule
 from pellucid.elaborate.scope import Scope
-from pellucid.elaborate.state import Typed
+from pellucid.elaborate.state import Check, Typed
 from pellucid.host.limits import ALTERNATIVES
 from pellucid.syntax import tree
 from pellucid.syntax.walking import children, descendants
@@ -50,9 +50,15 @@ def expanded(branches: list[tree.Branch], is_variable: Callable[[tree.Pattern], 
     return found
 
 
-def without_repeats(warnings: list[Diagnostic]) -> None:
+class SaidOnce(Check):
     """A body that is checked once for each alternative says the same things each time."""
-    warnings[:] = {(each.span, each.message, each.notes): each for each in warnings}.values()
+
+    def __str__(self) -> str:
+        return "no warning is repeated"
+
+    def run(self) -> None:
+        warnings = self.scope.job.findings.warnings
+        warnings[:] = {(each.span, each.message, each.notes): each for each in warnings}.values()
 
 
 def _require_even(choice: tree.AlternativesPattern, is_variable: Callable[[tree.Pattern], bool]) -> None:
