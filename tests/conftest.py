@@ -5,10 +5,13 @@ It stores an example that fails, and the next soak starts with that one.
 """
 
 import os
+import sys
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.database import DirectoryBasedExampleDatabase
 
+from pellucid.host.delivery import Interrupts
 from pellucid_kernel.settings import collect_garbage_rarely
 
 collect_garbage_rarely()
@@ -26,3 +29,12 @@ settings.register_profile(
     database=DirectoryBasedExampleDatabase(".hypothesis/examples"),
 )
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_interrupt_is_lost():
+    """As in the kernel. A test's endless loop would outlive an interrupt that landed in a finalizer."""
+    reporting, rescue = sys.unraisablehook, Interrupts().rescue
+    sys.unraisablehook = lambda lost: (rescue if lost.exc_type is KeyboardInterrupt else reporting)(lost)
+    yield
+    sys.unraisablehook = reporting

@@ -374,10 +374,11 @@ def test_an_interrupted_cell_shows_its_trace_and_loses_no_box(notebook):
     notebook.run(DECLARATIONS)
     before = sys.gettrace()
     previous = signal.signal(signal.SIGVTALRM, lambda _, frame: signal.getsignal(signal.SIGINT)(signal.SIGINT, frame))
-    notebook.write = lambda _: signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
+    notebook.write = lambda _: signal.setitimer(signal.ITIMER_VIRTUAL, 0.02, 30)
     try:
         ran = notebook.attempt(f"%%trace\ngreet(1)\nprintln(0)\nwhile true do eat({NEW}) end")
     finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)
     assert ran.codes == ["interrupted"]
     assert "[dispatch]" in ran.shown
