@@ -15,6 +15,7 @@ from pellucid_kernel.cells import cell_name
 from pellucid_kernel.channel import Channel, Send
 from pellucid_kernel.deletions import Deletions
 from pellucid_kernel.history import History
+from pellucid_kernel.settings import loading_language
 
 if TYPE_CHECKING:
     from pellucid.session import Session
@@ -61,9 +62,10 @@ class Requests:
 
     @cached_property
     def runner(self) -> Runner:
-        from pellucid_kernel.runner import Runner
+        with loading_language():
+            from pellucid_kernel.runner import Runner
 
-        return Runner(Path.cwd(), self._channel)
+            return Runner(Path.cwd(), self._channel)
 
     @cached_property
     def _editor(self) -> EditorLink:

@@ -2,6 +2,8 @@
 
 import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 def python_allowed() -> bool:
@@ -12,3 +14,14 @@ def python_allowed() -> bool:
 def collect_garbage_rarely() -> None:
     """For a process that is Pellucid's own. Programs allocate much and make few cycles, so this saves much time."""
     gc.set_threshold(100_000, 20, 100)
+
+
+@contextmanager
+def loading_language() -> Iterator[None]:
+    """Modules and the prelude are no garbage, and to search them for some would be an eighth of a start."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

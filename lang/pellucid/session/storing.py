@@ -29,6 +29,7 @@ from pellucid.session.entries import Catalogue
 T = TypeVar("T")
 
 _PACKAGE = Path(__file__).parent.parent
+_SOURCES = (".py", ".lark", "prelude.pel")
 _DIGEST_BYTES = 16
 _SECONDS_KEPT = 30 * 24 * 60 * 60
 
@@ -63,8 +64,13 @@ def stored(make: Callable[[], T]) -> T:
 
 
 def _key() -> str:
-    files = [*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("syntax/*.lark"), _PACKAGE / "library/prelude.pel"]
-    return _digest(b"\0".join(each.read_bytes() for each in sorted(files, key=str))).hex()
+    files = [f"{folder}/{name}" for folder, _, names in os.walk(_PACKAGE) for name in names if name.endswith(_SOURCES)]
+    return _digest(b"\0".join(map(_contents, sorted(files)))).hex()
+
+
+def _contents(file: str) -> bytes:
+    with open(file, "rb", buffering=0) as opened:
+        return opened.readall()
 
 
 def _digest(contents: bytes) -> bytes:
@@ -72,13 +78,17 @@ def _digest(contents: bytes) -> bytes:
 
 
 def _write(file: Path, contents: object) -> None:
+    from pickletools import optimize
+
     with limits.deep_recursion():
-        _Writer(pickled := io.BytesIO()).dump(contents)
+        _Writer(stream := io.BytesIO()).dump(contents)
+    # Otherwise a reader keeps every scrap in its memo, and needs twice the memory.
+    pickled = optimize(stream.getvalue())
     for older in file.parent.glob("prelude-*"):
         if older.stat().st_mtime < time.time() - _SECONDS_KEPT:
             older.unlink()
     draft = file.with_name(f"{file.name}.{os.urandom(8).hex()}")
-    draft.write_bytes(_digest(pickled.getvalue()) + pickled.getvalue())
+    draft.write_bytes(_digest(pickled) + pickled)
     draft.replace(file)
 
 

@@ -11,7 +11,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -30,7 +30,7 @@ from pellucid.syntax.lexer import Token
 from pellucid.syntax.mistakes import collecting
 from pellucid.syntax.recovery import Reader
 
-GRAMMAR = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+GRAMMAR = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
 START_RULES = ["program", "lone_expression"]
 
 

@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from pellucid_tiers import terminal
+from pellucid_tiers.programs import open_program
 
 
 def main(arguments: Namespace) -> int:
@@ -13,8 +14,6 @@ def main(arguments: Namespace) -> int:
         from pellucid_tiers.commands.run_notebook import run_notebook
 
         return run_notebook(path)
-
-    from pellucid_tiers.programs import open_program
 
     session, source = open_program(path)
     session.run_file(source, terminal.show)
