@@ -17,6 +17,8 @@ from pellucid.core.variables import Metavariable, Variable
 
 
 class Value:
+    """Values share their parts and their environments, so to spell one out in a `repr` could take any memory."""
+
     __slots__ = ()
 
 
@@ -40,13 +42,13 @@ Spine = tuple[Applied | Projected, ...]
 """What is to be done to a value, in order, once it is known."""
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Rigid(Value):
     variable: Variable
     spine: Spine = ()
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Flex(Value):
     """A metavariable, with `env` for the variables of its scope."""
 
@@ -55,7 +57,7 @@ class Flex(Value):
     spine: Spine = ()
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Call(Value):
     """A global function with up to as many arguments as it has parameters. `reduced` remembers its unfolding."""
 
@@ -65,7 +67,7 @@ class Call(Value):
     reduced: Value | None = None
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Suspended(Value):
     """A `case`, a hole or the body of an applied lambda, not yet looked into."""
 
@@ -74,7 +76,7 @@ class Suspended(Value):
     spine: Spine = ()
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Con(Value):
     """A constructor or a type's name, with its arguments. `closed` is set once it is known to have no variables."""
 
@@ -83,14 +85,14 @@ class Con(Value):
     closed: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Lam(Value):
     parameter: Variable
     env: Env
     body: Term
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Pi(Value):
     parameter: Variable
     domain: Value
@@ -110,24 +112,24 @@ class Pi(Value):
         return count
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Sort(Value):
     owned: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Constant(Value):
     value: int | float | str
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Numeral(Value):
     count: int
     zero: Constructor
     succ: Constructor
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Tuple(Value):
     """A tuple of values or, if `is_type`, the type of such tuples."""
 
@@ -158,7 +160,7 @@ class Lazy(Value):
         return False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Later(Lazy):
     """A value that is always to be had, from `force`."""
 

@@ -40,7 +40,7 @@ class Import:
         return self.opened if isinstance(self.opened, bool) else name in self.opened
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Namespace:
     """`module` is empty for the user's own program. A `library` may use builtins, and is trusted with Python."""
 
@@ -77,10 +77,11 @@ class Namespace:
         return [symbol for symbol in self.symbols.get(name, ()) if not symbol.private]
 
     def visible(self, name: str) -> list[Visible]:
-        found = [Visible(symbol, Origin.OWN) for symbol in self.symbols.get(name, ())]
-        opened = {symbol: None for each in self.imports if each.opens(name) for symbol in each.module.exported(name)}
-        found += [Visible(symbol, Origin.IMPORT) for symbol in opened]
-        if self.prelude:
+        found = [Visible(symbol, Origin.OWN) for symbol in self.symbols[name]] if name in self.symbols else []
+        if self.imports:
+            opened = [symbol for each in self.imports if each.opens(name) for symbol in each.module.exported(name)]
+            found += [Visible(symbol, Origin.IMPORT) for symbol in dict.fromkeys(opened)]
+        if self.prelude and name in self.prelude.symbols:
             found += [Visible(symbol, Origin.PRELUDE) for symbol in self.prelude.exported(name)]
         return found
 

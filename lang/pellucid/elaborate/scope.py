@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from pellucid.check.purity import Expression
 from pellucid.core import terms as t
@@ -32,11 +31,8 @@ from pellucid.elaborate.state import (
 from pellucid.elaborate.watching import Watcher
 from pellucid.source import Span
 
-if TYPE_CHECKING:
-    pass
 
-
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Job:
     namespace: Namespace
     around: Surroundings = field(default_factory=Surroundings)
@@ -83,8 +79,11 @@ class Job:
 
     def visible(self, name: str) -> list[Visible]:
         self.findings.sought.add(name)
+        found = self.namespace.visible(name)
+        if not self.declared.symbols:
+            return found
         own = [Visible(symbol, Origin.OWN) for symbol in self.declared.by_name.get(name, ())]
-        return own + [each for each in self.namespace.visible(name) if each.origin or self.may_use(each.symbol)]
+        return own + [each for each in found if each.origin or self.may_use(each.symbol)]
 
     def may_use(self, own: Symbol) -> bool:
         return own.key not in self.declared.keys
@@ -128,7 +127,7 @@ class Locals:
         return variable
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Scope:
     """`size` variables, with their values in `env`, inside `depth` blocks. `facts` are what patterns have taught."""
 
