@@ -22,6 +22,8 @@ _SIZES = {
     "string_length({})": "`string_length(text)` counts the characters of a `String`",
     "{}.len()": "`.len()` counts the items of an `Array` or a `Dict`",
 }
+# With any other error the call has a meaning, and another call would mean something else.
+_NOT_UNDERSTOOD = frozenset({"unknown-name", "type-mismatch", "no-overload", "no-instance"})
 _NAMES_FOR_SIZE = frozenset({"length", "len", "size", "count", "string_length"})
 
 
@@ -46,8 +48,7 @@ def guesses(error: Diagnostic, item: tree.Node, namespace: Namespace) -> Iterato
     field = next((each for each in nearby[:2] if isinstance(each, tree.Field)), None)
     if field:
         yield from _without_dot(error, field, call if call and call.function is field else None)
-    # A call that only fails to be total was understood, and any other would mean something else.
-    if call and error.code != "not-total":
+    if call and error.code in _NOT_UNDERSTOOD:
         yield from _other_calls(error, call, namespace)
     if isinstance(error, TypeMismatch):
         yield from _conversions(error, path)
