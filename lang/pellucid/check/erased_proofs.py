@@ -6,7 +6,7 @@ being run, so it has to be total, and so has whatever it is made from. `flows` f
 A hole is allowed, since a proof is written a step at a time. The program then stops where the proof would be believed.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import assert_never
@@ -15,8 +15,8 @@ from pellucid.check.flows import Flows, Hazard, Site, Types
 from pellucid.check.purity import obstacle_in
 from pellucid.check.universes.consistency import cycle_as_obstacle
 from pellucid.check.universes.levels import in_words
-from pellucid.check.universes.reach import cycle_behind
-from pellucid.check.universes.schemes import cycle_in_statement, infer_scheme
+from pellucid.check.universes.reach import reach_of
+from pellucid.check.universes.schemes import cycle_in, has_levels
 from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
@@ -63,30 +63,63 @@ class MatcherStored(Diagnostic):
     reliance: Reliance
 
 
+class LevelsLost(Diagnostic):
+    code = "not-total"
+    says = "`{variable}` is a `mut` variable, so it cannot be given code whose erased proofs depend on universes"
+    advises = "later statements would not know which levels it needs; bind a new variable with `let` instead"
+    variable: str
+
+
 def check_proofs(bodies: Mapping[Function, t.Term], types: Types, span: Span) -> Flows:
     """Check the functions of one declaration, and note what each demands of its callers."""
     flows = Flows(_partiality_in(bodies.values()), types, span)
     for function, conduct in flows.of_functions(bodies).items():
         function.trust = conduct
-    if flows.sites and (partial := {function: body for function, body in bodies.items() if not function.total}):
-        _require_levels(infer_scheme(partial, partial).cycle, span)
-        if cycle := cycle_behind(partial):
-            Flows(_distrusting(cycle), types, span).of_functions(bodies)
+    partial = {function: body for function, body in bodies.items() if not function.total}
+    if partial and _depends_on_levels(flows, partial, [], lambda again: again.of_functions(bodies)):
+        for function in partial:
+            function.needs_levels = has_levels(function.type)
     _stop_at_holes(flows.stops)
     return flows
 
 
 def check_statement_proofs(statement: t.Term, types: Types, span: Span) -> Flows:
     flows = Flows(_partiality_in([statement]), types, span)
-    for variable, holding in flows.of_statement(statement).items():
-        origin = statement if _can_hold(variable.type, False) else None
-        variable.top = variable.top._replace(trust=holding, origin=origin)
-    if flows.sites:
-        _require_levels(cycle_in_statement(statement), span)
-        if cycle := cycle_behind({}, [statement]):
-            Flows(_distrusting(cycle), types, span).of_statement(statement)
+    holdings = flows.of_statement(statement)
+    for index, (variable, holding) in enumerate(reversed(holdings.items())):
+        variable.top = variable.top._replace(trust=holding, origin=t.Block([statement], t.Var(index, variable)))
+    if _depends_on_levels(flows, {}, [statement], lambda again: again.of_statement(statement)):
+        for variable in [*holdings, *_changed_by(statement)]:
+            if _can_hold(variable.type, False) and has_levels(variable.type):
+                if variable.mutable:
+                    raise Failure(LevelsLost(span, variable.name))
+                variable.top = variable.top._replace(needs_levels=True)
     _stop_at_holes(flows.stops)
     return flows
+
+
+def _depends_on_levels(
+    flows: Flows, bodies: Mapping[Function, t.Term], statements: Sequence[t.Term], follow: Callable[[Flows], object]
+) -> bool:
+    """Refuse a paradox that could reach an erased proof, and say whether a user of this code could still make one."""
+    needing = [each.name for each in flows.consulted if each.needs_levels]
+    if needing := needing + [each.name for each in flows.mentions if each.top.needs_levels]:
+        _require_levels(reach_of(bodies, statements).cycle, flows.span, (min(needing),))
+        return True
+    if not flows.sites or (reach := reach_of(bodies, statements)).is_plain:
+        return False
+    _require_levels(cycle_in(bodies, statements), flows.span)
+    if cycle := reach.cycle:
+        follow(Flows(_distrusting(cycle), flows.types.items(), flows.span))
+    return True
+
+
+def _changed_by(statement: t.Term) -> list[Variable]:
+    """The top-level variables."""
+    parts = t.subterms(statement)
+    places = [each.target for each in parts if isinstance(each, effects.Assign)]
+    places += [each.target for each in parts if isinstance(each, t.Borrow) and each.mode == "&mut"]
+    return [each.variable for each in t.subterms(t.Tuple(places)) if isinstance(each, t.Free) and each.variable.mutable]
 
 
 def _partiality_in(terms: Iterable[t.Term]) -> Hazard:
@@ -112,11 +145,11 @@ def _erased_exits(terms: Iterable[t.Term]) -> set[t.Term]:
     return exits
 
 
-def _require_levels(cycle: Sequence[Bound], span: Span) -> None:
+def _require_levels(cycle: Sequence[Bound], span: Span, matchers: tuple[str, ...] = ()) -> None:
     """Code that is not total may ignore universes, unless it could build an erased proof out of doing so."""
     if cycle:
         obstacle = cycle_as_obstacle(cycle)
-        raise Failure(UntrustedProof(obstacle.span or span, Reliance(()), Taint((), obstacle.reason), False))
+        raise Failure(UntrustedProof(obstacle.span or span, Reliance(matchers), Taint((), obstacle.reason), False))
 
 
 def _distrusting(cycle: Sequence[Bound]) -> Hazard:

@@ -194,6 +194,8 @@ class Function(Symbol):
     uncurried: dict[Variable, int] = field(default_factory=dict, kw_only=True)
     conduct: Conduct | None = field(default=None, kw_only=True)
     trust: Conduct | None = field(default=None, kw_only=True)
+    # It is not total, and an erased proof in it is sound only if its callers admit universe levels too.
+    needs_levels: bool = field(default=False, kw_only=True)
     # What `passes_of` has worked out.
     passes: Passes | None = field(default=None, kw_only=True)
 

@@ -49,14 +49,15 @@ class TopLevel(NamedTuple):
     link: ir.Global | None = None
     holding: Holding | None = None
     trust: Holding | None = None
-    # The statement that bound it, if it may hold code or a proof.
+    # A term for its value: the statement that bound it, and then the variable.
     origin: Term | None = None
+    needs_levels: bool = False
 
 
 _WRITTEN, _LOCAL = Provenance(), TopLevel()
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Variable:
     """One binder, shared by the term that binds it and by the values that mention it."""
 
@@ -81,6 +82,9 @@ class Variable:
     # A parameter of a function type notes whether the rest of that type mentions it.
     in_type: bool = False
     mentioned: bool = False
+
+    def __repr__(self) -> str:
+        return f"<Variable {self.name}>"
 
     @property
     def changes(self) -> bool:
@@ -111,7 +115,7 @@ Refinements = Mapping[Variable | Rewrite, "Value"]
 """What patterns have taught: the values of variables, and the results of calls."""
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Metavariable:
     """A term still to be found, which may mention the `level` variables of `env`.
 

@@ -23,6 +23,9 @@ class Declaration(u.Frame, Protocol):
     def type_of(self, symbol: Symbol, levels: tuple[Level, ...] | None) -> u.Value:
         """At new levels, if none are given."""
 
+    def type_of_variable(self, origin: t.Term) -> u.Value:
+        """A top-level variable has one choice of levels, as one in a block has."""
+
     def name(self, kind: t.Term, parameter: Variable) -> None:
         """Name the level that a parameter's kind ends in."""
 
@@ -110,6 +113,8 @@ def infer(context: Context, term: t.Term) -> u.Value:
             return _common_type(context, term)
         case t.Let():
             _after(context, [term])
+        case t.Free(variable) if variable.top.origin:
+            return context.frame.type_of_variable(variable.top.origin)
         case t.Constant() | t.Numeral() | t.Hole() | t.Meta() | t.Pending() | t.Free(Variable(erased=True)):
             pass
         case effects.For():

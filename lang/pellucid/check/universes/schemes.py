@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pellucid.check.universes import values as u
@@ -42,14 +42,10 @@ def infer_scheme(group: Collection[Symbol], bodies: Bodies, *, in_full: bool = F
     A plain one needs no inference, unless it is wanted `in_full`, with a level for each `Type`.
     """
     types = {symbol: _type_term(symbol) for member in group for symbol in _with_constructors(member)}
-    if not in_full and _is_plain(types, bodies):
+    if not in_full and _is_plain(types, bodies.values()):
         return Scheme(types, plain=True)
     inference = _Inference(types, bodies)
-    try:
-        for symbol in types:
-            inference.declaration(symbol)
-    except u.TooLong:
-        raise OutOfSteps from None
+    inference.run()
     return inference.generalised()
 
 
@@ -62,10 +58,25 @@ def scheme_in_full(symbol: Symbol) -> Scheme:
     return infer_scheme(group, bodies, in_full=True)
 
 
-def cycle_in_statement(statement: t.Term) -> tuple[Bound, ...]:
-    inference = _Inference({}, {})
-    infer(inference.context, statement)
+def cycle_in(bodies: Bodies, statements: Sequence[t.Term] = ()) -> tuple[Bound, ...]:
+    """Gives levels to functions and statements together, and to the statements that bound their variables."""
+    if not statements:
+        return infer_scheme(bodies, bodies).cycle
+    inference = _Inference({function: _type_term(function) for function in bodies}, bodies)
+    inference.run(statements)
     return inference.cycle or inference.bounds.cycle()
+
+
+def is_plain(bodies: Bodies, statements: Sequence[t.Term]) -> bool:
+    """Whether some code can put no bound on any level."""
+    return _is_plain({function: _type_term(function) for function in bodies}, [*bodies.values(), *statements])
+
+
+def has_levels(type: v.Value) -> bool:
+    """Whether a use of something of this type could choose a level. A top-level variable may stand for any type."""
+    parts = list(_parts([ReadBack(Reducer()).term(type)]))
+    symbols = [each for part in parts for each in _symbols_in(part)]
+    return any(isinstance(part, t.Sort | t.Free) for part in parts) or not all(scheme_of(s).plain for s in symbols)
 
 
 def _with_constructors(symbol: Symbol) -> list[Symbol]:
@@ -145,9 +156,9 @@ def _recursive_with(symbol: Symbol) -> tuple[list[Symbol], list[Symbol]]:
     return group, [each for each in uses if each not in group]
 
 
-def _is_plain(types: Mapping[Symbol, t.Term], bodies: Bodies) -> bool:
+def _is_plain(types: Mapping[Symbol, t.Term], bodies: Iterable[t.Term]) -> bool:
     """Whether `Type` only ends the kinds of parameters and results. Then no type here is larger than those."""
-    rest = list(bodies.values())
+    rest = list(bodies)
     for symbol, type in types.items():
         position = 0
         while isinstance(type, t.Pi):
@@ -212,9 +223,25 @@ class _Inference:
         self.context = Context(self, Knowledge(self.bounds, self._unfolding))
         self.at: dict[t.Term, tuple[Level, ...]] = {}
         self.closed: dict[t.Term, t.Term] = {}
+        self.variables: dict[t.Term, u.Value] = {}
         self.title = ""
         # That of something which is used, and allows no levels.
         self.cycle: tuple[Bound, ...] = ()
+
+    def run(self, statements: Sequence[t.Term] = ()) -> None:
+        try:
+            for symbol in self.types:
+                self.declaration(symbol)
+            self.title = ""
+            for statement in statements:
+                infer(self.context, statement)
+        except u.TooLong:
+            raise OutOfSteps from None
+
+    def type_of_variable(self, origin: t.Term) -> u.Value:
+        if origin not in self.variables:
+            self.variables[origin] = infer(self.context, origin)
+        return self.variables[origin]
 
     def levels_at(self, term: t.Sort | t.Global) -> tuple[Level, ...]:
         if term not in self.at:

@@ -192,6 +192,8 @@ def evaluate(term: t.Term, env: Env, frame: Frame) -> Value:
                 if isinstance(step, t.Let):
                     env = extended(env, _projections(step.pattern, Delayed(step.value, env, frame)))
             return Delayed(term.result, env, frame)
+        case t.Free(variable) if variable.top.origin:
+            return Delayed(variable.top.origin, EMPTY, frame)
         case t.Constant() | t.Hole() | t.Meta() | t.Pending():
             return NO_LEVELS
     return UNFOLLOWED
