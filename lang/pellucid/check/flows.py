@@ -47,7 +47,7 @@ class Hazard:
     concerns_erased: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Flow:
     """What a value may hold. `sources` are the parameters, of the function or of a `fn`, whose arguments it may."""
 
@@ -56,12 +56,16 @@ class _Flow:
     sources: frozenset[Variable] = frozenset()
 
     def __or__(self, other: _Flow) -> _Flow:
-        if self is _NOTHING or other is _NOTHING:
-            return other if self is _NOTHING else self
+        if self is _NOTHING or self is other:
+            return other
+        if other is _NOTHING:
+            return self
         return _Flow(self.taint or other.taint, self.relying or other.relying, self.sources | other.sources)
 
 
 _NOTHING = _Flow()
+# The commonest terms, which no hazard need be asked about.
+_NEVER_TAINTED = frozenset({t.Var, t.App, t.Solved, t.Closed})
 
 
 def _union(flows: Iterable[_Flow]) -> _Flow:
@@ -104,7 +108,20 @@ class Flows:
         while self._another_round():
             for function, body in bodies.items():
                 self._function(function, body)
+            if self.grew and self._has_nothing_to_find():
+                break
         return self.conducts
+
+    def _has_nothing_to_find(self) -> bool:
+        """With no taint and no demand anywhere, only `gives_back` can grow, and that stops at all the parameters."""
+        conducts = [*self.conducts.values(), *map(self._conduct, list(self.consulted))]
+        if self.needed or self.sites or not all(each.is_spotless for each in conducts):
+            return False
+        return all(
+            at in conduct.gives_back or self.held[parameter] is _NOTHING
+            for function, conduct in self.conducts.items()
+            for at, parameter in enumerate(function.parameters)
+        )
 
     def of_statement(self, statement: t.Term) -> dict[Variable, Holding]:
         while self._another_round():
@@ -156,7 +173,7 @@ class Flows:
 
     def term(self, term: t.Term) -> _Flow:
         flow = self._term(term)
-        if type(term) is not t.Var and (taint := self.hazard.of_construct(term)):
+        if type(term) not in _NEVER_TAINTED and (taint := self.hazard.of_construct(term)):
             self._reached(_flow(taint))
         return flow if flow is _NOTHING or term not in self.types else self._typed(flow, self.types[term])
 

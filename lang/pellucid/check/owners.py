@@ -16,7 +16,8 @@ from pellucid.core.variables import Variable
 
 def is_owned(reducer: Reducer, type: v.Value, also: Container[Variable] | None = None) -> bool:
     """With `also`, those variables count as owned and no others do. A family of types is judged by its members."""
-    waiting, seen = [type], set[v.Value]()
+    waiting = [type]
+    seen: set[v.Value] = set()
     while waiting:
         part = reducer.whnf(waiting.pop())
         if part in seen:

@@ -67,6 +67,8 @@ class ObstacleSearch:
 
     def construct(self, term: t.Term) -> None:
         match term:
+            case t.App(function=function):
+                self.makes_call |= not isinstance(function, t.Global) or isinstance(function.symbol, Function)
             case t.Pending(term=None):
                 term.needed = True
             case t.Assert():
@@ -77,8 +79,6 @@ class ObstacleSearch:
                 self.obstacles.append(
                     Obstacle(term.span, _EFFECTS.get(type(term), "it uses an `Array`, a `Dict` or a box"))
                 )
-            case t.App(function=function):
-                self.makes_call |= not isinstance(function, t.Global) or isinstance(function.symbol, Function)
             case t.Project(constructor=Constructor(data=data)):
                 self.makes_call |= isinstance(data, Interface)
                 self._taken_apart(data, term.span)

@@ -265,7 +265,8 @@ class _Walk:
 
     def _sources(self, argument: t.Term, matched: Matched) -> frozenset[tuple[int, bool]]:
         """The parameters that it is no larger than, each also with `True` if it is smaller."""
-        size = self._size(argument)
+        if (size := self._size(argument)) is None:
+            return frozenset()
         verdicts = [(at, compare(size, Part(at), matched)) for at in range(len(self.caller.parameters))]
         return frozenset((at, less) for at, smaller in verdicts if smaller is not None for less in (False, smaller))
 

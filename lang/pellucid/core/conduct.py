@@ -49,3 +49,7 @@ class Conduct:
     # What its result, and what it writes through a `&mut`, may hold: of its own, and from which arguments.
     gives: Holding = Holding()
     gives_back: frozenset[int] = frozenset()
+
+    @property
+    def is_spotless(self) -> bool:
+        return not (self.taint or self.relies_on or self.hands_on or self.gives.taint or self.gives.relying)

@@ -12,6 +12,7 @@ from pellucid.core import effects
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.definitions import Typing
+from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Symbol
 from pellucid.core.variables import Metavariable
 from pellucid.elaborate.scope import Job
@@ -24,10 +25,12 @@ def conclude(job: Job, span: Span) -> tuple["Zonker", Typing]:
     """Make the checks that waited for every type to be known, and hand over what was found."""
     for check in job.tally.last_checks:
         check.run()
-    reducer = job.scope().reducer
-    for variable in job.tally.bound:
-        variable.owned = not variable.erased and is_owned(reducer, variable.type)
-    owned = frozenset(t.bare(term) for term, type in job.tally.typed if is_owned(reducer, type))
+    reducer, kept = Reducer(job.work), [each for each in job.tally.bound if not each.erased]
+    distinct = dict.fromkeys([*[each.type for each in kept], *[each.type for each in job.tally.typed]])
+    owners = {type for type in distinct if is_owned(reducer, type)}
+    for variable in kept:
+        variable.owned = variable.type in owners
+    owned = frozenset([t.bare(term) for term, type in job.tally.typed if type in owners])
     for term, coverage in job.tally.coverage.items():
         _apply(coverage, term)
     types = dict(job.tally.typed)

@@ -12,7 +12,11 @@ V = TypeVar("V")
 
 
 class Journal:
-    """Changes are made in place and noted with their opposites, so a cell costs the same in a session of any size."""
+    """Changes are made in place and noted with their opposites, so a cell costs the same in a session of any size.
+
+    Putting an old value back does no harm if nothing has changed. So `assign` and `put` note it first, and an interrupt
+    may come at any point in them.
+    """
 
     def __init__(self) -> None:
         self._undo: list[Callable[[], object]] = []
@@ -27,19 +31,14 @@ class Journal:
     def assign(self, owner: object, attribute: str, value: object) -> None:
         before = getattr(owner, attribute)
         if value is not before:
-            self.change(partial(setattr, owner, attribute, value), partial(setattr, owner, attribute, before))
+            self._undo.append(partial(setattr, owner, attribute, before))
+            setattr(owner, attribute, value)
 
     def put(self, table: dict[K, V], key: K, value: V | None) -> None:
         """`None` takes the key out."""
-
-        def write(new: V | None) -> None:
-            if new is None:
-                del table[key]
-            else:
-                table[key] = new
-
-        if value is not table.get(key):
-            self.change(partial(write, value), partial(write, table.get(key)))
+        if value is not (before := table.get(key)):
+            self._undo.append(partial(_write, table, key, before))
+            _write(table, key, value)
 
     def undo_to(self, mark: int) -> None:
         self.mark = mark
@@ -70,3 +69,10 @@ class Journal:
             yield
         finally:
             self.undo_to(self.mark)
+
+
+def _write(table: dict[K, V], key: K, value: V | None) -> None:
+    if value is None:
+        table.pop(key, None)
+    else:
+        table[key] = value

@@ -1,14 +1,13 @@
 """Going through a syntax tree without regard to the kinds of its nodes."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 
 from pellucid.source import Span
 from pellucid.syntax import tree
 
 
 def children(node: tree.Node) -> list[tree.Node]:
-    found, values = [], [getattr(node, each.name) for each in fields(node)]
+    found, values = [], [getattr(node, name) for name in node.__dataclass_fields__]
     for value in values:
         if isinstance(value, tree.Node):
             found.append(value)

@@ -34,7 +34,10 @@ class CaseCovers(Check):
         scope, record, match = self.scope, self.record, self.match
         decisions, node = record.tree, record.node
         refuse_misspellings(scope, decisions.root, match.branches)
-        decisions.grow(scope, [(branch.pattern, branch.guard is not None) for branch in match.branches])
+        if self._has_a_branch_for_each_constructor():
+            decisions.reached.update(range(len(match.branches)))
+        else:
+            decisions.grow(scope, [(branch.pattern, branch.guard is not None) for branch in match.branches])
         if decisions.missing:
             guarded = any(branch.guard for branch in match.branches)
             remarks = ("a branch with a guard never counts as covering its pattern",) if guarded else ()
@@ -47,6 +50,22 @@ class CaseCovers(Check):
                 scope.job.findings.warnings.append(ShadowedBranch(written.pattern.span, cause))
         subject = _erasing(decisions, match.subject, node.subject.span)
         scope.job.tally.coverage[match] = Coverage(decisions.reached, not decisions.ruled_out, subject)
+
+    def _has_a_branch_for_each_constructor(self) -> bool:
+        """Then the tree would only repeat the splits that checking the patterns made, unless one of those got stuck."""
+        root, branches = self.record.tree.root, self.match.branches
+        data = v.data_type(self.scope.whnf(root.type))
+        flat = {
+            each.pattern.constructor
+            for each in branches
+            if not each.guard and isinstance(each.pattern, t.Split) and not any(each.pattern.inner)
+        }
+        return (
+            data is not None
+            and not root.erased
+            and 0 < len(flat) == len(branches) == len(data.constructors)
+            and all(fact.outcome == "solved" for each in self.record.branches for fact in each.checker.facts)
+        )
 
 
 @dataclass(eq=False)

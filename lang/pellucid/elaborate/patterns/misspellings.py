@@ -52,6 +52,8 @@ def _near_misses(scope: Scope, variable: Variable) -> list[Constructor]:
 
 def _within(one: str, other: str, slips: int) -> bool:
     """Whether so many letters added, left out, changed or swapped turn one word into the other."""
+    if len(set(one) - set(other)) > slips:
+        return False
     same = shared_start(one, other)
     one, other = one[same:], other[same:]
     if one == other or not slips or abs(len(one) - len(other)) > slips:
