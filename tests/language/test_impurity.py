@@ -120,3 +120,21 @@ def test_python_cannot_hide_a_function_in_data():
     assert view.ask_any(view.none()) == "none"
     with pytest.raises(Failure, match=r"error\[impure\]"):
         view.ask_any(view.held(lambda: True))
+
+
+ROTATING = """
+@total
+def rotated(p : a, q : a, r : a, n : Nat) : a do case n do zero -> p; succ(k) -> rotated(q, r, p, k) end end
+@total
+def swapping(p : () -> Bool, q : () -> Bool, n : Nat) : String do
+  case n do zero -> text(p(), shown(p())); succ(k) -> swapping(q, p, k) end
+end
+def yes() : Bool do true end
+"""
+
+test_recursion_that_moves_its_arguments_about = table(
+    PREAMBLE + ROTATING,
+    accepts("all are pure", "println((ask(rotated(yes, yes, yes, 2)), swapping(yes, yes, 1)))", "(yes, yes)"),
+    reports("the last is given back", "println(ask(rotated(yes, yes, coin, 2)))", "impure"),
+    reports("the last is relied on", "println(swapping(yes, coin, 1))", "impure"),
+)

@@ -22,7 +22,7 @@ from pellucid.elaborate.errors.mismatches import mismatch
 from pellucid.elaborate.errors.types import AmbiguousType, NotTotal
 from pellucid.elaborate.scope import Job, Scope
 from pellucid.elaborate.showing import show
-from pellucid.elaborate.state import Problem, Urgency
+from pellucid.elaborate.state import OpenMeta, Problem, Urgency
 from pellucid.source import Span
 
 
@@ -164,17 +164,19 @@ def finish(job: Job) -> None:
         if not job.findings.holes and contents(reducer, type).metas:
             raise Failure(AmbiguousType(span, what))
     job.unsolved.stated.clear()
-    for meta, span, what in job.unsolved.metas:
-        if meta.solution is None and not job.findings.holes and not is_inhabited(reducer, meta.type):
-            raise Failure(AmbiguousType(span, what))
-    for meta, _, _ in job.unsolved.metas:
-        left = reducer.resolve(v.Flex(meta, meta.env))
-        if isinstance(left, v.Flex):
-            any_value = Variable(
-                left.meta.name or "_",
-                v.TYPE if left.meta.type is v.OWNED else left.meta.type,
-                erased=True,
-                place=OUTERMOST,
-            )
-            assign(reducer, left.meta, t.Free(any_value))
+    # The unsolved ones come first, since their own words say best what is missing.
+    for each in sorted(job.unsolved.metas, key=lambda each: each.meta.solution is not None):
+        leave_arbitrary(reducer, each, has_holes=bool(job.findings.holes))
     job.unsolved.metas.clear()
+
+
+def leave_arbitrary(reducer: Reducer, unknown: OpenMeta, *, has_holes: bool) -> None:
+    """What nothing determines may be any value of its type, so there has to be one."""
+    # Confining a metavariable to an outer scope solves it, but only by another.
+    left = reducer.resolve(v.Flex(unknown.meta, unknown.meta.env))
+    if isinstance(left, v.Flex):
+        meta = left.meta
+        if not has_holes and not is_inhabited(reducer, meta.type):
+            raise Failure(AmbiguousType(unknown.span, unknown.what))
+        type = v.TYPE if meta.type is v.OWNED else meta.type
+        assign(reducer, meta, t.Free(Variable(meta.name or "_", type, erased=True, place=OUTERMOST)))

@@ -15,9 +15,10 @@ from pellucid.core.definitions import Typing
 from pellucid.core.reduction import Reducer
 from pellucid.core.symbols import Symbol
 from pellucid.core.variables import Metavariable
+from pellucid.elaborate.problems import leave_arbitrary
 from pellucid.elaborate.scope import Job
 from pellucid.elaborate.spans import SpanTable
-from pellucid.elaborate.state import Coverage, Tally
+from pellucid.elaborate.state import Coverage, OpenMeta, Tally
 from pellucid.source import Span
 
 
@@ -39,7 +40,9 @@ def conclude(job: Job, span: Span) -> tuple["Zonker", Typing]:
     )
     # The records of its branches keep the job alive. The span table stays only if an editor holds it.
     job.tally, job.spans = Tally(), SpanTable()
-    return Zonker(types, span), Typing(types, owned, job.work.relied_on, job.findings.holes, is_unfinished)
+    return Zonker(types, span, bool(job.findings.holes)), Typing(
+        types, owned, job.work.relied_on, job.findings.holes, is_unfinished
+    )
 
 
 def _apply(coverage: Coverage, term: t.Match | t.Let) -> None:
@@ -56,6 +59,7 @@ class Zonker:
 
     types: dict[t.Term, v.Value]
     span: Span
+    has_holes: bool
     _solutions: dict[Metavariable, t.Term] = field(default_factory=dict)
 
     def terms(self, terms: list[t.Term]) -> None:
@@ -115,8 +119,11 @@ class Zonker:
         return term
 
     def _solved(self, meta: Metavariable, distance: int = 0, substitution: list[t.Term] | None = None) -> t.Solved:
-        """Only what depends on a hole is left with no solution."""
+        """Only what depends on a hole is left with no solution. An instance's head may leave a parameter open."""
         if meta not in self._solutions:
+            if meta.solution is None and not self.has_holes:
+                what = "a parameter of an instance that this needs"
+                leave_arbitrary(Reducer(), OpenMeta(meta, self.span, what), has_holes=False)
             self._solutions[meta] = self.term(meta.solution or t.Hole(meta.name or "_", self.span))
         return t.Solved(self._solutions[meta], meta.type, distance, substitution)
 
