@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := pytest -n 2 --dist worksteal -rfEs
+# A quick test that hangs shows its stack, and fails.
+HANG_REPORT := -o faulthandler_timeout=120 -o faulthandler_exit_on_timeout=true
 # A browser has races of its own, so a test there gets a second try. The summary names each that needed one.
 BROWSER_PYTEST := $(PYTEST) --reruns 1 -rfEsR
 EXTENSION := kernel/labextension
@@ -16,7 +18,7 @@ lab: .venv/installed-lab
 	$(BIN)/pellucid learn
 
 test: .venv/installed-dev compiled
-	$(BIN)/$(PYTEST) -m "not slow"
+	$(BIN)/$(PYTEST) $(HANG_REPORT) -m "not slow"
 
 test-slow: check-extension test-marked test-browser test-floor test-newest
 
@@ -42,7 +44,7 @@ test-newest: | $(filter $(CONDA_PYTHON),$(NEWEST_PYTHON))
 	$(NEWEST_PYTHON) -m venv "$$scratch"; \
 	"$$scratch/bin/python" -m pip install --quiet --editable '.[test]'; \
 	"$$scratch/bin/python" -m compileall -q lang kernel/pellucid_kernel tiers; \
-	"$$scratch"/bin/$(PYTEST) -m "not slow" tests/language tests/kernel
+	"$$scratch"/bin/$(PYTEST) $(HANG_REPORT) -m "not slow" tests/language tests/kernel
 
 bench: .venv/installed-dev compiled
 	$(BIN)/python -m benchmarks
