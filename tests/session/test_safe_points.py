@@ -3,6 +3,7 @@
 import _thread
 import random
 import signal
+import sys
 import threading
 import time
 
@@ -146,3 +147,20 @@ def test_handlers_are_put_back(cells):
     before = [signal.getsignal(each) for each in signal.Signals]
     run_until_interrupted(cells, "churn()?")
     assert [signal.getsignal(each) for each in signal.Signals] == before
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, Failure], ids=["Ctrl-C", "memory"])
+def test_a_stop_that_lands_in_a_finalizer_is_made_again(cells, monkeypatch, stop):
+    class Finalized:
+        def __del__(self):
+            if stop is KeyboardInterrupt:
+                signal.raise_signal(signal.SIGINT)
+            else:
+                monkeypatch.setattr(watch, "_memory", lambda: (10**15, 1))
+            while True:
+                pass
+
+    monkeypatch.setattr(sys, "unraisablehook", lambda lost: None)
+    monkeypatch.setattr(cells.session, "write", lambda text: Finalized())
+    with pytest.raises(stop):
+        cells.run("if true do println(0); for _ in range(0, 300000000) do () end end")

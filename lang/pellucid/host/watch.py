@@ -5,6 +5,7 @@ at a point where it can be stopped.
 """
 
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from types import FrameType
@@ -54,19 +55,21 @@ class _Watch:
         interrupt = signal.getsignal(signal.SIGINT)
         self._interrupt = interrupt if callable(interrupt) else None
         self._waiting: Handler | None = None
+        self._delivered: tuple[BaseException, Handler] | None = None
+        self._report_lost = sys.unraisablehook
         self._tries = 0
         self._is_ringing = False
         self._most_memory: float | None = None
 
     def run(self, action: Callable[[], T]) -> T:
         try:
-            _Watch.is_on = True
+            _Watch.is_on, sys.unraisablehook = True, self._rescue
             if self._interrupt:
                 signal.signal(signal.SIGINT, self._ring)
             self._alarm.start(_SECONDS_BETWEEN_LOOKS)
             result = action()
         finally:
-            _Watch.is_on = False
+            _Watch.is_on, sys.unraisablehook, self._delivered = False, self._report_lost, None
             self._alarm.stop()
             if self._interrupt:
                 signal.signal(signal.SIGINT, self._interrupt)
@@ -87,9 +90,17 @@ class _Watch:
         if stop and frame:
             try:
                 stop(signal.SIGINT, frame)
-            except BaseException:
+            except BaseException as error:
+                self._delivered = error, stop
                 self._abandon(frame)
                 raise
+
+    def _rescue(self, lost: "sys.UnraisableHookArgs") -> None:
+        """Python discards what is raised in a finalizer. If that was to stop the program, the next ring tries again."""
+        if self._delivered and lost.exc_value is self._delivered[0]:
+            self._waiting = self._delivered[1]
+        else:
+            self._report_lost(lost)
 
     def _due(self, frame: FrameType | None) -> Handler | None:
         """What is to stop the program now, in this frame."""
