@@ -188,3 +188,10 @@ test_a_constructor_with_an_empty_field_is_never_missing = table(
     accepts("alone", "type T = c(Void)\ndef f(x : T) : Int do case x do end end"),
     reports("an erased one", "type T = c(0 v : Void)\ndef f(x : T) : Int do case x do end end", "missing-cases"),
 )
+
+
+test_an_attribute_has_no_brackets = table(
+    "",
+    reports("as in Rust", "@derive(Eq, Show)\ntype T = t", "syntax", "`@derive Eq, Show`"),
+    reports("as in Python", '@extern("math.sqrt")\ndef root(x : Float) : Float', "syntax", "`@extern math.sqrt`"),
+)

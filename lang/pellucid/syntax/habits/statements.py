@@ -99,6 +99,12 @@ STATEMENTS = (
         NOT_A_BLOCK,
         "write `class Sized(a : Type) do … end` and `instance Sized(Int) do … end`",
     ),
+    Habit(
+        r'^(?P<attribute>@\w+) *(?P<at>\(?"|\()(?P<names>[\w., ]+?)(?:"\)?|\))$',
+        "an attribute has no brackets or quotes",
+        "its names follow it, as in `@derive Eq, Show`",
+        "{attribute} {names}",
+    ),
     Habit(r"(?P<at>\bderiving\b).*", ABSENT, DERIVE),
     Habit(r"(?<![.\w])(?P<at>where)(?:$| +\w.*)", ABSENT, NO_WHERE),
     Habit(r"^(?P<at>from) [\w.]+ import\b.*", "an import starts with `import`", IMPORT),
