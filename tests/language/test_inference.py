@@ -196,3 +196,16 @@ test_a_function_with_an_implicit_parameter_is_passed_on = table(
     ),
     reports("a long name as an index", "def f(all : All(p, items)) : Int do 1 end", "unknown-name", "`{items : …}`"),
 )
+
+
+test_what_nothing_determines_is_any_value_of_its_type = table(
+    "import Data.Nat, open: true\n@total def Whatever(n : Nat) : Type do Int end\ntype Tagged(n : Nat) = tag\n",
+    accepts(
+        "outside its branch", "def f(b : Bool) : Int do let _ = case b do c -> tag end; 1 end\nprintln(f(true))", "1"
+    ),
+    accepts(
+        "in an instance",
+        "class C(a : Type) do c : a -> Int end\ninstance C(Whatever(n)) do def c(x) do x end end\nprintln(c(2))",
+        "2",
+    ),
+)
