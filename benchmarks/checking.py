@@ -118,4 +118,4 @@ def comparisons(folder: Path) -> Iterator[Comparison]:
         ("`refl` for `mul(100, 100) = mul(50, 200)`", PELLUCID_PROOF, proofs),
     ]:
         if peers:
-            yield Comparison(work, partial(in_pellucid, folder, PELLUCID, text), peers, rounds=3)
+            yield Comparison(work, partial(in_pellucid, folder, PELLUCID, text), peers, rounds=5)

@@ -50,5 +50,5 @@ def comparisons(folder: Path) -> Iterator[Comparison]:
         peers = [Peer("Python", partial(seconds, python), most)]
         if shutil.which("runghc"):
             peers.append(Peer("GHCi", partial(_in_ghci, theirs, argument, expected)))
-        yield Comparison(work, partial(seconds, partial(getattr(compiled, own), argument), expected), peers)
+        yield Comparison(work, partial(seconds, partial(getattr(compiled, own), argument), expected), peers, 15)
     yield _long_case(folder)
