@@ -439,6 +439,34 @@ test_erased_proofs = table(
         "2",
     ),
     accepts(
+        "a local function that descends is a lemma",
+        """
+        def same(n : Nat, x : Shown(below(add(n, zero), 3))) : Shown(below(n, 3)) do
+          def add_zero(k : Nat) : Equal(add(k, zero), k) do
+            case k do zero -> refl; succ(j) -> rewrite add_zero(j); refl end
+          end
+          rewrite add_zero(n)
+          x
+        end
+        println(same(1, 7))
+        """,
+        "7",
+    ),
+    accepts(
+        "one that may not end can still match the proof that it is given",
+        """
+        def later(0 e : Equal(a, b), x : a) : b do
+          def go(n : Int, 0 same : Equal(a, b)) : b do
+            print(n)
+            if n == 0 do rewrite same; x else go(n - 1, same) end
+          end
+          go(2, e)
+        end
+        println(later(refl, 7))
+        """,
+        "2107",
+    ),
+    accepts(
         "a type may still look into what is erased",
         "def f(0 b : Bool, x : case b do true -> Int; false -> Int end) : Int do 0 end",
     ),

@@ -327,6 +327,8 @@ class Flows:
             return self._construct(symbol, _union(flows), site)
         taken = len(symbol.parameters) if symbol else 0
         result = self._direct_call(symbol, flows[:taken], site) if symbol else self.term(head)
+        if symbol and symbol.known in FIXED_POINTS:
+            result = self._fixed_point(arguments[taken - 1], result | _flow(self._conduct(symbol).taint))
         if flows[taken:]:
             further = _union(flows[taken:])
             self._meet(result, further, site)
@@ -343,13 +345,21 @@ class Flows:
             if position < len(flows):
                 self._demand(flows[position], reliance, site)
         # These move their arguments about, and call none of them.
-        if (not function.builtin or function.known in FIXED_POINTS) and type(function) not in (Method, Packer):
+        if not function.builtin and type(function) not in (Method, Packer):
             self._meet(_flow(conduct.hands_on), given, site)
         result = _flow(conduct.gives.taint, conduct.gives.relying)
         if len(flows) == len(function.parameters):
             return _union([result, *[flows[position] for position in conduct.gives_back]])
         later = [reliance for position, reliance in conduct.relies_on.items() if position >= len(flows)]
         return _flow(conduct.taint, later[0] if later else None) | result | given
+
+    def _fixed_point(self, function: t.Term, flow: _Flow) -> _Flow:
+        """In a local function's own body, its name holds all that it does outside."""
+        assert isinstance(function, t.Lam)
+        old = self.held[function.parameter]
+        self.held[function.parameter] = new = old | flow
+        self.grew |= new != old
+        return flow
 
     def _construct(self, constructor: Constructor, fields: _Flow, site: Site | None) -> _Flow:
         """A value holds its type's `drop`, which will be given the fields."""
