@@ -19,6 +19,19 @@ test_exchanging = table(
         "[]",
     ),
     reports("a place with itself", "swap(&mut two.left, &mut two.left)", "borrow-conflict"),
+    accepts(
+        "two items of an array, or one with itself",
+        "mut rows : Array(Array(Int)) = [[1], [2], [3]]; rows.swap(0, 2); rows.swap(1, 1); println(rows)",
+        "[[3], [2], [1]]",
+    ),
+    reports("a position that the array lacks", "two.left.swap(0, -1)", "runtime", "there is no item -1"),
+    reports("two borrowed items", "swap(&mut two.left[0], &mut two.left[1])", "borrow-conflict", "`swap(i, j)`"),
+    reports(
+        "items of two rows, which that method could not exchange",
+        "mut rows : Array(Array(Int)) = [[1], [2]]; swap(&mut rows[0][0], &mut rows[1][0])",
+        "borrow-conflict",
+        "work on a copy",
+    ),
     reports("what cannot change", "let a = 1; println(replace(&mut a, 2))", "not-mutable"),
 )
 

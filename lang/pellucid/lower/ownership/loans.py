@@ -12,7 +12,7 @@ from pellucid.diagnostics import Failure
 from pellucid.lower.ownership.errors import BorrowConflict
 from pellucid.lower.ownership.ledger import Name
 from pellucid.lower.ownership.paths import Loan, Moves, Place
-from pellucid.lower.ownership.places import overlap
+from pellucid.lower.ownership.places import are_items_of_one_array, overlap
 from pellucid.source import Span
 
 Action = Literal["read", "borrowed", "borrowed mutably", "changed", "moved"]
@@ -44,6 +44,8 @@ class Loans(list[Loan]):
             lasting = next((each for each in self if each.holders is None and self._needs(each, loan)), None)
             borrowed = "borrowed mutably" if loan.mutable else "borrowed"
             fix = f"do this before or after the {(lasting or loan).lasts}, or work on a copy"
+            if loan.mutable and action == "borrowed mutably" and are_items_of_one_array(loan.place.steps, place.steps):
+                fix = "two positions may be the same; to exchange two items, call the array's method `swap(i, j)`"
             conflict = BorrowConflict(place.span, place.root.name, loan.place.span, action, borrowed, fix)
             if lasting:
                 raise Failure(conflict)

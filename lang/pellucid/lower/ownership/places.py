@@ -33,6 +33,12 @@ def overlap(one: list[Step], other: list[Step]) -> bool:
     return not any(isinstance(a, ir.Field) and isinstance(b, ir.Field) and a.position != b.position for a, b in pairs)
 
 
+def are_items_of_one_array(one: list[Step], other: list[Step]) -> bool:
+    """Of two places that overlap. With a second index on the way, they could be in different arrays."""
+    kinds = [[step.kind for step in steps if isinstance(step, ir.Index)] for steps in (one, other)]
+    return kinds == [["Array"], ["Array"]] and isinstance(one[-1], ir.Index) and isinstance(other[-1], ir.Index)
+
+
 def operands(expr: ir.Operation[E]) -> list[E]:
     """In the order that they are evaluated."""
     match expr:

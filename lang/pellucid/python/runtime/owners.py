@@ -183,6 +183,10 @@ def set_item(items: list[object], index: int, value: object) -> None:
     items[index] = value
 
 
+def swap_items(items: list[object], one: int, other: int) -> None:
+    items[other], items[one] = item(items, one), item(items, other)
+
+
 def lookup(pairs: dict[object, object], key: object) -> object:
     if key in pairs:
         return pairs[key]
@@ -221,6 +225,7 @@ OPERATIONS: dict[str, Callable[..., object]] = {
     "push": list.append,
     "pop": list.pop,
     "reverse": list.reverse,
+    "swap_items": swap_items,
     "copy": list.copy,
     "remove": dict.pop,
     "contains": dict.__contains__,
