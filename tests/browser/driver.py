@@ -39,6 +39,12 @@ def until(expectation, click):
     return expectation()
 
 
+def wait_for_theme(page):
+    """A document appears before its colours have loaded, and under the splash screen."""
+    page.locator("body[data-jp-theme-name]").wait_for(state="attached")
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+
 def notebook_of(*cells):
     """A string stands for a code cell."""
     cells = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
@@ -94,7 +100,7 @@ class NotebookPage:
 
     def wait_for_kernel(self):
         self.page.wait_for_function(f"window.{KERNEL.replace('.', '?.')}?.status === 'idle'")
-        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+        wait_for_theme(self.page)
 
     def reload(self):
         self.save()

@@ -5,6 +5,8 @@ import re
 from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
 
+from browser.driver import wait_for_theme
+
 COLOURFUL = '%type plain\n@total\ndef twice(plain : Int) : Int do ?rest ++ "text" end # remark'
 WORDS = ("plain", "%type", "def", "Int", "?rest", '"text"', "# remark")
 
@@ -115,6 +117,7 @@ def test_comments_are_toggled(jupyter):
 def test_a_file_is_coloured_and_folds(jupyter):
     (jupyter.folder / "shapes.pel").write_text(f"def one : Int do\n  let inner = 1\n\n  inner\nend\n{COLOURFUL}")
     page = jupyter.page("shapes.pel")
+    wait_for_theme(page)
     editor = page.locator(".jp-FileEditor .cm-content")
     assert len(set(colours(editor).values())) == len(WORDS)
     page.locator(".cm-foldGutter [title='Fold line']:visible").click()
