@@ -3,10 +3,11 @@
 import argparse
 import platform
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks import checking, conversion, editor, kernel, monads, running, scaling, site
-from benchmarks.measure import Comparison, Group
+from benchmarks.measure import Comparison, Group, ratio
 from pellucid_kernel.settings import collect_garbage_rarely
 
 GROUPS: dict[str, Group] = {
@@ -24,15 +25,17 @@ DEFAULT = [name for name in GROUPS if name != "site"]
 
 
 def rows(comparison: Comparison) -> list[list[str]]:
-    def shown(cost: float) -> str:
+    def shown(costs: list[float]) -> str:
+        cost = median(costs)
         return f"{cost * 1e3:,.1f} ms" if comparison.unit == "seconds" else f"{cost / 1e6:,.1f} MB"
 
-    own, *others = comparison.medians()
+    own, *others = comparison.costs()
     table = []
-    for peer, cost in zip(comparison.peers, others, strict=True):
-        target = "" if peer.most is None else f"{peer.most:g}" + (", missed" if own / cost > peer.most else "")
+    for peer, theirs in zip(comparison.peers, others, strict=True):
+        found = ratio(own, theirs)
+        target = "" if peer.most is None else f"{peer.most:g}" + (", missed" if found > peer.most else "")
         first = ["", ""] if table else [comparison.work, shown(own)]
-        table.append([*first, peer.name, shown(cost), f"{own / cost:.2f}", target])
+        table.append([*first, peer.name, shown(theirs), f"{found:.{2 if found >= 0.01 else 3}f}", target])
     return table
 
 

@@ -30,15 +30,20 @@ class Comparison:
     rounds: int = 7
     unit: Literal["seconds", "bytes"] = "seconds"
 
-    def medians(self) -> list[float]:
-        """Pellucid's, and then each peer's."""
+    def costs(self) -> list[list[float]]:
+        """The cost in each round: Pellucid's, and then each peer's."""
         samples = [self.own, *[peer.sample for peer in self.peers]]
         costs: list[list[float]] = [[] for _ in samples]
         for turn in range(self.rounds):
             pairs = list(zip(samples, costs, strict=True))
             for sample, found in pairs[:: -1 if turn % 2 else 1]:
                 found.append(sample())
-        return [median(each) for each in costs]
+        return costs
+
+
+def ratio(own: Sequence[float], theirs: Sequence[float]) -> float:
+    """Each cost is divided by that of the same round, since a shared machine's speed drifts between rounds."""
+    return median(mine / other for mine, other in zip(own, theirs, strict=True))
 
 
 Group = Callable[[Path], Iterator[Comparison]]
