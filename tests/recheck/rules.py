@@ -1,5 +1,6 @@
 """The typing rules. `check` is given a term's type, and `type_of` reads it off the term."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from recheck import syntax as s
@@ -9,7 +10,17 @@ from recheck.patterns import Column, column_of, enter, passing, require_covered,
 from recheck.syntax import Rejected, Term, show
 
 
+class _RestsOnHole(Exception):
+    """Inside a type, nothing records the type of a hole, and so there is none for what applies or takes it apart."""
+
+
 def check(context: Context, term: Term, expected: Term) -> None:
+    """A term whose type rests on a hole may be whatever is wanted. What is around it is still checked."""
+    with suppress(_RestsOnHole):
+        _check(context, term, expected)
+
+
+def _check(context: Context, term: Term, expected: Term) -> None:
     match term:
         case s.Lam((name,), body):
             arrow = context.arrow(expected)
@@ -47,10 +58,6 @@ def check(context: Context, term: Term, expected: Term) -> None:
             check(context, value, context.returns)
         case s.Hole() | s.Effect("break" | "continue"):
             pass
-        case s.App(s.Hole(), arguments):
-            # Inside a type, nothing records what a hole takes. It may be a function from these to whatever is wanted.
-            for argument in arguments:
-                type_of(context.erased, argument)
         case _:
             context.require_within(type_of(context, term), expected)
 
@@ -115,6 +122,8 @@ def type_of(context: Context, term: Term) -> Term:
             if not context.unfinished and (context.runs or not _has_value(context, type)):
                 raise Rejected(f"a value of {show(type)} is needed, and none is given")
             return type
+        case s.Hole() if context.unfinished:
+            raise _RestsOnHole
         case s.Effect():
             return _effect(context, term)
     raise Rejected(f"no type is stated for {show(term)}")

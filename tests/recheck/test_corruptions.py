@@ -299,6 +299,11 @@ CORRUPTIONS = {
         lambda p: put(p.symbol.type, "domain", v.Constant(1)),
         MISMATCH,
     ),
+    "put a value in a signature, after an applied hole": (
+        "def f(v : Vec(Int, ?gap(1, 2))) : Int do 0 end",
+        lambda p: put(p.symbol.type, "codomain", t.Constant(1)),
+        MISMATCH,
+    ),
     "make a constructor build another type": (
         "type Wrap = wrap(Int)",
         lambda p: put(p.symbol.constructors[0].type, "codomain", INT),
