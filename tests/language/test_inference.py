@@ -209,3 +209,68 @@ test_what_nothing_determines_is_any_value_of_its_type = table(
         "2",
     ),
 )
+
+TAG = "type Tag({a : Type}, x : a) = tag(a) : Tag(x)\n"
+
+test_blanks_in_signatures = table(
+    LIBRARY + TAG + "import Control.Monad, open: true\nimport Control.Monad.State, open: true\n",
+    accepts("the body fills one in", "def f(x : _) : List(_) do [x + 1] end\nprintln(f(1))", "[2]"),
+    accepts(
+        "an implicit argument repeats it",
+        "def f(x : _, p : Equal(x, x)) : Int do x + 1 end\nprintln(f(1, refl))",
+        "2",
+    ),
+    accepts("the two agree", "def f(x : _) : Tag(x) do let _ : Int = x; tag(2) end"),
+    reports("they cannot differ", 'def f(x : _) : Tag(x) do let _ : Int = x; tag("two") end', "type-mismatch"),
+    accepts("its type mentions a parameter", "def f(x : a, xs : List(a)) : Equal(cons(x, _), cons(x, xs)) do refl end"),
+    accepts("it is applied", "def f(n : Nat, m : Nat) : Equal(_(n, m), add(m, n)) do refl end"),
+    accepts("it is a family", "def f(g : a -> b, p : Equal(x, y)) : _(g(x), g(y)) do case p do refl -> refl end end"),
+    accepts(
+        "a recursive call comes before it is known",
+        """
+        def all(xs : List(a)) : State(Int, List(_)) do
+          case xs do
+            nil -> pure([])
+            cons(x, rest) ->
+              others <- all(rest)
+              pure(cons(x, others))
+          end
+        end
+        """,
+    ),
+    reports(
+        "its type mentions a variable that the signature does not bind",
+        "def f(g : (t : Type, x : t) -> Equal(x, _)) : Int do 1 end",
+        "ambiguous-type",
+        "write it out",
+    ),
+    reports("nothing determines it", "def f(x : _) : Int do 1 end", "ambiguous-type"),
+)
+
+test_unknown_type_constructors = table(
+    "type Wrap(f : Type -> Type, a : Type) = wrap(f(a))\n",
+    accepts(
+        "one stands for a part of a partly applied type",
+        """
+        def inner(x : Wrap(t(e), a), sample : e) : Int do 1 end
+        println(inner((wrap(ok(1)) : Wrap(Result(String), Int)), "failed"))
+        """,
+        "1",
+    ),
+    reports(
+        "but only for the arguments that it has been given",
+        """
+        def inner(x : Wrap(t(e), a), sample : e) : Int do 1 end
+        inner((wrap(ok(1)) : Wrap(Result(String), Int)), 2)
+        """,
+        "type-mismatch",
+    ),
+)
+
+test_unit_is_its_only_value = table(
+    LIBRARY,
+    accepts(
+        "a variable that is learned to be it",
+        "def f(p : Equal((), y), q : Equal(y, z)) : Equal(x, z) do case p do refl -> q end end",
+    ),
+)

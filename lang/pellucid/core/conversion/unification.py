@@ -268,7 +268,7 @@ class Unifier:
             return True
         if not isinstance(value, v.Con) or not isinstance(value.symbol, DataType):
             return False
-        end = self._last_fitting(flex.meta, value.symbol, count)
+        end = self._last_fitting(flex.meta, value.symbol.parameters[: len(value.arguments)], count)
         if end is None:
             return False
         before, taken, after = value.arguments[: end - count], value.arguments[end - count : end], value.arguments[end:]
@@ -297,13 +297,13 @@ class Unifier:
             own = result_of(mine, v.Rigid(parameter))
         return parameters, kind
 
-    def _last_fitting(self, meta: Metavariable, data: DataType, count: int) -> int | None:
+    def _last_fitting(self, meta: Metavariable, given: Sequence[Variable], count: int) -> int | None:
         """Where the last run of `count` header positions ends that a metavariable of this kind could take."""
         kind, domains = self.reducer.whnf(meta.type), list[v.Value]()
         while isinstance(kind, v.Pi) and len(domains) < count:
             domains.append(self.reducer.whnf(kind.domain))
             kind = self.reducer.whnf(opened(kind)[1])
-        header = [self.reducer.whnf(each.type) for each in data.parameters]
+        header = [self.reducer.whnf(each.type) for each in given]
         for end in range(len(header), count - 1, -1):
             pairs = zip(domains, header[end - count : end], strict=False)
             if all(_may_be_same_kind(one, other) for one, other in pairs):

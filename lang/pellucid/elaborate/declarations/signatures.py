@@ -17,7 +17,7 @@ from pellucid.core.conversion.solving import assign
 from pellucid.core.printing import unused_name
 from pellucid.core.readback import InScope, contents
 from pellucid.core.symbols import Constructor
-from pellucid.core.variables import OUTERMOST, Variable
+from pellucid.core.variables import OUTERMOST, Metavariable, Variable
 from pellucid.diagnostics import Failure
 from pellucid.elaborate.errors.names import Incomplete
 from pellucid.elaborate.errors.types import AmbiguousType
@@ -150,6 +150,7 @@ class _Binder(InScope):
         self.outer = self.scope = outer
         self.where = span
         self.renamed: dict[Variable, Variable] = {}
+        self.moved: dict[Metavariable, Metavariable] = {}
         self.unbound: list[Variable] = []
         self.domains: list[t.Term] = []
 
@@ -185,9 +186,20 @@ class _Binder(InScope):
         return super().variable(value, level)
 
     def meta(self, value: v.Flex, level: int) -> t.Term:
-        # A `_` that only the body can fill in. It moves to the new scope.
-        old = next((each for each in self.scope.job.unsolved.metas if each.meta is value.meta), None)
+        """A `_` that only the body can fill in. It moves to the new scope once, however often it is met."""
+        if value.meta not in self.moved:
+            self.moved[value.meta] = self._move(value.meta)
+        new = self.moved[value.meta]
+        return self.spine(t.Meta(new, level - new.level), value.spine, level)
+
+    def _move(self, meta: Metavariable) -> Metavariable:
+        scope = self.scope
+        old = next((each for each in scope.job.unsolved.metas if each.meta is meta), None)
         span, what = (old.span, old.what) if old else (self.where, "a part of this signature")
-        new = self.scope.fresh(value.meta.type, span, what, value.meta.name)
-        self.scope.job.unsolved.stated.append((new, span, what))
-        return self.spine(t.Meta(new.meta, level - self.scope.size), value.spine, level)
+        # The new scope has the parameters, but not the variables that a type binds inside itself.
+        needed = contents(self.reducer, meta.type).free.keys() - self.renamed.keys()
+        if any(each.place.positional and each.place.level >= self.outer.size for each in needed):
+            raise Failure(AmbiguousType(span, what, "write it out"))
+        new = scope.fresh(scope.evaluate(self.term(meta.type, scope.size)), span, what, meta.name)
+        scope.job.unsolved.stated.append((new, span, what))
+        return new.meta
