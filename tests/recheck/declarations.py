@@ -100,7 +100,9 @@ def recheck_statement(statement: Statement) -> None:
 
     def translate() -> Term:
         if not isinstance(term, t.Let):
-            return s.The(translator.value(type), translator.term(term, v.EMPTY, True))
+            # The term goes first: if it uses a rejected declaration, its type may be unfinished.
+            own = translator.term(term, v.EMPTY, True)
+            return s.The(translator.value(type), own)
         steps, _ = translator.steps([term], v.EMPTY, True)
         # Later statements rely on the types that are recorded for its variables.
         recorded = [

@@ -17,15 +17,16 @@ def learn(known: Known, equations: list[tuple[Term, Term]]) -> Known | None:
                 return None
             tie(known, one, other)
             waiting[:0] = parts
+            continue
+        atom, value = (other, one) if isinstance(other, s.Atom) else (one, other)
+        # Even a variable that equals `()` already is replaced, since it does not yet equal every other that does.
+        if isinstance(atom, s.Atom) and not mentions(known, value, atom.name):
+            known = {**known, atom.name: value}
+            waiting, stuck = waiting + stuck, []
         elif not equal(known, one, other):
-            atom, value = (other, one) if isinstance(other, s.Atom) else (one, other)
-            if isinstance(atom, s.Atom) and not mentions(known, value, atom.name):
-                known = {**known, atom.name: value}
-                waiting, stuck = waiting + stuck, []
-            elif isinstance(atom, s.Atom) and _contains(known, value, atom):
+            if isinstance(atom, s.Atom) and _contains(known, value, atom):
                 return None
-            else:
-                stuck.append((one, other))
+            stuck.append((one, other))
     for at, (one, other) in enumerate(stuck if CALLS in known else ()):
         call, result = (other, one) if is_call(other) else (one, other)
         mark = s.Var(s.Name("mark"))

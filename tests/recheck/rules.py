@@ -79,6 +79,8 @@ def type_of(context: Context, term: Term) -> Term:
         case s.App(s.Lam() as function, [first, *rest]) if not context.runs:
             # Solving a metavariable that was applied leaves these, and the function states no type.
             return type_of(context, s.applied(s.opened(function, first), rest))
+        case s.App(s.App() as call, arguments) if not context.runs:
+            return type_of(context, s.applied(call, arguments))
         case s.App():
             return _result(context, term)
         case s.Constant(value):

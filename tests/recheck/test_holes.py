@@ -22,3 +22,11 @@ from programs import VEC, run
 def test_a_hole_may_be_applied_or_taken_apart_in_a_type(declaration, index):
     text = f"{VEC}\nrecord Point do x : Nat end\n{declaration.format(index)}"
     assert [each.code for each in run(text).diagnostics] == ["hole"]
+
+
+def test_a_hole_may_be_applied_in_the_head_of_an_instance():
+    text = """
+    class Describe(a : Type) do describe : a -> String end
+    instance Describe(?gap(a)) do def describe(items) do "some things" end end
+    """
+    assert [each.code for each in run(text).diagnostics] == ["hole"]

@@ -6,6 +6,7 @@ This only copies what the elaborator has recorded, and reduces nothing.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, cast
 from weakref import WeakKeyDictionary, WeakValueDictionary, ref
 
@@ -13,6 +14,8 @@ from pellucid.core import effects, symbols
 from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.builtin import primitives
+from pellucid.core.readback import contents
+from pellucid.core.reduction import Reducer
 from pellucid.core.variables import Metavariable, Variable
 from recheck import syntax as s
 from recheck.opacity import has_effect, is_opaque
@@ -120,9 +123,15 @@ class Translator:
             return self.stated(term.target, env, written)
         if isinstance(term, t.Tuple):
             return s.Tuple([self.stated(item, env, written) for item in term.items])
+        if isinstance(term, t.Hole) and term in self.types and self._is_from_signature(self.types[term]):
+            return self.term(term, env, written)
         if written and isinstance(term, (*_NEEDS_TYPE, t.Pending, t.Meta, t.Solved)) and term in self.types:
             return s.The(self.value(self.types[term]), self.term(term, env, written))
         return self.term(term, env, written)
+
+    def _is_from_signature(self, type: v.Value) -> bool:
+        """An instance's dictionary repeats its head, which was checked before its variables were bound anew."""
+        return any(each.plicity == "implicit" and each not in self.bound for each in contents(Reducer(), type).free)
 
     def term(self, term: t.Term, env: Env, written: bool) -> Term:
         own = self._plain(term := _filled(term), env, written)
@@ -139,7 +148,8 @@ class Translator:
             case t.Meta() | t.Solved():
                 inner: Env = _outwards(env, term.distance) if term.substitution is None else v.EMPTY
                 for each in term.substitution or ():
-                    inner = (self.term(each, env, False), inner)
+                    # An entry that the solution ignores may stand for an argument that had yet to be checked.
+                    inner = (partial(self.term, each, env, False), inner)
                 if isinstance(term, t.Solved):
                     return self.term(term.solution, inner, False)
                 return self._solution(term.meta, inner)
@@ -222,6 +232,8 @@ class Translator:
             raise Rejected(f"{term.variable.name} is not in scope")
         if isinstance(env[0], v.Value):
             return self.value(env[0])
+        if isinstance(env[0], partial):
+            return env[0]()
         # Types go by the index and the compiler by the binder, so the two must agree.
         if written and self.bound.get(term.variable) is not env[0].name:
             raise Rejected(f"the index of {term.variable.name} leads to {s.show(env[0])}")
