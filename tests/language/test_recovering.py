@@ -19,6 +19,10 @@ end""",
     "both sides of an if": 'def f(n : Int) : Int do if ‸n do ‸"a" else ‸2.5 end end',
     "arguments": "substring(‸1, ‸2.5, 2)",
     "the arguments of what is unknown": "‸nope(‸gone, mod(1, ‸2.5), [‸lost], fn(x) -> x.y + ‸missing end)",
+    "an argument that a type would call": """
+def f(xs : List(a), x : a, k : a -> Int) : Equal(k(x) < 3, true) do ?proof end
+let called : Int = f(‸1, 1, true)
+let compared : Int = f(‸1, 1, fn(y : Int) -> "a" end)""",
     "operands": "‸nope + ‸gone * 2",
     "items and fields": 'let a : List(Int) = [‸"a", 2, ‸3.5]\n%Book{title: ‸1, pages: ‸"a"}',
     "a tuple": "(‸nope, ‸gone)",

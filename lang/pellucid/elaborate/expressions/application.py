@@ -24,7 +24,7 @@ from pellucid.elaborate.errors.names import UnknownMember
 from pellucid.elaborate.errors.types import NotAFunction, TooManyArguments
 from pellucid.elaborate.expressions.borrows import Receiver, check_argument
 from pellucid.elaborate.expressions.keys import require_key
-from pellucid.elaborate.judgements import package_expected
+from pellucid.elaborate.judgements import ERROR, package_expected
 from pellucid.elaborate.names import require_distinct, similar
 from pellucid.elaborate.problems import equate, follow_up, retry
 from pellucid.elaborate.scope import Scope
@@ -216,9 +216,10 @@ class _Call:
             waiting.sort(key=lambda each: need_for_context(self.scope, each[1]))
         for position, node, argument in waiting:
             node = node.operand if isinstance(node, tree.Borrow) and self._prints else node
-            self.arguments[position] = argument.term = check_argument(
-                self.scope, node, self.parameters[position].mode, self._trusted(position, argument.type)
-            )
+            type = self._trusted(position, argument.type)
+            self.arguments[position] = term = check_argument(self.scope, node, self.parameters[position].mode, type)
+            # Types must not compute with an argument that was let through unchecked.
+            argument.term = ERROR if type is v.ANYTHING else term
 
     def _trusted(self, position: int, type: v.Value) -> v.Value:
         """An argument of the wrong type may have taught wrong things about the implicit ones."""
