@@ -151,8 +151,9 @@ def test_hidden_lines_inside_an_item_hide_all_of_it(check, text):
     assert "31337" not in repr(ran) and "62674" not in repr(ran)
 
 
-def test_a_hole_in_the_check_itself_is_named(check):
-    ran = check("assert ?gap == 1")
+@pytest.mark.parametrize("text", ["assert ?gap == 1", "def own(n : Int) : Int do ?gap end\nassert own(1) == 1"])
+def test_a_hole_in_the_check_itself_is_named(check, text):
+    ran = check(text)
     assert verdict(ran) == "not attempted yet" and "check itself has a hole" in ran.shown
 
 

@@ -76,6 +76,7 @@ def assert_both_forms_say(ran, *phrases):
         (NAMED, "%%fails not-conforming\n(true : some Named)", ["Conformance", "name : Bool -> String"]),
         (NAMED, "%%fails not-object-safe\n(1 : some Both)", ["Object safety", "name : t -> String"]),
         (NAMED, "%heap (7 : some Named)", ["type = Int", "value = 7", "name = 0", "0  name(n : Int) : String"]),
+        ("", "%%parse\ndef f(n : Int, (x, y) : (Int, Int)) : Int do x end", ["Unpacking", "(x, y)"]),
         ("", "%%parse\nclass C(a : Type) do c : a -> Int end", ["Signature", "type:", "a -> Int"]),
         (
             "class C(a : Type) do c : a -> Int end\ninstance C(a) [C(List(a))] do def c(x) do 0 end end",

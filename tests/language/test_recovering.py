@@ -23,6 +23,10 @@ end""",
 def f(xs : List(a), x : a, k : a -> Int) : Equal(k(x) < 3, true) do ?proof end
 let called : Int = f(‸1, 1, true)
 let compared : Int = f(‸1, 1, fn(y : Int) -> "a" end)""",
+    "a pattern in a function that a type calls": """
+def agree(f : (Int, Int) -> Int, same : Equal(f(1, 2), 3)) : Int do 1 end
+def sum(n : Int) : Int do agree(fn(a, b) -> let (x, y, z) = ‸nope; x + n end, refl) end""",
+    "a callable": "BoxedCallable.new(fn(x : Int, ‸x : Int) -> x end)",
     "operands": "‸nope + ‸gone * 2",
     "items and fields": 'let a : List(Int) = [‸"a", 2, ‸3.5]\n%Book{title: ‸1, pages: ‸"a"}',
     "a tuple": "(‸nope, ‸gone)",

@@ -36,7 +36,8 @@ def run_items(items: list[Item], sandbox: Sandbox, answers: Sequence[Symbol] | N
     if answers is None and (refusal := does_not_check(sandbox.lender, _lacking(sandbox, judged))):
         return refusal
     # A hole counts even if no test runs into it.
-    unfinished = sorted((each for each in [*sandbox.used, *(answers or ())] if each.hole), key=lambda each: each.name)
+    theirs = [each for each in [*sandbox.used, *(answers or ())] if each in sandbox.lender.entries.catalogue]
+    unfinished = sorted((each for each in theirs if each.hole), key=lambda each: each.name)
     if unfinished:
         # A type that is stuck on the hole fits nothing yet, which is no fault of the learner's.
         judged = [(item, Finding(each.text, "waiting") if _may_be_stuck(item, each) else each) for item, each in judged]

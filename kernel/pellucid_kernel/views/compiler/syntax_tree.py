@@ -9,7 +9,7 @@ from pellucid.syntax import tree
 from pellucid_kernel.views import document as doc
 
 _DEEPEST = 24
-_NOT_SYNTAX = ("span", "fingerprint")
+_NOT_SYNTAX = ("span", "fingerprint", "taken")
 _UNREMARKABLE: tuple[object, ...] = (None, False, "", [], "explicit", "value")
 _SHOWN_SOURCE = 48
 

@@ -8,7 +8,7 @@ from pellucid.elaborate.errors.names import Misplaced
 from pellucid.elaborate.expressions.assertions import assertion
 from pellucid.elaborate.expressions.discards import discarded
 from pellucid.elaborate.expressions.mutation import assignment
-from pellucid.elaborate.judgements import Inferred, check, check_type, infer, recover, rule
+from pellucid.elaborate.judgements import ERROR, Inferred, check, check_type, infer, recover, rule
 from pellucid.elaborate.names import names_proof, require_case
 from pellucid.elaborate.patterns.matching import column_of, destructure
 from pellucid.elaborate.patterns.rewrites import as_rewrite, rewrite
@@ -22,7 +22,7 @@ from pellucid.syntax import tree
 def _block(outer: Scope, node: tree.Block, expected: v.Value | None) -> Typed:
     # A metavariable made outside the block cannot be solved with anything inside it, so nothing escapes.
     type = goal = expected or outer.fresh_type(node.span)
-    scope, steps = outer.inside_block(), []
+    scope, steps, is_whole = outer.inside_block(), [], True
     last = node.statements[-1] if node.statements else None
     for written in node.statements[:-1] if isinstance(last, tree.Expr) else node.statements:
         proof = as_rewrite(scope, written)
@@ -31,12 +31,16 @@ def _block(outer: Scope, node: tree.Block, expected: v.Value | None) -> Typed:
             steps.append(step)
         except Failure as failure:
             recover(scope, written, failure)
+            is_whole = False
             pattern = written.pattern if isinstance(written, tree.Let) else None
             scope = with_unknown(scope, bound_by(pattern)) if pattern else scope
             # The result may have needed what this would have taught.
             goal = v.ANYTHING if proof or isinstance(pattern, tree.ConstructorPattern) else goal
     value = last if isinstance(last, tree.Expr) else Inferred((last or node).span, Typed(t.UNIT, v.UNIT))
     result = check(scope, value, goal)
+    if not is_whole:
+        # The result counts on variables that no step binds, so a type could not compute with it.
+        return Typed(ERROR, type)
     return Typed(t.Block(steps, result) if steps else result, type)
 
 

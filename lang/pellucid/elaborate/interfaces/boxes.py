@@ -59,7 +59,9 @@ def owning_callable(outer: Scope, node: tree.Lambda, span: Span, expected: v.Val
     if isinstance(wanted, v.Con) and wanted.arguments and v.data_type(outer.whnf(wanted.arguments[-1])) is box.symbol:
         coerce(outer, Typed(t.UNIT, box), wanted.arguments[-1], span)
     function = check(scope, replace(node, captures=None), type)
-    assert isinstance(function, t.Lam)
+    if not isinstance(function, t.Lam):
+        # Its mistake has been noted.
+        raise Failure()
     function.parameter.continues = bool(lent)
     _require_one_call(scope, type, node)
     contents = Typed(
