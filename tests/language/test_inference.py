@@ -244,6 +244,15 @@ test_blanks_in_signatures = table(
         "ambiguous-type",
         "write it out",
     ),
+    *[
+        reports(
+            f"the pattern {pattern} does not determine it",
+            f"def f(n : Int, x : _(n + 1)) : Int do case x do {pattern} -> 1; _ -> 0 end end",
+            "ambiguous-type",
+            "this pattern",
+        )
+        for pattern in ("some(_)", "(1, _)", "[]")
+    ],
     reports("nothing determines it", "def f(x : _) : Int do 1 end", "ambiguous-type"),
 )
 

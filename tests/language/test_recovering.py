@@ -27,6 +27,7 @@ let compared : Int = f(‸1, 1, fn(y : Int) -> "a" end)""",
 def agree(f : (Int, Int) -> Int, same : Equal(f(1, 2), 3)) : Int do 1 end
 def sum(n : Int) : Int do agree(fn(a, b) -> let (x, y, z) = ‸nope; x + n end, refl) end""",
     "a callable": "BoxedCallable.new(fn(x : Int, ‸x : Int) -> x end)",
+    "a statement that is missing at the very end": "while 1 > 0 ( do‸) end",
     "operands": "‸nope + ‸gone * 2",
     "items and fields": 'let a : List(Int) = [‸"a", 2, ‸3.5]\n%Book{title: ‸1, pages: ‸"a"}',
     "a tuple": "(‸nope, ‸gone)",

@@ -71,7 +71,7 @@ class DiscardedAction(Problem):
 def _refuse_discarded_negation(node: tree.Expr) -> None:
     for statement in [node, *_continued_endings(node)]:
         source, start, _ = statement.span
-        if source.text[start] == "-" and source.text[start - 1 : start] != "(":
+        if source.text.startswith("-", start) and source.text[start - 1 : start] != "(":
             raise Failure(_leading_minus(source, start, "its value"))
 
 

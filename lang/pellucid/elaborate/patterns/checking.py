@@ -23,7 +23,7 @@ from pellucid.elaborate.errors.patterns import (
     PatternTooDeep,
     WrongPattern,
 )
-from pellucid.elaborate.errors.types import NotARecord
+from pellucid.elaborate.errors.types import AmbiguousType, NotARecord
 from pellucid.elaborate.expressions.lists import list_shape
 from pellucid.elaborate.expressions.records import position_of, record_named
 from pellucid.elaborate.names import is_capitalised, require_distinct, resolve, similar, unknown_name, unusable
@@ -178,6 +178,9 @@ class PatternChecker:
 
     def _split(self, column: Column, constructor: Constructor | None, parts: _Parts, span: Span) -> t.Split:
         type = self.scope.whnf(column.type)
+        if isinstance(type, v.Flex):
+            # The pattern has said what it expects, and that equation had to be postponed.
+            raise Failure(AmbiguousType(span, "the type of what this pattern matches"))
         types = [each.type for each in constructor.parameters] if constructor else list(getattr(type, "items", ()))
         binders = {at: part for at, part in parts.items() if self.is_binder(part, types[at])}
         names = {
