@@ -99,8 +99,12 @@ def attempts(random, path):
             again = "\n".join([mutated(random, random.choice([cell, cell, once]), cells), *following])
             for text in (once, again, cell):
                 if not CALLS_PYTHON.search(text):
-                    with impatience():
-                        ran = notebook.attempt(text, str(position))
+                    try:
+                        with impatience():
+                            ran = notebook.attempt(text, str(position))
+                    except KeyboardInterrupt:
+                        # It came just after the cell had ended.
+                        continue
                     yield text, ran
 
 
