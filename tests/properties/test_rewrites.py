@@ -123,3 +123,14 @@ def test_any_claim_that_is_accepted_is_true(random, depth):
     errors = refusals(nest.claiming(context.format(nest.term(0)), context.format(nest.term(0))))
     event("refused" if errors else "accepted")
     assert {each.code for each in errors} <= {"type-mismatch", "definition-cycle"}
+
+
+def test_an_equation_still_applies_once_later_ones_rewrite_its_argument():
+    layers = [
+        "case same(f(f(zero)), pred(zero)) do some(refl) -> {}; _ -> true end",
+        "case same(f(pred(zero)), f(x)) do some(refl) -> {}; _ -> true end",
+        "case f(add(zero, f(f(zero)))) do zero -> true; succ(k) -> {} end",
+    ]
+    call = "f(add(zero, f(f(zero))))"
+    session().run(Nest(Random(), layers=layers).claiming(f"add({call}, zero)", f"add({call}, f(f(zero)))"))
+    assert session().run("always(claim)").text == "true"

@@ -15,6 +15,9 @@ Known = Mapping[s.Name, Term]
 CALLS = s.Name("calls")
 """Among what is known if branches are to learn about calls, which is slow."""
 
+UNREDUCED = s.Name("unreduced")
+"""Among what is known if a call's arguments are to be compared with an equation's as they stand."""
+
 ABSURD = s.Name("absurd")
 """Among what is known once one call has been found to give two different answers."""
 
@@ -150,7 +153,7 @@ def _rewritten_once(items: tuple[tuple[s.Name, Term], ...], term: Term) -> Term 
             continue
         if s.Var in (type(function), type(own)) and paired(function, own) != []:
             continue
-        start = s.applied(function, [_built(known, each) for each in arguments[:count]])
+        start = s.applied(function, [each if UNREDUCED in known else _built(known, each) for each in arguments[:count]])
         parts = _as_stuck(others, start, call, frozenset())
         if parts is not None and all(equal(others, *pair) for pair in parts):
             return s.applied(result, arguments[count:])

@@ -1,6 +1,7 @@
 """What must hold of a declaration or a statement that the elaborator has accepted."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +11,7 @@ from pellucid.core import terms as t
 from pellucid.core import values as v
 from pellucid.core.definitions import Definition, Statement, Typing
 from recheck import syntax as s
-from recheck.computation import CALLS, LEVELS
+from recheck.computation import CALLS, LEVELS, UNREDUCED
 from recheck.context import Context
 from recheck.rules import check, check_type, takes_header, type_of
 from recheck.syntax import Rejected, Term, lambdas, sequence
@@ -115,11 +116,15 @@ def recheck_statement(statement: Statement) -> None:
 
 
 def _holds(judgement: Callable[[Context], object], context: Context) -> None:
-    """Most terms need nothing that a branch knows about a call, and are checked much sooner without."""
-    try:
-        judgement(context)
-    except Rejected:
-        judgement(replace(context, known={**context.known, CALLS: s.UNIT}))
+    """Most terms need nothing that a branch knows about a call, and are checked much sooner without.
+
+    Equations that overlap can be applied in two orders. Both are sound, and each misses what the other finds.
+    """
+    for ways in ({}, {CALLS: s.UNIT}):
+        with suppress(Rejected):
+            judgement(replace(context, known={**context.known, **ways}))
+            return
+    judgement(replace(context, known={**context.known, CALLS: s.UNIT, UNREDUCED: s.UNIT}))
 
 
 def _unit_after(terms: list[s.The]) -> Term:
